@@ -1,0 +1,1 @@
+"""Named-entity recognition on files: formats, models, scores and corpus quality."""

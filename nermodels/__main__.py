@@ -1,0 +1,3 @@
+from nermodels.cli import main
+
+raise SystemExit(main())

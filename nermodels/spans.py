@@ -1,0 +1,55 @@
+"""Spans are half-open and count Unicode code points."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol, TypeVar
+
+
+class Extent(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    label: str
+
+
+class Suggestion(NamedTuple):
+    """A span that no person has confirmed. `source` names the model, lexicon or import."""
+
+    start: int
+    end: int
+    label: str
+    confidence: float = 1.0
+    source: str = ""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end, self.label)
+
+
+E = TypeVar("E", bound=Extent)
+
+
+def overlap(a: Extent, b: Extent) -> bool:
+    return a.start < b.end and b.start < a.end
+
+
+def keep_disjoint(best_first: Iterable[E]) -> list[E]:
+    """Return, in text order, each span that overlaps no better one that was kept."""
+    taken: set[int] = set()
+    kept = []
+    for span in best_first:
+        positions = range(span.start, span.end)
+        if taken.isdisjoint(positions):
+            taken.update(positions)
+            kept.append(span)
+    return sorted(kept, key=lambda span: span.start)
+
+
+def flatten(spans: Iterable[E]) -> list[E]:
+    """Of nested or overlapping spans, keep the outer, longer one."""
+    return keep_disjoint(sorted(spans, key=lambda span: (span.start - span.end, span.start)))
