@@ -1,0 +1,34 @@
+import argparse
+import sys
+from pathlib import Path
+
+from nermodels.cli.reports import add_report_arguments, write_report
+from nermodels.formats import read_records
+from nermodels.messages import UserError
+from nermodels.metrics.evaluation import evaluate
+from nermodels.metrics.pairing import pair_predictions
+from nermodels.metrics.text import evaluation_to_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", type=Path, help="a labelled file")
+    parser.add_argument("predicted", type=Path, help="predictions for the same texts")
+    parser.add_argument(
+        "--examples", type=int, default=5, metavar="N", help="errors shown of each kind (5)"
+    )
+    add_report_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    gold = list(read_records(args.gold))
+    unlabelled = sum(record.spans is None for record in gold)
+    if unlabelled == len(gold):
+        raise UserError(
+            f"{args.gold} has no labelled record. Give the gold file first.",
+            f"{args.gold} 中没有已标注的记录。请把标准文件放在前面。",
+        )
+    if unlabelled:
+        print(f"Left out {unlabelled:,} gold records that are not labelled.", file=sys.stderr)
+    predicted = pair_predictions(gold, read_records(args.predicted))
+    evaluation = evaluate(gold, predicted, examples=args.examples)
+    write_report(args, evaluation, evaluation_to_text(evaluation))

@@ -1,0 +1,31 @@
+"""Lining up several readings of one text."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from nermodels.spans import Span
+
+
+class Cluster(NamedTuple):
+    """A stretch of text covered by a chain of overlapping spans, and each reading's part in it."""
+
+    start: int
+    end: int
+    readings: tuple[tuple[Span, ...], ...]
+
+
+def cluster_spans(readings: Sequence[Iterable[Span]]) -> list[Cluster]:
+    groups: list[list[list[Span]]] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    for span, reader in sorted((s, i) for i, spans in enumerate(readings) for s in spans):
+        if not ends or span.start >= ends[-1]:
+            groups.append([[] for _ in readings])
+            starts.append(span.start)
+            ends.append(span.end)
+        ends[-1] = max(ends[-1], span.end)
+        groups[-1][reader].append(span)
+    return [
+        Cluster(start, end, tuple(map(tuple, group)))
+        for start, end, group in zip(starts, ends, groups, strict=True)
+    ]

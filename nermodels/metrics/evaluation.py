@@ -1,0 +1,115 @@
+"""A full report of predictions against gold spans. `dataclasses.asdict` of it is JSON."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from nermodels.metrics.counts import Counts, compare
+from nermodels.metrics.errors import ERROR_KINDS, ErrorGroup, cluster_to_example, find_errors
+from nermodels.metrics.intervals import Score, counts_to_score, score_sentences
+from nermodels.records import Record
+from nermodels.spans import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Confusion:
+    """`counts[gold][predicted]` for spans with the same offsets, in the order of `labels`.
+
+    One more row and column hold the spans whose offsets the other side does not have.
+    """
+
+    labels: list[str]
+    counts: list[list[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    records: int
+    overall: Score  #: exact-span micro scores
+    macro_f1: float | None
+    by_label: dict[str, Score]
+    by_source: dict[str, Score]  #: by `meta["source"]`; empty when no record names one
+    classification: Score  #: B- and I- tags of characters, over all positions
+    identification: Score  #: the same, over only the positions whose true tag is not O
+    confusion: Confusion
+    errors: list[ErrorGroup]
+
+
+def evaluate(
+    gold: Sequence[Record], predicted: Sequence[Sequence[Span]], *, examples: int = 10
+) -> Evaluation:
+    """Score each record's prediction, keeping up to `examples` errors of each kind.
+
+    Records that are not labelled are left out, as are predictions of a record's unknown labels.
+    """
+    outcomes: Counter[tuple[str | None, Counts]] = Counter()
+    label_outcomes: defaultdict[str, Counter[Counts]] = defaultdict(Counter)
+    label_pairs: Counter[tuple[str | None, str | None]] = Counter()
+    classification = identification = Counts()
+    errors = {kind: ErrorGroup(kind) for kind in ERROR_KINDS}
+
+    for index, (record, spans) in enumerate(zip(gold, predicted, strict=True)):
+        if record.spans is None:
+            continue
+        wanted = record.spans
+        found = [span for span in spans if span.label not in record.unknown_labels]
+        outcomes[_source(record), compare(wanted, found)] += 1
+        for label in {span.label for span in (*wanted, *found)}:
+            counts = compare(*([s for s in side if s.label == label] for side in (wanted, found)))
+            label_outcomes[label][counts] += 1
+        label_pairs.update(_label_pairs(wanted, found))
+        everywhere, in_entities = _compare_characters(wanted, found)
+        classification += everywhere
+        identification += in_entities
+        for kind, cluster in find_errors(wanted, found):
+            group = errors[kind]
+            group.count += 1
+            if len(group.examples) < examples:
+                example = cluster_to_example(cluster, record.text, record=index, id=record.id)
+                group.examples.append(example)
+
+    overall: Counter[Counts] = Counter()
+    by_source: defaultdict[str, Counter[Counts]] = defaultdict(Counter)
+    for (source, counts), times in outcomes.items():
+        overall[counts] += times
+        if source is not None:
+            by_source[source][counts] += times
+    for sentences in label_outcomes.values():
+        sentences[Counts()] = overall.total() - sentences.total()
+    labels = sorted(label_outcomes)
+    by_label = {label: score_sentences(label_outcomes[label]) for label in labels}
+    axis = [*labels, None]
+    return Evaluation(
+        records=overall.total(),
+        overall=score_sentences(overall),
+        macro_f1=sum(s.f1 or 0 for s in by_label.values()) / len(labels) if labels else None,
+        by_label=by_label,
+        by_source={source: score_sentences(by_source[source]) for source in sorted(by_source)},
+        classification=counts_to_score(classification),
+        identification=counts_to_score(identification),
+        confusion=Confusion(labels, [[label_pairs[g, p] for p in axis] for g in axis]),
+        errors=list(errors.values()),
+    )
+
+
+def _source(record: Record) -> str | None:
+    source = record.meta.get("source")
+    return None if source in (None, "") else str(source)
+
+
+def _label_pairs(
+    gold: Sequence[Span], predicted: Sequence[Span]
+) -> Iterator[tuple[str | None, str | None]]:
+    wanted, found = ({span[:2]: span.label for span in side} for side in (gold, predicted))
+    return ((wanted.get(extent), found.get(extent)) for extent in wanted.keys() | found.keys())
+
+
+def _compare_characters(gold: Sequence[Span], predicted: Sequence[Span]) -> tuple[Counts, Counts]:
+    wanted, found = (
+        {at: (at == start, label) for start, end, label in side for at in range(start, end)}
+        for side in (gold, predicted)
+    )
+    correct = len(wanted.items() & found.items())
+    missed = len(wanted) - correct
+    inside = len(wanted.keys() & found.keys())
+    return Counts(correct, len(found) - correct, missed), Counts(correct, inside - correct, missed)
