@@ -19,3 +19,5 @@ class Record:
     suggestions: Sequence[Suggestion] = ()
     #: Labels that did not exist when this was labelled, so their absence here means nothing.
     unknown_labels: frozenset[str] = frozenset()
+    #: The model that made `suggestions`. It marks a prediction even where nothing was found.
+    model: str | None = None

@@ -1,0 +1,8 @@
+"""Reading and writing the files of annotation tools and public corpora."""
+
+from nermodels.formats.reading import read_records
+from nermodels.formats.report import Report
+from nermodels.formats.source import ReadOptions
+from nermodels.formats.writing import WRITERS, write_records
+
+__all__ = ["WRITERS", "ReadOptions", "Report", "read_records", "write_records"]

@@ -1,0 +1,86 @@
+"""What every reader's records must satisfy, and the repairs that they share."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from nermodels.formats import limits
+from nermodels.formats.report import Kind, Place, Report
+from nermodels.messages import UserError
+from nermodels.records import Record
+from nermodels.spans import Span, Suggestion, flatten
+
+S = TypeVar("S", Span, Suggestion)
+
+
+def check_record(record: Record, place: Place, report: Report) -> None:
+    """Refuse what cannot be stored, and leave the spans flat and in order."""
+    length = len(record.text)
+    if length > limits.TEXT_CHARACTERS:
+        raise UserError(
+            f"The text has {length:,} characters, and the limit is {limits.TEXT_CHARACTERS:,}.",
+            f"文本有 {length:,} 个字符，超过了 {limits.TEXT_CHARACTERS:,} 的上限。",
+        )
+    if "\0" in record.text:
+        raise _null_character()
+    if record.spans:
+        record.spans = _flat(record.spans, length, place, report)
+    if record.suggestions:
+        record.suggestions = _flat(record.suggestions, length, place, report)
+    if record.meta:
+        _check_value(record.meta, 1)
+    if record.annotator:
+        _check_value(record.annotator, 1)
+
+
+def _flat(spans: Sequence[S], length: int, place: Place, report: Report) -> Sequence[S]:
+    reached, tidy = 0, True
+    for span in spans:
+        start, end, label = span[0], span[1], span[2]
+        if not 0 <= start <= end <= length:
+            raise UserError(
+                f"The span {start}–{end} lies outside its text, which has {length} characters."
+                if start <= end
+                else f"The span {start}–{end} ends before it starts.",
+                f"标注 {start}–{end} 超出了文本范围，文本只有 {length} 个字符。"
+                if start <= end
+                else f"标注 {start}–{end} 的终点在起点之前。",
+            )
+        if len(label) > limits.LABEL_CHARACTERS or not label.isprintable():
+            _check_label(label)
+        tidy = tidy and reached <= start < end and label != ""
+        reached = end
+    if tidy:
+        return spans
+    real = [span for span in spans if span.start < span.end and span.label]
+    distinct = list({span[:3]: span for span in real}.values())
+    flat = flatten(distinct)
+    report.note(Kind.EMPTY_SPAN, place, len(spans) - len(real))
+    report.note(Kind.REPEATED_SPAN, place, len(real) - len(distinct))
+    report.note(Kind.NESTED, place, len(distinct) - len(flat))
+    return flat
+
+
+def _check_label(label: str) -> None:
+    if len(label) > limits.LABEL_CHARACTERS or any(character < " " for character in label):
+        raise UserError(
+            f"A label must be one line of at most {limits.LABEL_CHARACTERS} characters.",
+            f"标签必须在一行之内，且不超过 {limits.LABEL_CHARACTERS} 个字符。",
+        )
+
+
+def _check_value(value: Any, depth: int) -> None:
+    if isinstance(value, str):
+        if "\0" in value:
+            raise _null_character()
+    elif isinstance(value, dict | list):
+        if depth > limits.NESTING:
+            raise limits.too_deep()
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            _check_value(item, depth + 1)
+
+
+def _null_character() -> UserError:
+    return UserError(
+        "It holds a null character, so it is binary or damaged.",
+        "其中含有空字符（NUL），是二进制内容或已损坏。",
+    )

@@ -1,0 +1,110 @@
+"""Typed access to the fields of a JSON row, with a message for each way that it can be wrong."""
+
+from collections.abc import Collection
+from typing import Any
+
+from nermodels.formats.report import Kind, Place, Report
+from nermodels.messages import UserError
+from nermodels.spans import Span
+
+Row = dict[str, Any]
+
+
+def wrong_field(key: str, en: str, zh: str) -> UserError:
+    return UserError(
+        f'The field "{key}" is missing or is not {en}.', f"字段“{key}”缺失或不是{zh}。"
+    )
+
+
+def text_of(row: Row, key: str = "text") -> str:
+    if type(text := row.get(key)) is not str:
+        raise wrong_field(key, "a string", "字符串")
+    return text
+
+
+def list_of(row: Row, key: str) -> list[Any]:
+    if (items := row.get(key)) is None:
+        return []
+    if type(items) is not list:
+        raise wrong_field(key, "a list", "列表")
+    return items
+
+
+def objects_of(row: Row, key: str) -> list[Row]:
+    items = list_of(row, key)
+    if not all(type(item) is dict for item in items):
+        raise wrong_field(key, "a list of objects", "对象列表")
+    return items
+
+
+def name_of(value: Any) -> str | None:
+    return None if value is None or value == "" else str(value)
+
+
+def id_of(row: Row) -> str | int | None:
+    value = row.get("id")
+    return value if value is None or type(value) in (str, int) else str(value)
+
+
+def meta_of(row: Row, known: Collection[str], place: Place, report: Report) -> Row:
+    """The row's `meta`, and every field to which its format gives no meaning."""
+    meta = row.get("meta")
+    meta = dict(meta) if type(meta) is dict else {} if meta is None else {"meta": meta}
+    for key, value in row.items():
+        if key not in known and key != "meta":
+            meta.setdefault(key, value)
+            if value and type(value) is list and type(value[0]) in (dict, list):
+                report.note(Kind.UNREAD_FIELD, place)
+    return meta
+
+
+def make_span(start: Any, end: Any, label: Any) -> Span:
+    if type(start) is int and type(end) is int and type(label) is str:
+        return Span(start, end, label.strip())
+    if type(label) not in (str, int):
+        raise UserError("A span has no label.", "有一个标注缺少标签。")
+    return Span(_offset(start), _offset(end), str(label).strip())
+
+
+def _offset(value: Any) -> int:
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value)
+    if type(value) is str and value.strip().isdecimal() and len(value) < 20:
+        return int(value)
+    raise UserError(
+        "A span's start or end is missing or is not a whole number.",
+        "有一个标注的起点或终点缺失，或不是整数。",
+    )
+
+
+def match_quote(span: Span, quote: Any, text: str, place: Place, report: Report) -> Span:
+    """Check a span against the words that it quotes.
+
+    Browser tools count UTF-16 units, and some corpora include the end.
+    """
+    start, end, label = span
+    if type(quote) is not str or text[start:end] == quote or not 0 <= start <= end:
+        return span
+    quote = quote if quote in text else quote.replace("\\n", "\n")  # Label Studio's line breaks
+    if text[start:end].split() == quote.split():
+        return span
+    from_utf16 = len(text.encode("utf-16-le")[: 2 * start].decode("utf-16-le", "ignore"))
+    for candidate in (start, from_utf16):
+        units = len(quote.encode("utf-16-le")) // 2
+        if text.startswith(quote, candidate) and end - start in (len(quote) - 1, len(quote), units):
+            report.note(Kind.SHIFTED, place)
+            return Span(candidate, candidate + len(quote), label)
+    if end > len(text):
+        return span  # refused later, as lying outside its text
+    raise UserError(
+        f"The span {start}–{end} does not cover the words that it quotes.",
+        f"标注 {start}–{end} 的位置与它引用的文字不符。",
+    )
+
+
+def confidence_of(row: Row, key: str, default: float = 1.0) -> float:
+    if (value := row.get(key)) is None:
+        return default
+    if type(value) not in (int, float):
+        raise wrong_field(key, "a number", "数字")
+    return min(1.0, max(0.0, float(value)))

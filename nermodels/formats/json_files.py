@@ -1,0 +1,89 @@
+"""JSON arrays and JSON Lines. Each row's fields tell which tool wrote it."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import orjson
+
+from nermodels.formats import jsonl, limits
+from nermodels.formats.fields import Row
+from nermodels.formats.report import Place
+from nermodels.formats.source import Located, Source
+from nermodels.messages import Message, UserError
+from nermodels.records import Record
+
+
+class Dialect(NamedTuple):
+    name: str
+    recognises: Callable[[Row], bool]
+    read: Callable[[Row, Place, Source], list[Record]]
+
+
+#: The first that recognises a row reads it.
+DIALECTS = [
+    Dialect("prodigy", jsonl.is_prodigy, jsonl.read_prodigy_row),
+    Dialect("jsonl", lambda row: True, jsonl.read_row),
+]
+_OPENING = re.compile(r"""\s*(\{\s*(["'}]|\w+\s*:|$)|\[\s*(\{|\[\s*"|"|\]\s*$|$))""")
+
+
+def recognises(source: Source) -> bool:
+    lines = [line for line in source.head[:50] if line.strip()]
+    damaged_start = len(lines) > 1 and all(line.startswith('{"') for line in lines[1:])
+    return damaged_start or _OPENING.match("\n".join(lines)) is not None
+
+
+def read(source: Source) -> Iterator[Located]:
+    for place, row in _rows(source):
+        try:
+            if type(row) is not dict:
+                raise UserError("Expected a JSON object.", "这里应是一个 JSON 对象。")
+            for dialect in DIALECTS:
+                if dialect.recognises(row):
+                    break
+            if source.format in ("json", "jsonl"):
+                source.format = dialect.name
+            for record in dialect.read(row, place, source):
+                yield place, record
+        except UserError as error:
+            source.fault(place, error.message)
+
+
+def _rows(source: Source) -> Iterator[tuple[Place, Any]]:
+    first, *others = [line.strip() for line in source.head if line.strip()][:2] or [""]
+    if first[:1] == "[" or (
+        first.endswith(("{", "[", ",")) and not "".join(others).startswith('{"')
+    ):
+        return _whole(source)
+    return _lines(source)
+
+
+def _lines(source: Source) -> Iterator[tuple[Place, Any]]:
+    with source.text() as lines:
+        for number, line in enumerate(lines, 1):
+            if line.isspace():
+                continue
+            place = source.place(number)
+            try:  # files that were joined end to end keep their byte-order marks
+                yield place, orjson.loads(line.removeprefix("\ufeff"))
+            except orjson.JSONDecodeError as error:
+                source.fault(place, _malformed(error))
+
+
+def _whole(source: Source) -> Iterator[tuple[Place, Any]]:
+    limits.check_size(source.name, source.size, limits.WHOLE_FILE_BYTES)
+    with source.text() as stream:
+        try:
+            content = orjson.loads(stream.read())
+        except orjson.JSONDecodeError as error:
+            raise source.place(error.lineno).error(*_malformed(error)) from None
+    for number, row in enumerate(content if type(content) is list else [content], 1):
+        yield source.place(number, "record"), row
+
+
+def _malformed(error: orjson.JSONDecodeError) -> Message:
+    return Message(
+        f"This is not valid JSON: {error.msg}, at character {error.colno}.",
+        f"这不是有效的 JSON（第 {error.colno} 个字符：{error.msg}）。",
+    )

@@ -1,0 +1,135 @@
+"""Counts and locates all that reading or writing repaired or left out."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Literal, NamedTuple
+
+from nermodels.messages import Message, UserError
+
+Unit = Literal["line", "row", "record"]
+_UNITS_ZH = {"line": "行", "row": "行", "record": "条"}
+#: Past this many of one kind, a report counts without locating, so that memory stays flat.
+PLACES_KEPT = 10_000
+
+
+class Place(NamedTuple):
+    file: str = ""
+    number: int = 0
+    unit: Unit = "line"
+
+    @property
+    def message(self) -> Message:
+        if not self.number:
+            return Message(self.file, self.file)
+        en, zh = f"{self.unit} {self.number}", f"第 {self.number} {_UNITS_ZH[self.unit]}"
+        return Message(f"{self.file}, {en}", f"{self.file} {zh}") if self.file else Message(en, zh)
+
+    def error(self, en: str, zh: str) -> UserError:
+        return UserError(f"{self.message.en}: {en}", f"{self.message.zh}：{zh}")
+
+
+class Kind(Enum):
+    """What can happen to part of a file. The value says it to the user."""
+
+    NESTED = Message(
+        "Nested or overlapping spans left out; the outer, longer one was kept",
+        "嵌套或重叠的标注已略去，保留了较长的外层标注",
+    )
+    REPEATED_SPAN = Message("Spans given twice, kept once", "重复的标注只保留了一次")
+    EMPTY_SPAN = Message("Spans with no text or no label, left out", "没有文字或标签的标注已略去")
+    SHIFTED = Message(
+        "Spans whose offsets were corrected to match the words that they quote",
+        "标注的位置已按其引用的文字校正",
+    )
+    JOINED = Message(
+        "Discontinuous spans broken only by white space, joined", "仅被空白隔开的不连续标注已合并"
+    )
+    DISCONTINUOUS = Message("Discontinuous spans left out", "不连续的标注已略去")
+    STRAY_TAG = Message(
+        "Tags that continue no span, such as I- with no B-; each starts a span",
+        "前面没有 B- 的 I-、M-、E- 标记，已作为实体的开头",
+    )
+    UNCLOSED = Message("Unclosed marks, kept as text", "未闭合的标记已按普通文字保留")
+    RELATION = Message("Relations and events left out", "关系和事件已略去")
+    OTHER_ANNOTATION = Message(
+        "Attributes, notes and other annotations that are not spans, left out",
+        "属性、备注等非实体标注已略去",
+    )
+    UNFINISHED = Message(
+        "Records that nobody finished labelling, read as not labelled",
+        "尚未标完的记录，按“未标注”读入",
+    )
+    NOT_DATA = Message("Titles, headers and comment lines passed over", "标题、表头和注释行已跳过")
+    NO_TEXT = Message("Records with no text, left out", "没有文字的记录已略去")
+    FAULTY = Message("Faulty records left out", "有错误的记录已略去")
+    UNREAD_FIELD = Message(
+        "Lists of an unknown kind, kept as metadata and not read as spans",
+        "无法识别的列表字段已存为元数据，未作为标注读入",
+    )
+    OTHER_FILE = Message("Files that hold no corpus, passed over", "不含语料的文件已跳过")
+    HTML = Message("Texts from which HTML was stripped", "已去除 HTML 的文本")
+    MASKED = Message("Mobile and ID-card numbers masked", "已遮盖的手机号和身份证号")
+    DUPLICATE = Message("Duplicate documents left out", "重复的文档已略去")
+    KNOWN = Message(
+        "Records that the project already has, not added again", "项目中已有的记录，未重复添加"
+    )
+    RELABELLED = Message(
+        "Known texts with other labels, added as one more annotation",
+        "已有文本带有不同的标注，已添加为另一份标注",
+    )
+    SPLIT_OVERLAP = Message(
+        "Texts that occur in more than one of train, dev and test",
+        "同时出现在训练集、验证集、测试集中不止一处的文本",
+    )
+    LABEL_DROPPED = Message("Spans of labels that you chose to leave out", "所选不导入的标签的标注")
+    UNLABELLED_LEFT_OUT = Message(
+        "Records that are not labelled, left out: this format would show them as having no entity",
+        "未标注的记录已略去：此格式会把它们写成“没有实体”",
+    )
+    READS_BACK_OTHERWISE = Message(
+        "Records for which this format cannot tell “has no entity” from “not labelled”",
+        "此格式无法区分“没有实体”和“未标注”的记录",
+    )
+    UNWRITABLE = Message(
+        "Records that this format cannot hold, left out; JSONL holds them all",
+        "此格式无法表示的记录已略去；JSONL 可以完整保存",
+    )
+    CHANGED_TEXT = Message(
+        "Records whose white space this format cannot hold exactly; JSONL holds it",
+        "此格式无法原样保存其中空白字符的记录；JSONL 可以完整保存",
+    )
+    CHANGED_LABEL = Message(
+        "Spans whose label has white space, written with underscores", "标签中的空白已写成下划线"
+    )
+    SUGGESTIONS_LEFT_OUT = Message(
+        "Records whose suggestions this format cannot hold", "此格式无法保存其中建议的记录"
+    )
+
+
+@dataclass
+class Report:
+    counts: Counter[Kind] = field(default_factory=Counter)
+    places: dict[Kind, list[tuple[Place, Message | None]]] = field(default_factory=dict)
+
+    def note(self, kind: Kind, place: Place, count: int = 1, detail: Message | None = None) -> None:
+        if not count:
+            return
+        self.counts[kind] += count
+        places = self.places.setdefault(kind, [])
+        if len(places) < PLACES_KEPT and (not places or places[-1] != (place, detail)):
+            places.append((place, detail))
+
+    def where(self, kind: Kind) -> list[Message]:
+        return [
+            place.error(*detail).message if detail else place.message
+            for place, detail in self.places[kind]
+        ]
+
+    def lines(self, *, places: int = 5) -> Iterator[str]:
+        """One line of English for each kind, with its first few places."""
+        for kind, count in self.counts.items():
+            where = [message.en for message in self.where(kind)]
+            shown = "; ".join(where[:places] + ["…"] * (len(where) > places))
+            yield f"{kind.value.en}: {count:,} ({shown})"

@@ -1,0 +1,128 @@
+"""One input file: its bytes as text, the user's choices, and where its repairs are noted."""
+
+import io
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import IO
+
+import chardet
+
+from nermodels.formats.report import Kind, Place, Report, Unit
+from nermodels.messages import Message, UserError
+from nermodels.records import Record
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
+_SAMPLE = 1 << 16
+
+#: What a reader yields. Records with the same place belong to one document.
+Located = tuple[Place, Record]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """The user's overrides. Whatever is None is recognised from the content."""
+
+    format: str | None = None
+    encoding: str | None = None
+    question_columns: Sequence[str] | None = None
+    answer_columns: Sequence[str] | None = None
+    #: Read unfinished records as labelled, with no entity unless they have spans.
+    unfinished_as_labelled: bool = False
+    skip_faulty: bool = False
+
+
+@dataclass
+class Source:
+    name: str
+    open: Callable[[], IO[bytes]]
+    size: int
+    options: ReadOptions = field(default_factory=ReadOptions)
+    report: Report = field(default_factory=Report)
+    #: The `.txt` that lies beside a brat `.ann`.
+    companion: "Source | None" = None
+    #: What the reader found out, for a preview.
+    format: str = ""
+    columns: list[str] = field(default_factory=list)
+    question_columns: list[str] = field(default_factory=list)
+    answer_columns: list[str] = field(default_factory=list)
+    label_keys: dict[str, str] = field(default_factory=dict)
+    _stream: IO[bytes] | None = None
+
+    def place(self, number: int = 0, unit: Unit = "line") -> Place:
+        return Place(self.name, number, unit)
+
+    def fault(self, place: Place, message: Message) -> None:
+        """Refuse the file for one record, unless the user chose to leave such records out."""
+        if not self.options.skip_faulty:
+            raise place.error(*message)
+        self.report.note(Kind.FAULTY, place, detail=message)
+
+    def unfinished(self, place: Place, record: Record) -> Record:
+        if self.options.unfinished_as_labelled:
+            record.spans = record.spans or []
+        else:
+            record.spans = None
+            self.report.note(Kind.UNFINISHED, place)
+        return record
+
+    @cached_property
+    def first_bytes(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(2 * _SAMPLE)
+
+    @cached_property
+    def encoding(self) -> str:
+        if self.options.encoding:
+            return self.options.encoding
+        with self.open() as stream:  # ASCII tells nothing about the rest
+            blocks = iter(lambda: stream.read(_SAMPLE), b"")
+            telling = next((block for block in blocks if not block.isascii()), b"")
+            sample = telling + stream.read(_SAMPLE) or self.first_bytes
+        found = chardet.detect(
+            sample,
+            max_bytes=2 * _SAMPLE - 4,
+            include_encodings=ENCODINGS,
+            no_match_encoding=None,
+            compat_names=False,
+        )["encoding"]
+        if found is None:
+            raise self.place().error(
+                "This is a binary file, or text that is not valid UTF-8, UTF-16, GBK or Big5.",
+                "这是二进制文件，或者不是有效的 UTF-8、UTF-16、GBK、Big5 文本。",
+            )
+        return str(found)
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first whole lines, by which the format is recognised."""
+        with self.text() as stream:
+            lines = stream.read(_SAMPLE).split("\n")
+            return lines[:-1] if len(lines) > 1 and stream.read(1) else lines
+
+    @contextmanager
+    def text(self, *, newline: str | None = None) -> Iterator[IO[str]]:
+        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        with self.open() as raw, io.TextIOWrapper(raw, encoding, newline=newline) as stream:
+            self._stream = raw
+            try:
+                yield stream
+            except UnicodeError:
+                raise self._undecodable() from None
+
+    @property
+    def bytes_read(self) -> int:
+        return self.size if self._stream is None or self._stream.closed else self._stream.tell()
+
+    def _undecodable(self) -> UserError:
+        encoding = self.encoding.removesuffix("-sig")
+        with self.open() as raw, io.TextIOWrapper(raw, encoding, errors="replace") as stream:
+            try:
+                line = next((n for n, text in enumerate(stream, 1) if "\ufffd" in text), 0)
+            except UnicodeError:  # UTF-16 was chosen for a file with no byte-order mark
+                line = 1
+        return self.place(line).error(
+            f"This is not valid {encoding.upper()}. The file is damaged or in another encoding.",
+            f"这里不是有效的 {encoding.upper()} 编码。文件已损坏，或使用了其他编码。",
+        )
