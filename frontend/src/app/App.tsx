@@ -1,0 +1,75 @@
+import { lazy } from "react";
+import { Redirect, Route, Switch } from "wouter";
+import { SignInPage } from "../accounts/SignInPage";
+import { ErrorNote, Loading, t } from "../ui";
+import { Boundary, NotFound } from "./Boundary";
+import { ProjectShell } from "./ProjectShell";
+import { Gate, NavLink, Shell } from "./Shell";
+import { UserContext, useSession, useUser } from "./session";
+
+const AccountPage = lazy(() => import("../accounts/AccountPage"));
+const JoinPage = lazy(() => import("../accounts/JoinPage"));
+const PeoplePage = lazy(() => import("../accounts/PeoplePage"));
+const NewProjectPage = lazy(() => import("../projects/NewProjectPage"));
+const ProjectsPage = lazy(() => import("../projects/ProjectsPage"));
+
+function SitePages() {
+  const { is_admin } = useUser();
+  const nav = (
+    <div>
+      <NavLink href="/projects">{t("Projects", "项目")}</NavLink>
+      {is_admin && <NavLink href="/people">{t("People", "人员")}</NavLink>}
+    </div>
+  );
+  return (
+    <Shell nav={nav}>
+      <Switch>
+        <Route path="/">
+          <Redirect to="/projects" replace />
+        </Route>
+        <Route path="/projects" component={ProjectsPage} />
+        <Route path="/account" component={AccountPage} />
+        {is_admin && <Route path="/projects/new" component={NewProjectPage} />}
+        {is_admin && <Route path="/people" component={PeoplePage} />}
+        <Route component={NotFound} />
+      </Switch>
+    </Shell>
+  );
+}
+
+export function App() {
+  const { data: session, error, refetch } = useSession();
+  if (!session) {
+    return error ? (
+      <Gate>
+        <ErrorNote error={error} retry={refetch} />
+      </Gate>
+    ) : (
+      <Loading />
+    );
+  }
+  const { user } = session;
+  return (
+    <Boundary>
+      <Switch>
+        <Route path="/join/:secret">
+          {({ secret }) => <JoinPage secret={secret} user={user} />}
+        </Route>
+        <Route>
+          {user ? (
+            <UserContext key={user.id} value={user}>
+              <Switch>
+                <Route path={/^\/projects\/(?<project>\d+)(?:\/.*)?$/}>
+                  {({ project }) => <ProjectShell key={project} id={Number(project)} />}
+                </Route>
+                <Route component={SitePages} />
+              </Switch>
+            </UserContext>
+          ) : (
+            <SignInPage needsAdmin={session.needs_admin} />
+          )}
+        </Route>
+      </Switch>
+    </Boundary>
+  );
+}

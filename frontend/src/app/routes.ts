@@ -1,0 +1,36 @@
+import { type ComponentType, lazy } from "react";
+import { t } from "../ui";
+import type { Role } from "./project";
+
+export interface ProjectRoute {
+  /** Under /projects/:project. It may hold parameters, which `useParams()` reads. */
+  path: string;
+  /** The least role that sees the page. The API checks again. */
+  role: Role;
+  page: ComponentType;
+  /** Without these, the page has no entry in the navigation. */
+  group?: keyof typeof groups;
+  title?: string;
+}
+
+export const groups = {
+  work: t("Work", "工作"),
+  quality: t("Quality", "质量"),
+  data: t("Data", "数据"),
+  manage: t("Manage", "管理"),
+};
+
+/** A project's pages, in the order of the navigation. Each module's default export is its page. */
+// biome-ignore format: one line for each page
+export const projectRoutes: ProjectRoute[] = [
+
+  // Work
+
+  // Quality
+
+  // Data
+
+  // Manage
+
+  { path: "/settings", role: "manager", group: "manage", title: t("Settings", "设置"), page: lazy(() => import("../projects/SettingsPage")) },
+];

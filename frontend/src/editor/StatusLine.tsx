@@ -1,0 +1,57 @@
+import { LabelChip, t } from "../ui";
+import type { LabelLook } from "../ui/labels";
+import type { Plan } from "./command";
+import * as edit from "./draft";
+import { origin } from "./Marks";
+import type { Text } from "./text";
+
+interface Props {
+  text: Text;
+  labels: readonly LabelLook[];
+  draft: edit.Draft;
+  preview: Plan | undefined;
+}
+
+const PROBLEMS = {
+  syntax: t("Type a count, then a key, as in 2a3b.", "先输入字数，再输入快捷键，如 2a3b。"),
+  range: t("That goes beyond the text.", "超出了文本范围。"),
+};
+
+/** Says what the next key will do. */
+export function StatusLine({ text, labels, draft, preview }: Props) {
+  const chip = (id: number) => <LabelChip label={labels.find((label) => label.id === id)} />;
+  if (preview) {
+    return (
+      <>
+        <code className="editor-command">{draft.command}</code>
+        {preview.problem ? (
+          <span className="field-error">{PROBLEMS[preview.problem]}</span>
+        ) : (
+          t("Enter applies it. Esc cancels.", "Enter 执行，Esc 取消。")
+        )}
+      </>
+    );
+  }
+  if (edit.selection(draft)) return t("Now press a label's key.", "请按标签的快捷键。");
+  if (draft.armed !== null) {
+    return (
+      <>
+        {chip(draft.armed)}
+        {t("Now drag over the text. Esc cancels.", "请拖选文字，Esc 取消。")}
+      </>
+    );
+  }
+  const mark = edit.current(draft);
+  if (mark) {
+    return (
+      <>
+        <b className="editor-term">{text.slice(mark.start, mark.end)}</b>
+        {chip(mark.label)}
+        {edit.isSuggestion(mark) && origin(mark)}
+      </>
+    );
+  }
+  return draft.marks.some(edit.isSuggestion)
+    ? t("Dashed spans are suggestions. Enter accepts them.", "虚线为建议，按 Enter 即全部接受。")
+    : t("Select text, then press a label's key.", "选中文字，再按标签的快捷键。");
+}

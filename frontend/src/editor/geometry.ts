@@ -1,0 +1,112 @@
+import type { Extent, Text } from "./text";
+
+/** A piece of one line, in pixels from the text's top left. */
+export interface Box {
+  left: number;
+  width: number;
+  middle: number;
+}
+
+/** A place in the text: the character at `extent`, and how far across it, from 0 to 1. */
+export interface Hit extends Extent {
+  across: number;
+}
+
+/** Where the characters of a drawn text are. Make a new one when the text is laid out again. */
+export class Geometry {
+  readonly width: number;
+  private readonly lineHeight: number;
+  private readonly range = document.createRange();
+  private readonly measured = new Map<string, Box[]>();
+
+  constructor(
+    private readonly element: HTMLElement,
+    readonly text: Text,
+  ) {
+    this.width = element.clientWidth;
+    this.lineHeight = Number.parseFloat(getComputedStyle(element).lineHeight);
+  }
+
+  /** One box for each line that the extent touches. */
+  boxes({ start, end }: Extent) {
+    const key = `${start}-${end}`;
+    const boxes = this.measured.get(key) ?? this.measure(start, end);
+    this.measured.set(key, boxes);
+    return boxes;
+  }
+
+  private measure(start: number, end: number) {
+    const boxes: Box[] = [];
+    const node = this.element.firstChild;
+    if (!node) return boxes;
+    this.range.setStart(node, this.text.toUnit(start));
+    this.range.setEnd(node, this.text.toUnit(end));
+    const origin = this.element.getBoundingClientRect();
+    for (const { left, right, top, height } of this.range.getClientRects()) {
+      const middle = top + height / 2 - origin.top;
+      const last = boxes.at(-1);
+      if (last && Math.abs(last.middle - middle) < this.lineHeight / 2) {
+        last.width = Math.max(last.width, right - origin.left - last.left);
+      } else boxes.push({ left: left - origin.left, width: right - left, middle });
+    }
+    // A range that starts or ends at a line's end also reports an empty box on the other line.
+    const solid = boxes.filter((box) => box.width > 0);
+    return solid.length > 0 ? solid : boxes;
+  }
+
+  caret(offset: number): Box | undefined {
+    const end = this.text.step(offset, 1);
+    const box = this.boxes({
+      start: this.text.step(offset, end ? 0 : -1) ?? 0,
+      end: end ?? offset,
+    })[0];
+    return box && { ...box, left: box.left + (end ? 0 : box.width), width: 0 };
+  }
+
+  /** The character nearest to a point, by bisection. */
+  hit(x: number, y: number): Hit {
+    const { stops } = this.text;
+    const character = (at: number) => ({ start: stops[at] ?? 0, end: stops[at + 1] ?? 0 });
+    const line = (top: number) => Math.floor(top / this.lineHeight);
+    const wanted = line(Math.max(0, Math.min(y, this.element.clientHeight - 1)));
+    let low = 0;
+    let high = stops.length - 2;
+    while (low < high) {
+      const at = (low + high + 1) >> 1;
+      const box = this.boxes(character(at))[0];
+      const row = line(box?.middle ?? 0);
+      const startsLine = () => line(this.boxes(character(at - 1))[0]?.middle ?? 0) < row;
+      if (row < wanted || (row === wanted && ((box?.left ?? 0) <= x || startsLine()))) low = at;
+      else high = at - 1;
+    }
+    const box = this.boxes(character(low))[0];
+    const across = box?.width ? (x - box.left) / box.width : 0;
+    return { ...character(low), across: Math.max(0, Math.min(1, across)) };
+  }
+
+  hitPointer({ clientX, clientY }: { clientX: number; clientY: number }) {
+    const origin = this.element.getBoundingClientRect();
+    return this.hit(clientX - origin.left, clientY - origin.top);
+  }
+
+  lineFrom(offset: number, direction: -1 | 1) {
+    const caret = this.caret(offset);
+    return caret
+      ? nearest(this.hit(caret.left, caret.middle + direction * this.lineHeight))
+      : offset;
+  }
+}
+
+export const nearest = (hit: Hit) => (hit.across < 0.5 ? hit.start : hit.end);
+
+/**
+ * What a drag selects, as anchor and cursor. It takes each character of which it covers a good
+ * third, which suits both those who aim between characters and those who aim at them.
+ */
+export function dragged(from: Hit, to: Hit): [number, number] {
+  const forward = from.start < to.start || (from.start === to.start && from.across <= to.across);
+  const [first, last] = forward ? [from, to] : [to, from];
+  const start = first.across < 0.65 ? first.start : first.end;
+  const end = Math.max(start, last.across > 0.35 ? last.end : last.start);
+  return forward ? [start, end] : [end, start];
+}

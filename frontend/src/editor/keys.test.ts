@@ -1,0 +1,184 @@
+import { describe, expect, test } from "vitest";
+import { plan } from "./command";
+import { type Draft, type Mark, openDraft, selection, spansOf } from "./draft";
+import { dragged } from "./geometry";
+import { keyOf, press } from "./keys";
+import { Text } from "./text";
+
+const labels = [
+  { id: 1, key: "a" },
+  { id: 2, key: "b" },
+];
+const NO_MODIFIER = { shiftKey: false, ctrlKey: false, metaKey: false, altKey: false };
+const span = (start: number, end: number, label = 1): Mark => ({ start, end, label });
+const suggestion = (start: number, end: number, label = 1) => ({
+  ...span(start, end, label),
+  source: "crf",
+});
+
+/** Presses keys written as "Shift+Right Shift+Right a". */
+function type(value: string, keys: string, marks: Mark[] = []): Draft {
+  const around = { text: new Text(value), labels, lineFrom: () => 0 };
+  return keys.split(" ").reduce((draft, chord) => {
+    const key = chord.replace(/(Ctrl|Shift)\+/g, "").replace(/Left|Right/, "Arrow$&");
+    const event = {
+      ...NO_MODIFIER,
+      key,
+      code: "",
+      shiftKey: chord.includes("Shift+"),
+      ctrlKey: chord.includes("Ctrl+"),
+    };
+    return press(draft, event, around) ?? draft;
+  }, openDraft(marks));
+}
+
+const TEXT = "头痛三天伴有发热";
+
+describe("labelling", () => {
+  test("a key labels the selection, and the cursor lands after it", () => {
+    const draft = type(TEXT, "Shift+Right Shift+Right a");
+    expect([draft.marks, draft.cursor]).toEqual([[span(0, 2)], 2]);
+  });
+
+  test("a key with nothing selected waits, and spares a span that the cursor only landed on", () => {
+    const draft = type(TEXT, "b", [suggestion(0, 2)]);
+    expect([draft.marks, draft.armed]).toEqual([[suggestion(0, 2)], 2]);
+    expect(type(TEXT, "Shift+Right Shift+Right a b", [span(2, 4)]).marks).toEqual([
+      span(0, 2),
+      span(2, 4),
+    ]);
+  });
+
+  test("a new span replaces all that is under it", () => {
+    const marks = [suggestion(0, 2), suggestion(2, 4), suggestion(6, 8)];
+    expect(type(TEXT, "Right Shift+Right Shift+Right b", marks).marks).toEqual([
+      span(1, 3, 2),
+      suggestion(6, 8),
+    ]);
+  });
+
+  test("in a span, a key relabels, q removes and y confirms", () => {
+    const marks = [suggestion(0, 2), suggestion(6, 8)];
+    expect(type(TEXT, "Right b", marks).marks).toEqual([span(0, 2, 2), suggestion(6, 8)]);
+    expect(type(TEXT, "Tab Tab q", marks).marks).toEqual([suggestion(0, 2)]);
+    expect(type(TEXT, "Tab y", marks).marks).toEqual([span(0, 2), suggestion(6, 8)]);
+    expect(type(TEXT, "y y", marks).marks).toEqual([span(0, 2), span(6, 8)]);
+  });
+
+  test("a second q does not take the neighbour, and Tab goes on to the next span", () => {
+    const marks = [span(0, 2), span(2, 4), span(4, 6)];
+    expect(type(TEXT, "Tab Tab q q", marks).marks).toEqual([span(0, 2), span(4, 6)]);
+    expect(type(TEXT, "Tab Tab q Tab", marks).cursor).toBe(4);
+  });
+
+  test("Tab goes round the spans both ways", () => {
+    const marks = [span(0, 2), span(2, 4), span(6, 8)];
+    const stops = ["Tab Tab", "Tab Tab Tab Tab", "Shift+Tab", "Shift+Tab Shift+Tab"];
+    expect(stops.map((keys) => type(TEXT, keys, marks).cursor)).toEqual([2, 0, 6, 2]);
+  });
+
+  test("an edge moves over a suggestion, but not over a span, the other edge or the text's end", () => {
+    expect(type(TEXT, "Tab [ . .", [suggestion(1, 2)]).marks).toEqual([span(0, 4)]);
+    expect(type(TEXT, "Tab [ , , ]", [span(0, 2)]).marks).toEqual([span(0, 1)]);
+    expect(type(TEXT, "Tab .", [span(0, 2), suggestion(2, 4)]).marks).toEqual([span(0, 3)]);
+    expect(type(TEXT, "Tab .", [span(0, 2), span(2, 4)]).marks).toEqual([span(0, 2), span(2, 4)]);
+  });
+
+  test("= labels every occurrence that is not part of something longer", () => {
+    const draft = type("头痛，偏头痛，头痛，头痛", "Tab =", [
+      span(0, 2),
+      suggestion(3, 6, 2),
+      suggestion(8, 9, 2),
+    ]);
+    expect(draft.marks).toEqual([span(0, 2), suggestion(3, 6, 2), span(7, 9), span(10, 12)]);
+    expect(type("cat category cat", "Tab =", [span(0, 3)]).marks).toEqual([
+      span(0, 3),
+      span(13, 16),
+    ]);
+  });
+
+  test("undo brings back a replaced suggestion, and new work ends redo", () => {
+    const marks = [suggestion(0, 2)];
+    expect(type(TEXT, "Tab b Ctrl+z", marks).marks).toEqual(marks);
+    expect(type(TEXT, "Tab b Ctrl+z Ctrl+y", marks).marks).toEqual([span(0, 2, 2)]);
+    expect(type(TEXT, "Tab b Ctrl+z Tab q Ctrl+Shift+z", marks).marks).toEqual([]);
+  });
+
+  test("a save holds what is painted, once", () => {
+    expect(spansOf(openDraft([suggestion(6, 8), suggestion(0, 2), suggestion(0, 2)]))).toEqual([
+      span(0, 2),
+      span(6, 8),
+    ]);
+  });
+});
+
+describe("the command line", () => {
+  test.each([
+    ["2 a 3 b Enter", [span(0, 2), span(2, 5, 2)], 5],
+    ["3 z 2 a Enter", [span(3, 5)], 5],
+    ["5 Enter - 2 Enter 1 A Enter", [span(3, 4)], 4],
+    ["2 a 3 Enter", [span(0, 2)], 5],
+    ["2 a Backspace b Enter", [span(0, 2, 2)], 2],
+    ["2 a Escape", [], 0],
+    ["2 a 3 b Enter Ctrl+z", [], 5],
+  ])("%s", (keys, marks, cursor) => {
+    expect(type(TEXT, keys)).toMatchObject({ marks, cursor, command: "" });
+  });
+
+  test.each(["2 a 9 b", "2 a b", "- 1", "-"])(
+    "%s changes nothing and stays to be corrected",
+    (keys) => {
+      expect(type(TEXT, `${keys} Enter`)).toMatchObject({
+        marks: [],
+        command: keys.replaceAll(" ", ""),
+      });
+    },
+  );
+
+  test("the preview shows each part and the open count", () => {
+    expect(plan(type(TEXT, "2 a 3"), new Text(TEXT), labels)).toEqual({
+      marks: [span(0, 2)],
+      counted: { start: 2, end: 5 },
+      cursor: 5,
+    });
+  });
+});
+
+describe("offsets", () => {
+  test.each([
+    ["😀𬌗面头痛", "3 z 2 a Enter", span(3, 5)],
+    ["👨‍👩‍👧头痛", "Right Shift+Right Shift+Right a", span(5, 7)],
+    ["👨‍👩‍👧头痛", "Shift+Right a", span(0, 5)],
+    ["痛\r\n\u3000\t头痛", "4 z 2 a Enter", span(5, 7)],
+    ["e\u0301头痛", "Right Shift+End a", span(2, 4)],
+  ])("count code points and keep %j whole", (value, keys, expected) => {
+    expect(type(value, keys).marks).toEqual([expected]);
+  });
+
+  test("the cursor moves by word", () => {
+    expect(selection(type("take aspirin now", "Ctrl+Right Right Ctrl+Shift+Right"))).toEqual({
+      start: 5,
+      end: 12,
+    });
+    expect(type("😀 aspirin", "End Ctrl+Left").cursor).toBe(2);
+  });
+
+  test("a drag takes the characters that it mostly covers, in either direction", () => {
+    const at = (start: number, across: number) => ({ start, end: start + 1, across });
+    expect(dragged(at(1, 0.5), at(2, 0.5))).toEqual([1, 3]);
+    expect(dragged(at(0, 0.9), at(3, 0.1))).toEqual([1, 3]);
+    expect(dragged(at(2, 0.5), at(1, 0.5))).toEqual([3, 1]);
+  });
+});
+
+test.each([
+  ["Process", "KeyA", false, "a"],
+  ["Process", "Digit2", false, "2"],
+  ["A", "KeyA", false, "a"],
+  ["。", "Period", false, "."],
+  ["【", "BracketLeft", false, "["],
+  ["？", "Slash", true, "?"],
+  ["a", "KeyQ", false, "a"],
+])("the key %s at %s is understood", (key, code, shiftKey, meant) => {
+  expect(keyOf({ ...NO_MODIFIER, key, code, shiftKey })).toBe(meant);
+});

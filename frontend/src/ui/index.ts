@@ -1,0 +1,14 @@
+export { Button, LinkButton } from "./Button";
+export { Chart } from "./Chart";
+export { ConfirmButton, Dialog } from "./Dialog";
+export { Figure, Figures } from "./Figure";
+export { CheckField, Form, SelectField, TextArea, TextField } from "./Form";
+export * as format from "./format";
+export { isUnfinished, JobProgress, JobState } from "./JobProgress";
+export { Highlighted, LabelChip, labelName, labelStyle } from "./labels";
+export { language, t } from "./language";
+export { Card, Page, useTitle } from "./Page";
+export { Secret } from "./Secret";
+export { Badge, Empty, ErrorNote, Loaded, Loading, Notice } from "./states";
+export { Pager, Table } from "./Table";
+export { Tabs } from "./Tabs";

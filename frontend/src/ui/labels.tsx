@@ -1,0 +1,72 @@
+import type { CSSProperties, ReactNode } from "react";
+import { t } from "./language";
+
+/** What drawing needs of a label. A file's label that the project lacks has only a name. */
+export interface LabelLook {
+  id?: number;
+  name: string;
+  name_en?: string;
+  name_zh?: string;
+  colour?: string;
+}
+
+export const labelName = (label: LabelLook | undefined) =>
+  label ? t(label.name_en, label.name_zh) || label.name : "?";
+
+/** The custom properties from which the style sheets colour a label. */
+export function labelStyle(label: LabelLook | undefined) {
+  const colour = label?.colour ?? "#857c6c";
+  const channel = (at: number) => (Number.parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2;
+  const luminance = 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5);
+  return {
+    "--label": colour,
+    "--label-wash": `${colour}2e`,
+    "--on-label": luminance > 0.26 ? "#17130e" : "#fff",
+  } as CSSProperties;
+}
+
+export function LabelChip({ label }: { label: LabelLook | undefined }) {
+  return (
+    <span className="label-chip" style={labelStyle(label)}>
+      {labelName(label)}
+    </span>
+  );
+}
+
+interface Props {
+  text: string;
+  /** In code points. `label` is an id, or a name as in files. */
+  spans: readonly { start: number; end: number; label: number | string }[];
+  labels: readonly LabelLook[];
+  /** Draws the spans dashed, as suggestions. */
+  suggested?: boolean;
+}
+
+/** Read-only text with its spans, each followed by its label's name. */
+export function Highlighted({ text, spans, labels, suggested }: Props) {
+  const points = Array.from(text);
+  const parts: ReactNode[] = [];
+  let done = 0;
+  for (const { start, end, label: key } of [...spans].sort((a, b) => a.start - b.start)) {
+    if (start < done) continue;
+    const label = labels.find(({ id, name }) => id === key || name === key) ?? { name: `${key}` };
+    parts.push(
+      points.slice(done, start).join(""),
+      <mark
+        key={start}
+        className={suggested ? "suggested" : undefined}
+        style={labelStyle(label)}
+        data-name={labelName(label)}
+      >
+        {points.slice(start, end).join("")}
+      </mark>,
+    );
+    done = end;
+  }
+  return (
+    <span className="highlighted" lang="zh-Hans">
+      {parts}
+      {points.slice(done).join("")}
+    </span>
+  );
+}
