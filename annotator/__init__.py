@@ -1,0 +1,1 @@
+"""The Zhupi site: one app for each concept, lower ones unaware of higher ones."""

@@ -1,0 +1,1 @@
+"""People, one-time links, personal tokens and the audit log."""

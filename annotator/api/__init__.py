@@ -1,0 +1,1 @@
+"""What every endpoint shares: access levels, parsing, errors and documentation."""

@@ -1,0 +1,33 @@
+from collections.abc import Mapping
+from typing import IO, Any
+
+import orjson
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser
+
+from annotator.api.errors import say
+
+MAX_MEGABYTES = 8
+
+
+class JSONParser(BaseParser):
+    """JSON of a bounded size. DRF's own parser reads a body of any size into memory."""
+
+    media_type = "application/json"
+
+    def parse(
+        self,
+        stream: IO[Any],
+        media_type: str | None = None,
+        parser_context: Mapping[str, Any] | None = None,
+    ) -> Any:
+        limit = MAX_MEGABYTES * 2**20
+        body = stream.read(limit + 1)
+        if len(body) > limit:
+            raise ParseError(
+                say(f"The request is over {MAX_MEGABYTES} MB.", f"请求超过 {MAX_MEGABYTES} MB。")
+            )
+        try:
+            return orjson.loads(body)
+        except orjson.JSONDecodeError as error:
+            raise ParseError(say(f"Not valid JSON: {error}", f"JSON 格式有误：{error}")) from error

@@ -1,0 +1,104 @@
+"""One declaration gives an endpoint its access check, its parsing and its documentation."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from functools import wraps
+from typing import Any
+
+from django.http.response import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+Shape = type[serializers.Serializer[Any]]
+Handler = Callable[..., Any]
+
+
+class Access(IntEnum):
+    """Who may call an endpoint. Each level includes those above it."""
+
+    ANYONE = 0
+    USER = 1
+    ANNOTATOR = 2
+    REVIEWER = 3
+    MANAGER = 4
+    ADMIN = 5
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    detail = serializers.CharField()
+
+
+class View(APIView):
+    @property
+    def user(self) -> Any:
+        return self.request.user
+
+    def authorise(self, needed: Access, address: dict[str, Any]) -> None:
+        if needed > Access.ANYONE and not self.user.is_authenticated:
+            raise exceptions.NotAuthenticated
+        if self.access(address) < needed:
+            raise exceptions.PermissionDenied
+
+    def access(self, address: dict[str, Any]) -> Access:
+        if not self.user.is_authenticated:
+            return Access.ANYONE
+        return Access.ADMIN if self.user.is_admin else Access.USER
+
+
+def endpoint(
+    access: Access,
+    *,
+    body: Shape | None = None,
+    query: Shape | None = None,
+    returns: Shape | None = None,
+    many: bool = False,
+    file: bool = False,
+    status: int = 200,
+) -> Callable[[Handler], Handler]:
+    """Declare a method of a `View`.
+
+    The method gets the address's parameters, with `data` (the valid `body`, partial for PATCH) and
+    `query` where those are declared. What it returns is serialised by `returns`. None answers 204,
+    and a response, such as the download of a `file`, passes as it is.
+    """
+
+    def decorate(method: Handler) -> Handler:
+        partial = method.__name__ == "patch"
+
+        @wraps(method)
+        def handle(view: View, request: Request, **arguments: Any) -> HttpResponseBase:
+            view.authorise(access, arguments)
+            if body:
+                arguments["data"] = _valid(body(data=request.data, partial=partial))
+            if query:
+                arguments["query"] = _valid(query(data=request.query_params))
+            result = method(view, **arguments)
+            if isinstance(result, HttpResponseBase):
+                return result
+            if returns is None or result is None:
+                return Response(status=204)
+            shaped = returns(result, many=many, context={"view": view, "request": request})
+            return Response(shaped.data, status=status)
+
+        handle.access = access  # type: ignore[attr-defined]  # read by the test of every address
+        success: dict[Any, Any] = {204: None}
+        if file:
+            success = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
+        elif returns:
+            success = {status: returns(many=many)}
+        return extend_schema(
+            request=body,
+            parameters=[query] if query else None,
+            responses={**success, "4XX": ErrorSerializer},
+        )(handle)
+
+    return decorate
+
+
+def _valid(serializer: serializers.Serializer[Any]) -> Any:
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data

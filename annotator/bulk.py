@@ -1,0 +1,41 @@
+"""Inserts for imports and restores, where building a model instance for each row is too slow."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import orjson
+from django.db import connection
+from django.db.models import Model
+
+T = TypeVar("T")
+
+#: Rows for one statement or one short transaction; well within every database's limits.
+BATCH = 500
+
+
+def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def as_json(value: Any) -> str | None:
+    """Prepare a value for a JSON column. Named tuples, such as spans, become lists."""
+    return None if value is None else orjson.dumps(value, default=list).decode()
+
+
+def insert_rows(model: type[Model], columns: str, rows: Iterable[Sequence[Any]]) -> list[int]:
+    """Insert rows of database values under the space-separated columns, and return their ids."""
+    quote = connection.ops.quote_name
+    names = [quote(column) for column in columns.split()]
+    head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) VALUES "
+    one_row = f"({', '.join(['%s'] * len(names))})"
+    tail = f" RETURNING {quote(str(model._meta.pk.column))}"
+    ids: list[int] = []
+    with connection.cursor() as cursor:
+        for batch in batched(rows):
+            statement = head + ", ".join([one_row] * len(batch)) + tail
+            cursor.execute(statement, list(chain.from_iterable(batch)))
+            ids += sorted(row[0] for row in cursor.fetchall())  # ids rise in the order given
+    return ids

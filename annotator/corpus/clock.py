@@ -1,0 +1,33 @@
+"""The lock that orders a project's changes, and the count by which caches learn of them.
+
+A cache remembers the `revision` that it was built at. If `bulk_revision` has passed that, it starts
+afresh; otherwise it takes in `changed_since`.
+"""
+
+from django.db.models import F, QuerySet
+
+from annotator.corpus.models import Clock, Sentence
+from annotator.projects.models import Project
+
+
+def lock(project: Project) -> Clock:
+    """Hold the project until the transaction ends. SQLite has done so already, at its start."""
+    return Clock.objects.select_for_update().get_or_create(project=project)[0]
+
+
+def tick(project: Project, *, bulk: bool = False) -> int:
+    """Lock the project and return a new revision."""
+    revision = lock(project).revision + 1
+    Clock.objects.filter(project=project).update(
+        revision=revision, bulk_revision=revision if bulk else F("bulk_revision")
+    )
+    return revision
+
+
+def read_clock(project: Project) -> Clock:
+    return Clock.objects.filter(project=project).first() or Clock(project=project)
+
+
+def changed_since(project: Project, revision: int) -> QuerySet[Sentence]:
+    # The index holds only stamped rows, and SQLite uses it only if the query says as much.
+    return Sentence.objects.of(project).filter(revision__gt=0).filter(revision__gt=revision)

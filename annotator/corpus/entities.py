@@ -1,0 +1,34 @@
+"""The index of accepted spans."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Count
+
+from annotator.bulk import insert_rows
+from annotator.corpus.models import Entity, Split
+from annotator.projects.models import Project
+
+
+def index_entities(
+    project: Project, sentences: Iterable[tuple[int, int, str, Sequence[Sequence[int]]]]
+) -> None:
+    """Index `(sentence id, changeset id, text, spans)` for sentences that have no entries."""
+    project_id, longest = project.pk, Entity.MAX_TEXT
+    rows = (
+        (project_id, changeset, sentence, label, text[start:end][:longest], start, end)
+        for sentence, changeset, text, spans in sentences
+        for start, end, label in spans
+    )
+    insert_rows(Entity, "project_id changeset_id sentence_id label_id text start end", rows)
+
+
+def term_history(project: Project, term: str, *, without: int) -> list[dict[str, int]]:
+    """Count the labels that a term was accepted with, giving no held-out or known answer away."""
+    entities = (
+        Entity.objects.of(project)
+        .filter(text=term[: Entity.MAX_TEXT], sentence__is_check=False)
+        .exclude(sentence__split=Split.TEST)
+        .exclude(sentence=without)
+    )
+    counts = entities.values_list("label_id").annotate(count=Count("*")).order_by("-count")
+    return [{"label": label, "count": count} for label, count in counts]

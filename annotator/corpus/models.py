@@ -1,0 +1,177 @@
+"""Imports insert these rows without model instances, so their defaults live in the database."""
+
+from typing import Any, ClassVar, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotator.projects.models import Project
+
+M = TypeVar("M", bound=models.Model)
+
+
+def unindexed(to: Any, **options: Any) -> Any:
+    """A foreign key that a wider index serves, or that nothing looks up by."""
+    return models.ForeignKey(to, models.CASCADE, db_index=False, related_name="+", **options)
+
+
+class Clock(models.Model):
+    """Counts a project's changes. Its row is also the lock that puts them in order."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
+    revision = models.BigIntegerField(default=0)
+    #: The last revision that changed sentences wholesale, without stamping each of them.
+    bulk_revision = models.BigIntegerField(default=0)
+
+
+class Changeset(models.Model):
+    """One import or bulk edit. Its rows are invisible unless it is applied."""
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        APPLIED = "applied"
+        UNDONE = "undone"
+        #: Never applied. A sweep deletes it with all of its rows.
+        ABANDONED = "abandoned"
+
+    project = models.ForeignKey(Project, models.CASCADE)
+    kind = models.CharField(max_length=20)
+    title = models.CharField(max_length=255, blank=True)
+    details = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    #: Whether sentences from other changesets have yet to take in its last change of state.
+    unsettled = models.BooleanField(default=False)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    #: Its last change of state or, while pending, its last write.
+    changed_at = models.DateTimeField(default=timezone.now)
+
+
+def hidden_changesets(project: Project) -> models.QuerySet[Changeset]:
+    return Changeset.objects.filter(project=project).exclude(state=Changeset.State.APPLIED)
+
+
+class VisibleManager(models.Manager[M]):
+    def of(self, project: Project) -> models.QuerySet[M]:
+        """The project's rows, without those of an unfinished or undone import."""
+        return self.filter(project=project).exclude(changeset__in=hidden_changesets(project))
+
+
+class Document(models.Model):
+    project = unindexed(Project)
+    changeset = models.ForeignKey(Changeset, models.CASCADE)
+    #: `text_digest` of its sentences, by which a later import knows it.
+    digest = models.BigIntegerField()
+    #: The id or file name that it came with.
+    name = models.TextField(db_default="")
+    source = models.CharField(max_length=255, db_default="")
+    meta = models.JSONField(null=True)
+
+    objects: ClassVar[VisibleManager["Document"]] = VisibleManager()
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "digest"], name="document_digest")]
+
+
+class Split(models.TextChoices):
+    TRAIN = "train"
+    DEV = "dev"
+    #: Held out: labelled unassisted, and used only to score models.
+    TEST = "test"
+
+
+class Sentence(models.Model):
+    """The unit of work. Ids rise in the order of import, and so within a document."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        #: Labelled, by fewer people than it needs.
+        PARTIAL = "partial"
+        #: Labelled by one person, in a project that requires review.
+        UNREVIEWED = "unreviewed"
+        DISPUTED = "disputed"
+        ACCEPTED = "accepted"
+
+    project = unindexed(Project)
+    changeset = models.ForeignKey(Changeset, models.CASCADE)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="sentences")
+    #: Where it starts in its part of the document.
+    offset = models.IntegerField(db_default=0)
+    role = models.CharField(max_length=20, db_default="")
+    text = models.TextField()
+    split = models.CharField(max_length=5, choices=Split)
+    #: From 0 to 1, by a hash of the text. It gives the random order, and decides overlap.
+    lot = models.FloatField()
+    #: `[start, end, label id, confidence]` for each suggestion that came with the import.
+    suggestions = models.JSONField(null=True)
+    #: Active learning's choice: the highest is labelled first, and None after all that have one.
+    priority = models.FloatField(null=True)
+    #: Its accepted spans are a known answer, against which annotators are checked.
+    is_check = models.BooleanField(db_default=False)
+
+    # The rest follows from annotations and decisions; the labelling app alone changes it.
+    state = models.CharField(max_length=10, choices=State, db_default=State.OPEN)
+    #: How many people it needs (0 until it is first dealt), and how many have labelled it.
+    needed = models.SmallIntegerField(db_default=0)
+    answers = models.SmallIntegerField(db_default=0)
+    #: `[start, end, label id]` for each accepted span. None unless accepted.
+    spans = models.JSONField(null=True)
+    #: Labels newer than this version of the set are unknown, not absent, in `spans`.
+    labels_version = models.IntegerField(db_default=0)
+    accepted_at = models.DateTimeField(null=True)
+    #: The project's revision at its last change; 0 while it is as it was imported.
+    revision = models.BigIntegerField(db_default=0)
+
+    objects: ClassVar[VisibleManager["Sentence"]] = VisibleManager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "state", "id", "changeset"], name="sentence_state"),
+            models.Index(
+                fields=["project", "split", "lot", "changeset"],
+                condition=Q(state="open"),
+                name="sentence_lot",
+            ),
+            models.Index(
+                fields=["project", "state", "priority"],
+                condition=Q(priority__isnull=False),
+                name="sentence_priority",
+            ),
+            models.Index(
+                fields=["project", "revision"],
+                condition=Q(revision__gt=0),
+                name="sentence_revision",
+            ),
+            models.Index(
+                fields=["project", "lot"], condition=Q(is_check=True), name="sentence_check"
+            ),
+        ]
+
+    @property
+    def assisted(self) -> bool:
+        """Whether suggestions and term history may be shown with it."""
+        return self.split != Split.TEST and not self.is_check
+
+
+class Entity(models.Model):
+    """An accepted span, indexed by its text. It is derived from `Sentence.spans`."""
+
+    #: Longer spans are indexed by their start, since PostgreSQL bounds an index entry.
+    MAX_TEXT = 200
+
+    project = unindexed(Project, db_constraint=False)
+    changeset = unindexed(Changeset, db_constraint=False)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="entities")
+    label_id = models.BigIntegerField()
+    text = models.CharField(max_length=MAX_TEXT)
+    start = models.IntegerField()
+    end = models.IntegerField()
+
+    objects: ClassVar[VisibleManager["Entity"]] = VisibleManager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "text", "label_id", "changeset"], name="entity_text")
+        ]

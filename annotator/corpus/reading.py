@@ -1,0 +1,59 @@
+"""Reading sentences out: in order, in batches, or as records for the models."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Count, QuerySet
+
+from annotator.corpus.models import Sentence
+from annotator.projects.labels import LabelSet
+from annotator.projects.models import Project
+from nermodels.records import Record
+
+
+def scan(rows: QuerySet[Any], *fields: str, size: int = 2000) -> Iterator[tuple[Any, ...]]:
+    """Yield `(id, *fields)` in id order, in flat memory and with no cursor left open."""
+    last = 0
+    while batch := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *fields)[:size]):
+        yield from batch
+        last = batch[-1][0]
+
+
+def accepted(project: Project) -> QuerySet[Sentence]:
+    return Sentence.objects.of(project).filter(state=Sentence.State.ACCEPTED)
+
+
+def as_records(project: Project, sentences: QuerySet[Sentence]) -> Iterator[Record]:
+    """Yield sentences with their accepted spans, in import order. Each `id` is the sentence's."""
+    labels = LabelSet(project)
+    unknown: dict[int, frozenset[str]] = {}
+    for pk, text, spans, version, source in scan(
+        sentences, "text", "spans", "labels_version", "document__source"
+    ):
+        record = Record(text, id=pk, meta={"source": source} if source else {})
+        if spans is not None:
+            if version not in unknown:
+                unknown[version] = labels.unknown_at(version)
+            record.spans, record.unknown_labels = labels.named(spans), unknown[version]
+        yield record
+
+
+def count_states(project: Project) -> dict[str, int]:
+    counts = Sentence.objects.of(project).values_list("state").annotate(Count("id")).order_by()
+    return dict.fromkeys(Sentence.State.values, 0) | dict(counts)
+
+
+def surroundings(sentences: list[Sentence], *, reach: int = 6) -> dict[int, list[dict[str, Any]]]:
+    """Map each sentence's id to the nearby sentences of its document, itself included."""
+    nearby = {pk for s in sentences for pk in range(s.pk - reach, s.pk + reach + 1)}
+    documents = {sentence.document_id for sentence in sentences}
+    rows = Sentence.objects.filter(pk__in=nearby, document__in=documents).order_by("pk")
+    found = list(rows.values("id", "document_id", "role", "text"))
+    return {
+        sentence.pk: [
+            dict(row)
+            for row in found
+            if row["document_id"] == sentence.document_id and abs(row["id"] - sentence.pk) <= reach
+        ]
+        for sentence in sentences
+    }

@@ -1,0 +1,1 @@
+"""Browsing, searching and repairing the corpus."""

@@ -1,0 +1,1 @@
+"""The installation as a whole: starting it, its health, upgrades and backups."""

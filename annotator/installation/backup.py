@@ -1,0 +1,126 @@
+"""A backup: one zip file with every table and stored file, as of one moment."""
+
+import json
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from annotator.bulk import batched
+from annotator.installation.tables import dump_table, kept_models, load_table
+from nermodels.messages import UserError
+
+FORMAT_VERSION = 1
+MANIFEST = "zhupi-backup.json"
+
+
+def write_backup(path: Path) -> None:
+    """Write a backup while people go on working. `path` appears only once it is whole."""
+    if path.exists():
+        raise UserError(f"{path} exists. Choose another name.", f"{path} 已存在，请换一个文件名。")
+    loader = MigrationExecutor(connection).loader
+    applied = sorted(loader.applied_migrations)
+    unfinished = path.with_name(f"{path.name}.partial")
+    unfinished.touch(mode=0o600)
+    try:
+        with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr(
+                MANIFEST, json.dumps({"format": FORMAT_VERSION, "migrations": applied})
+            )
+            with _snapshot():
+                # The tables as they are, which before an upgrade is not as the code has them.
+                for model in kept_models(loader.project_state(applied).apps):
+                    name = f"tables/{model._meta.db_table}.jsonl"
+                    with archive.open(name, "w", force_zip64=True) as member:
+                        member.writelines(map(b"".join, batched(dump_table(model))))
+            for name in _stored_files():
+                with (
+                    suppress(FileNotFoundError),  # pruned since it was listed
+                    default_storage.open(name) as file,
+                    archive.open(f"files/{name}", "w", force_zip64=True) as member,
+                ):
+                    shutil.copyfileobj(file, member)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Read as of one moment, and block no writer."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+
+
+def _stored_files(folder: str = "") -> Iterator[str]:
+    with suppress(FileNotFoundError):
+        folders, files = default_storage.listdir(folder)
+        yield from (folder + name for name in files)
+        for name in folders:
+            yield from _stored_files(f"{folder}{name}/")
+
+
+def restore_backup(path: Path) -> None:
+    """Fill an empty installation, and bring it up to date."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _restore(archive)
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
+        raise UserError(
+            f"{path} is not a Zhupi backup, or is damaged: {error}",
+            f"{path} 不是朱批的备份文件，或已损坏：{error}",
+        ) from error
+    call_command("migrate", verbosity=0, interactive=False)
+
+
+def _restore(archive: zipfile.ZipFile) -> None:
+    manifest = json.loads(archive.read(MANIFEST))
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    wanted = [(app, name) for app, name in manifest["migrations"]]
+    if manifest["format"] > FORMAT_VERSION or not set(wanted) <= loader.graph.nodes.keys():
+        raise UserError(
+            "This backup was made by a newer Zhupi. Upgrade Zhupi to restore it.",
+            "此备份由更新版本的朱批生成，请先升级。",
+        )
+    present = kept_models(loader.project_state(list(loader.applied_migrations)).apps)
+    # Jobs and workers appear by themselves in a site that has merely been started.
+    lasting = [m for m in present if m._meta.db_table in {"accounts_user", "projects_project"}]
+    if any(model._base_manager.exists() for model in lasting):
+        raise UserError(
+            "This installation holds data. Restore into an empty ZHUPI_DATA folder and database.",
+            "当前站点已有数据。请恢复到空的 ZHUPI_DATA 文件夹和数据库中。",
+        )
+    if damaged := archive.testzip():
+        raise zipfile.BadZipFile(damaged)
+    executor.migrate([(app, None) for app in {app for app, _ in loader.applied_migrations}])
+    newest = dict(sorted(wanted))
+    MigrationExecutor(connection).migrate(list(newest.items()))
+    for member in archive.infolist():
+        folder, *parts = PurePosixPath(member.filename).parts
+        if folder == "files":
+            name = "/".join(parts)
+            default_storage.delete(name)  # left by a restore that was cut off
+            with archive.open(member) as stream:
+                default_storage.save(name, File(stream, name))
+    with transaction.atomic():
+        for model in kept_models(loader.project_state(wanted).apps):
+            with archive.open(f"tables/{model._meta.db_table}.jsonl") as lines:
+                load_table(model, lines)

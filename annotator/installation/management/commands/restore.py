@@ -1,0 +1,18 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotator.commands import Command as Base
+from annotator.installation.backup import restore_backup
+from annotator.installation.launcher import sole_launcher
+
+
+class Command(Base):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="made by `zhupi backup`")
+
+    def handle(self, *, file: Path, **_: Any) -> None:
+        with sole_launcher():
+            restore_backup(file)
+        self.stdout.write(f"Restored {file}")

@@ -1,0 +1,78 @@
+"""The parts of a running site. Each is a process of its own."""
+
+import os
+import socket
+from argparse import ArgumentParser
+from collections.abc import Callable
+from functools import partial
+
+from django.conf import settings
+from django.utils import timezone
+
+from annotator.jobs.models import Queue, Worker
+from annotator.jobs.running import keep_calling
+
+HOST, PORT = "127.0.0.1", 8000
+WEB_THREADS = 8
+WORKER_THREADS = {Queue.SHORT: 6, Queue.TRAINING: 1}
+MAX_REQUEST_BYTES = 2 * 2**30
+
+
+def add_address_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default=HOST, help="0.0.0.0 serves colleagues on the network")
+    parser.add_argument("--port", type=int, default=PORT, help="default: %(default)s")
+
+
+def run_web(host: str, port: int) -> None:
+    import waitress
+    from django.core.wsgi import get_wsgi_application
+    from django.urls import get_resolver
+
+    application = get_wsgi_application()
+    get_resolver().check()  # imports every view now, so that the first person does not wait
+    proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+    waitress.serve(
+        application,
+        host=host,
+        port=port,
+        threads=WEB_THREADS,
+        connection_limit=400,
+        max_request_body_size=MAX_REQUEST_BYTES,
+        ident="Zhupi",
+        **(proxy if settings.BEHIND_HTTPS_PROXY else {}),
+    )
+
+
+def run_worker(queue: Queue) -> None:
+    from annotator.jobs.celery import app
+
+    name = f"{queue.value}-{os.getpid()}@{socket.gethostname()}"
+
+    def report() -> None:
+        Worker(name=name, queue=queue, seen_at=timezone.now()).save()
+
+    report()
+    with keep_calling(report):
+        app.WorkController(
+            hostname=name,
+            queues=[queue.value],
+            concurrency=WORKER_THREADS[queue],
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()
+
+
+def run_beat() -> None:
+    from celery.beat import Service
+
+    from annotator.jobs.celery import app
+
+    Service(app, scheduler_cls=app.conf.beat_scheduler).start()
+
+
+BACKGROUND: dict[str, Callable[[], None]] = {
+    "worker": partial(run_worker, Queue.SHORT),
+    "trainer": partial(run_worker, Queue.TRAINING),
+    "beat": run_beat,
+}

@@ -1,0 +1,58 @@
+"""The Celery application. It has two tasks: do a job, and do a periodic duty."""
+
+from celery import Celery
+from django.conf import settings
+from django.db import close_old_connections
+
+from annotator.jobs import running
+from annotator.jobs.models import Queue
+from annotator.jobs.registry import DUTIES
+
+app = Celery("zhupi", fixups=[])
+app.conf.update(
+    task_ignore_result=True,
+    task_default_queue=Queue.SHORT.value,
+    # Redis redelivers long tasks under late acknowledgement; the sweep recovers lost ones instead.
+    task_acks_late=False,
+    worker_pool="threads",
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    beat_scheduler="celery.beat:Scheduler",  # keeps nothing on disk
+    beat_schedule={
+        name: {
+            "task": "duty",
+            "args": [name],
+            "schedule": seconds,
+            "options": {"expires": max(seconds, 10), "retry": False},
+        }
+        for name, (seconds, _) in DUTIES.items()
+    },
+)
+if settings.REDIS_URL:
+    app.conf.broker_url = settings.REDIS_URL
+    app.conf.broker_transport_options = {"socket_connect_timeout": 1, "max_retries": 0}
+else:
+    app.conf.broker_transport = "annotator.jobs.broker:Transport"
+    app.conf.broker_url = f"sqlite:///{settings.BROKER_FILE.as_posix()}"
+
+
+def declare_queues() -> None:
+    """Create the embedded broker's tables once, before several processes race to."""
+    with app.connection_for_write() as connection:
+        for queue in Queue.values:
+            connection.default_channel.queue_declare(queue)
+
+
+@app.task(name="job")
+def run_job(job_id: int) -> None:
+    close_old_connections()
+    running.run(job_id)
+
+
+@app.task(name="duty")
+def run_duty(name: str) -> None:
+    close_old_connections()
+    DUTIES[name][1]()

@@ -1,0 +1,1 @@
+"""The queue, annotations, decisions and the rule that accepts spans."""

@@ -1,0 +1,121 @@
+"""The one rule that turns annotations and decisions into a sentence's accepted spans."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotator.bulk import batched
+from annotator.corpus.clock import tick
+from annotator.corpus.entities import index_entities
+from annotator.corpus.models import Entity, Sentence, hidden_changesets
+from annotator.labelling.models import Annotation, Decision
+from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.models import Project
+
+State = Sentence.State
+SETTLE_BATCH = 50
+
+
+class Answer(NamedTuple):
+    """What the rule needs of a current annotation. Its labels are resolved."""
+
+    spans: list[Stored]
+    labels_version: int
+    is_trusted: bool = False
+    id: int = 0
+
+
+class Verdict(NamedTuple):
+    state: str
+    spans: list[Stored] | None = None
+    labels_version: int = 0
+
+
+def judge(
+    answers: Sequence[Answer],
+    decision: Decision | None,
+    *,
+    needed: int,
+    require_review: bool,
+    labels: LabelSet,
+) -> Verdict:
+    if decision:
+        decided = Answer(labels.resolve(decision.spans), decision.labels_version, is_trusted=True)
+        # A later annotation reopens the decision, unless it agrees with it.
+        answers = [decided, *(answer for answer in answers if answer.id > decision.through)]
+    if not answers:
+        return Verdict(State.OPEN)
+    newest = answers[0]
+    if len(answers) > 1:
+        newest = max(answers, key=lambda answer: answer.labels_version)
+    if not any(answer.is_trusted for answer in answers):
+        if len(answers) < needed:
+            return Verdict(State.PARTIAL)
+        if len(answers) == 1 and require_review:
+            return Verdict(State.UNREVIEWED)
+    if all(answer is newest or _agrees(answer, newest, labels) for answer in answers):
+        return Verdict(State.ACCEPTED, newest.spans, newest.labels_version)
+    return Verdict(State.DISPUTED)
+
+
+def _agrees(answer: Answer, newest: Answer, labels: LabelSet) -> bool:
+    """Whether two answers differ in no more than labels that the older one could not have used."""
+    known = [
+        span
+        for span in newest.spans
+        if labels.by_id[span[2]].since_version <= answer.labels_version or span in answer.spans
+    ]
+    return answer.spans == known
+
+
+def settle(project: Project, sentence_ids: Iterable[int], labels: LabelSet | None = None) -> None:
+    """Bring sentences up to date, in transactions short enough to keep nobody waiting."""
+    for batch in batched(sentence_ids, SETTLE_BATCH):
+        with transaction.atomic(savepoint=False):
+            revision = tick(project)
+            _settle(project, batch, labels or LabelSet(project), revision)
+
+
+def _settle(project: Project, ids: list[int], labels: LabelSet, revision: int) -> None:
+    hidden = set(hidden_changesets(project).values_list("pk", flat=True))
+    answers = _current_answers(ids, hidden, labels)
+    decisions = {
+        decision.sentence_id: decision
+        for decision in Decision.objects.filter(sentence__in=ids, undone_at=None).order_by("id")
+        if decision.changeset_id not in hidden
+    }
+    respanned = []
+    for sentence in Sentence.objects.filter(pk__in=ids):
+        verdict = judge(
+            answers[sentence.pk],
+            decisions.get(sentence.pk),
+            needed=sentence.needed,
+            require_review=project.require_review,
+            labels=labels,
+        )
+        changes = {**verdict._asdict(), "answers": len(answers[sentence.pk]), "revision": revision}
+        if verdict.spans != sentence.spans:
+            changes["accepted_at"] = None if verdict.spans is None else timezone.now()
+            respanned.append((sentence, verdict.spans))
+        Sentence.objects.filter(pk=sentence.pk).update(**changes)
+    if outdated := [sentence.pk for sentence, _ in respanned if sentence.spans]:
+        Entity.objects.filter(sentence__in=outdated).delete()
+    index_entities(project, ((s.pk, s.changeset_id, s.text, new) for s, new in respanned if new))
+
+
+def _current_answers(ids: list[int], hidden: set[int], labels: LabelSet) -> dict[int, list[Answer]]:
+    """Mark each author's latest annotation as current, and return those that have a say."""
+    rows = list(Annotation.objects.filter(sentence__in=ids).defer("suggested").order_by("id"))
+    latest = {(a.sentence_id, a.author_id): a for a in rows if a.changeset_id not in hidden}
+    current, marked = {a.pk for a in latest.values()}, {a.pk for a in rows if a.is_current}
+    Annotation.objects.filter(pk__in=marked - current).update(is_current=False)
+    Annotation.objects.filter(pk__in=current - marked).update(is_current=True)
+    answers = defaultdict(list)
+    for a in latest.values():
+        if not a.is_check:
+            answer = Answer(labels.resolve(a.spans), a.labels_version, a.is_trusted, a.pk)
+            answers[a.sentence_id].append(answer)
+    return answers

@@ -1,0 +1,134 @@
+"""Writing imported documents and annotations into a pending changeset."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from annotator.bulk import as_json, insert_rows
+from annotator.corpus.entities import index_entities
+from annotator.corpus.hashes import lot_of, split_of, text_digest
+from annotator.corpus.models import Changeset, Document, Sentence, Split
+from annotator.labelling.acceptance import Answer, judge
+from annotator.labelling.changesets import touch
+from annotator.labelling.models import Annotation
+from annotator.projects.labels import LabelSet, Stored
+
+
+class NewAnnotation(NamedTuple):
+    author_id: int
+    #: Valid, in text order, and with the ids of active labels.
+    spans: list[Stored]
+    #: True to enter as accepted; False to count as one person's opinion.
+    is_trusted: bool = True
+
+
+@dataclass(slots=True)
+class NewSentence:
+    text: str
+    offset: int = 0
+    role: str = ""
+    #: At most one for each author.
+    annotations: Sequence[NewAnnotation] = ()
+    #: `[start, end, label id, confidence]`
+    suggestions: Sequence[Sequence[float]] = ()
+
+
+@dataclass(slots=True)
+class NewDocument:
+    sentences: Sequence[NewSentence]
+    name: str = ""
+    source: str = ""
+    meta: dict[str, Any] = field(default_factory=dict)
+    #: Without one, a stable hash holds out about a tenth of documents.
+    split: str | None = None
+    #: By default the `text_digest` of its sentences.
+    digest: int | None = None
+
+
+class Intake:
+    """Each call is one transaction, so give it about `bulk.BATCH` sentences at a time.
+
+    Labels may be added between calls; a changeset's annotations know all that exist by then.
+    """
+
+    def __init__(self, changeset: Changeset) -> None:
+        self.changeset, self.project = changeset, changeset.project
+        self._held_out: int | None = None
+
+    def add_documents(self, documents: Sequence[NewDocument]) -> list[int]:
+        """Store new documents, and return the ids of their sentences in order."""
+        project, changeset = self.project, self.changeset
+        owner = project.pk, changeset.pk
+        now, labels, review = self._now(), LabelSet(project), project.require_review
+        document_rows, sentence_rows, verdicts = [], [], []
+        sentences = [sentence for document in documents for sentence in document.sentences]
+        for index, document in enumerate(documents):
+            digest = document.digest or text_digest(*(s.text for s in document.sentences))
+            split = self._split(document, digest)
+            meta = as_json(document.meta or None)
+            document_rows.append((*owner, digest, document.name, document.source[:255], meta))
+            for s in document.sentences:
+                answers = [
+                    Answer(a.spans, project.labels_version, a.is_trusted) for a in s.annotations
+                ]
+                verdict = judge(answers, None, needed=1, require_review=review, labels=labels)
+                verdicts.append(verdict.spans)
+                sentence_rows.append((
+                    index, *owner, s.offset, s.role, s.text, split, lot_of(s.text),
+                    as_json(s.suggestions or None), str(verdict.state), len(answers),
+                    as_json(verdict.spans), verdict.labels_version,
+                    None if verdict.spans is None else now,
+                ))  # fmt: skip
+        with transaction.atomic():
+            touch(changeset)
+            document_ids = insert_rows(
+                Document, "project_id changeset_id digest name source meta", document_rows
+            )
+            ids = insert_rows(
+                Sentence,
+                "document_id project_id changeset_id offset role text split lot suggestions state"
+                " answers spans labels_version accepted_at",
+                ((document_ids[row[0]], *row[1:]) for row in sentence_rows),
+            )
+            placed = list(zip(ids, sentences, verdicts, strict=True))
+            self._insert([(pk, a) for pk, s, _ in placed for a in s.annotations], is_current=True)
+            index_entities(
+                project, ((pk, changeset.pk, s.text, spans) for pk, s, spans in placed if spans)
+            )
+        return ids
+
+    @transaction.atomic
+    def add_annotations(self, annotations: Iterable[tuple[int, NewAnnotation]]) -> None:
+        """Annotate sentences from earlier changesets, by id. It counts once this one is applied."""
+        touch(self.changeset)
+        self._insert(annotations, is_current=False)
+
+    def _insert(
+        self, annotations: Iterable[tuple[int, NewAnnotation]], *, is_current: bool
+    ) -> None:
+        project = self.project
+        shared = (
+            project.pk, self.changeset.pk, project.round, project.labels_version,
+            project.guidelines_version, is_current, self._now(),
+        )  # fmt: skip
+        insert_rows(
+            Annotation,
+            "sentence_id author_id spans is_trusted project_id changeset_id round labels_version"
+            " guidelines_version is_current created_at",
+            ((pk, a.author_id, as_json(a.spans), a.is_trusted, *shared) for pk, a in annotations),
+        )
+
+    def _split(self, document: NewDocument, digest: int) -> str:
+        if self._held_out is None:
+            self._held_out = Sentence.objects.of(self.project).filter(split=Split.TEST).count()
+        split = str(document.split or split_of(digest, self._held_out))
+        if split == "test":
+            self._held_out += len(document.sentences)
+        return split
+
+    @staticmethod
+    def _now() -> Any:
+        return connection.ops.adapt_datetimefield_value(timezone.now())

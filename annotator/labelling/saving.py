@@ -1,0 +1,81 @@
+"""Saving one person's spans for one sentence."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotator.api.errors import Conflict
+from annotator.corpus.clock import lock
+from annotator.corpus.models import Changeset, Sentence
+from annotator.corpus.spans import SpanSerializer, checked_spans
+from annotator.labelling.acceptance import settle
+from annotator.labelling.changesets import keep_documents
+from annotator.labelling.models import Annotation, Author
+from annotator.labelling.overlap import update_need
+from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.models import Project
+
+UNFINISHED = (Sentence.State.OPEN, Sentence.State.PARTIAL)
+
+
+@transaction.atomic
+def save_annotation(
+    project: Project,
+    author: Author,
+    sentence_id: int,
+    spans: Sequence[Stored],
+    *,
+    save_id: UUID,
+    base: UUID | None = None,
+    suggested: Sequence[Any] = (),
+    seconds: float | None = None,
+    labels_version: int | None = None,
+) -> Annotation:
+    """Append a revision. `base` is the `save_id` of the one that the person was looking at.
+
+    Work is never refused for arriving late: not after its reservation has expired, its label has
+    been retired or its import has been undone.
+    """
+    lock(project)
+    saveable = [Changeset.State.APPLIED, Changeset.State.UNDONE]
+    sentences = Sentence.objects.filter(project=project, changeset__state__in=saveable)
+    sentence = sentences.select_related("changeset").get(pk=sentence_id)
+    if repeated := Annotation.objects.filter(save_id=save_id).first():
+        if (repeated.sentence_id, repeated.author_id) != (sentence.pk, author.pk):
+            raise Conflict("That save id has been used.", "该保存编号已被使用。")
+        return repeated
+    labels = LabelSet(project)
+    spans = checked_spans(spans, sentence.text, labels)
+    previous = sentence.annotations.filter(author=author, is_current=True).first()
+    if previous and previous.save_id != base and previous.spans != spans:
+        raise Conflict(
+            "You saved this sentence differently in another tab or on another computer.",
+            "您已在另一个标签页或另一台电脑上保存过这句话，且内容不同。",
+            save_id=previous.save_id,
+            spans=SpanSerializer(labels.resolve(previous.spans), many=True).data,
+        )
+    if sentence.changeset.state == Changeset.State.UNDONE:
+        keep_documents(sentence.changeset, [sentence.document_id])
+    annotation = Annotation.objects.create(
+        project=project,
+        sentence=sentence,
+        author=author,
+        spans=spans,
+        suggested=list(suggested) if suggested or sentence.assisted else None,
+        seconds=seconds,
+        round=project.round,
+        labels_version=min(labels_version or project.labels_version, project.labels_version),
+        guidelines_version=project.guidelines_version,
+        is_check=previous.is_check if previous else sentence.is_check,
+        is_current=True,
+        save_id=save_id,
+    )
+    sentence.claims.filter(author=author).delete()
+    Author.objects.filter(pk=author.pk).update(labelled_at=timezone.now())
+    if sentence.state in UNFINISHED:
+        update_need(project, sentence)
+    settle(project, [sentence.pk], labels)
+    return annotation

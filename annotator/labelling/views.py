@@ -1,0 +1,134 @@
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+from uuid import uuid4
+
+from django.db.models import Exists, OuterRef
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions
+
+from annotator.api.errors import say
+from annotator.api.fields import PageQuery, page_of
+from annotator.api.views import Access, ErrorSerializer, endpoint
+from annotator.corpus.entities import term_history
+from annotator.corpus.models import Sentence
+from annotator.labelling import queue
+from annotator.labelling import serializers as shapes
+from annotator.labelling.authors import author_of
+from annotator.labelling.models import Annotation, Author, Claim, Comment
+from annotator.labelling.presenting import present
+from annotator.labelling.progress import own_annotations, progress_of
+from annotator.labelling.saving import save_annotation
+from annotator.projects.access import ProjectView
+from annotator.projects.labels import LabelSet
+
+
+class AuthorView(ProjectView):
+    @cached_property
+    def author(self) -> Author:
+        return author_of(self.project, self.user)
+
+    def sentence(self, sentence_id: int) -> Sentence:
+        return get_object_or_404(Sentence.objects.of(self.project), pk=sentence_id)
+
+
+class Queue(AuthorView):
+    @endpoint(Access.ANNOTATOR, body=shapes.QueueRequestSerializer, returns=shapes.QueueSerializer)
+    def post(self, data: dict[str, Any]) -> dict[str, Any]:
+        """Your next sentences, reserved for 30 minutes from the last time that you ask."""
+        claims = queue.deal(self.project, self.author, **data)
+        found = bool(claims) or not data["count"]
+        return {
+            "sentences": present(self.project, self.author, [claim.sentence for claim in claims]),
+            "empty": None if found else queue.why_empty(self.project, self.author),
+            "labels_version": self.project.labels_version,
+        }
+
+
+class OwnAnnotation(AuthorView):
+    @endpoint(Access.ANNOTATOR, returns=shapes.TaskSerializer)
+    def get(self, sentence_id: int) -> dict[str, Any]:
+        """A sentence that you were dealt or have saved, with your own spans."""
+        here = {"sentence": OuterRef("pk"), "author": self.author}
+        mine = Exists(Annotation.objects.filter(**here)) | Exists(Claim.objects.filter(**here))
+        sentence = get_object_or_404(Sentence.objects.of(self.project), mine, pk=sentence_id)
+        return present(self.project, self.author, [sentence])[0]
+
+    @extend_schema(
+        responses={
+            200: shapes.SavedSerializer,
+            409: shapes.StaleSaveSerializer,
+            "4XX": ErrorSerializer,
+        }
+    )
+    @endpoint(Access.ANNOTATOR, body=shapes.SaveSerializer, returns=shapes.SavedSerializer)
+    def put(self, sentence_id: int, data: dict[str, Any]) -> Annotation:
+        """Save your spans for a sentence. Earlier revisions are kept."""
+        if data.pop("user", self.user.pk) != self.user.pk:
+            raise exceptions.NotAuthenticated(
+                say(
+                    "This work is another person's. They must sign in.",
+                    "这是他人的工作，须由本人登录。",
+                )
+            )
+        data.setdefault("save_id", uuid4())
+        try:
+            return save_annotation(self.project, self.author, sentence_id, **data)
+        except Sentence.DoesNotExist as error:
+            raise exceptions.NotFound from error
+
+
+class Skip(AuthorView):
+    @endpoint(Access.ANNOTATOR)
+    def post(self, sentence_id: int) -> None:
+        """Leave a sentence that you were dealt to the others."""
+        queue.skip(self.sentence(sentence_id), self.author)
+
+
+class Skipped(AuthorView):
+    @endpoint(Access.ANNOTATOR)
+    def delete(self) -> None:
+        """Let the sentences that you skipped be dealt to you again."""
+        Claim.objects.filter(author=self.author, kind=Claim.Kind.SKIPPED).delete()
+
+
+class Comments(AuthorView):
+    @endpoint(Access.ANNOTATOR, body=shapes.CommentSerializer)
+    def post(self, sentence_id: int, data: dict[str, Any]) -> None:
+        """Comment on a sentence, by default flagging it for a reviewer."""
+        sentence = self.sentence(sentence_id)
+        Comment.objects.get_or_create(
+            project=self.project, sentence=sentence, author=self.author, **data
+        )
+
+
+class TermHistory(AuthorView):
+    @endpoint(Access.ANNOTATOR, query=shapes.TermQuery, returns=shapes.TermUseSerializer, many=True)
+    def get(self, sentence_id: int, query: dict[str, str]) -> list[dict[str, int]]:
+        """How a term in this sentence was labelled elsewhere. Empty for an unassisted sentence."""
+        sentence = self.sentence(sentence_id)
+        if not sentence.assisted or query["term"] not in sentence.text:
+            return []
+        return term_history(self.project, query["term"], without=sentence.pk)
+
+
+class OwnWork(AuthorView):
+    @endpoint(Access.ANNOTATOR, query=PageQuery, returns=shapes.OwnWorkSerializer, many=True)
+    def get(self, query: dict[str, int]) -> list[dict[str, Any]]:
+        """The sentences that you have saved, latest first."""
+        labels = LabelSet(self.project)
+        rows = own_annotations(self.project, self.author).order_by("-id")
+        fields = rows.values_list("sentence", "sentence__text", "spans", "created_at")
+        return [
+            {"id": pk, "text": text, "spans": labels.resolve(spans), "saved_at": saved_at}
+            for pk, text, spans, saved_at in page_of(fields, query)
+        ]
+
+
+class Progress(AuthorView):
+    @endpoint(Access.ANNOTATOR, query=shapes.ProgressQuery, returns=shapes.ProgressSerializer)
+    def get(self, query: dict[str, Any]) -> dict[str, Any]:
+        since = query.get("since") or timezone.now() - timedelta(days=1)
+        return progress_of(self.project, self.author, since)

@@ -1,0 +1,1 @@
+"""Projects with their members, labels and guidelines."""

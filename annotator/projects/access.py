@@ -1,0 +1,45 @@
+"""Fetching a project and checking access to it are one step."""
+
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet, Subquery, Value
+from django.shortcuts import get_object_or_404
+
+from annotator.accounts.models import User
+from annotator.api.views import Access, View
+from annotator.projects.models import Membership, Project, Role
+from nermodels.messages import UserError
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    """The projects that a person may enter, each with their `role` there."""
+    if user.is_admin:
+        return Project.objects.annotate(role=Value(Role.MANAGER.value))
+    membership = Membership.objects.filter(project=OuterRef("pk"), user=user)
+    projects = Project.objects.annotate(role=Subquery(membership.values("role")))
+    return projects.filter(role__isnull=False)
+
+
+def project_named(name: str) -> Project:
+    """For commands, which act with the rights of whoever owns the data folder."""
+    project = Project.objects.filter(name=name).first()
+    if project is None:
+        known = ", ".join(Project.objects.values_list("name", flat=True)) or "-"
+        raise UserError(
+            f"There is no project named {name!r}. Projects: {known}",
+            f"没有名为“{name}”的项目。现有项目：{known}",
+        )
+    return project
+
+
+class ProjectView(View):
+    """A view under `projects/<int:project_id>/`. To an outsider, the project does not exist."""
+
+    project: Project
+    level: Access
+
+    def access(self, address: dict[str, Any]) -> Access:
+        project: Any = get_object_or_404(projects_of(self.user), pk=address.pop("project_id"))
+        self.project = project
+        self.level = Access.ADMIN if self.user.is_admin else Access[project.role.upper()]
+        return self.level

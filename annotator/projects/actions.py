@@ -1,0 +1,57 @@
+"""Creating and changing a project."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+
+from annotator.accounts.models import User
+from annotator.projects.labels import add_labels
+from annotator.projects.models import Guidelines, Membership, Project, Role
+from annotator.projects.signals import rules_changed
+from annotator.projects.templates import TEMPLATES
+from nermodels.messages import UserError
+
+RULES_OF_WORK = {"overlap_people", "overlap_share", "require_review"}
+
+
+@transaction.atomic
+def create_project(
+    name: str, *, by: User | None = None, template: str = "", labels: Sequence[dict[str, Any]] = ()
+) -> Project:
+    """Create a project with a template's guidelines, and its labels unless others are given."""
+    _check_name(name)
+    chosen = TEMPLATES[template] if template else None
+    project = Project.objects.create(
+        name=name, guidelines=chosen.guidelines if chosen else "", labels_version=0
+    )
+    add_labels(project, labels or (chosen.labels if chosen else ()))
+    if by:
+        Membership.objects.create(project=project, user=by, role=Role.MANAGER)
+    return project
+
+
+@transaction.atomic
+def change_project(project: Project, changes: dict[str, Any]) -> None:
+    project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+    changes = {name: value for name, value in changes.items() if getattr(project, name) != value}
+    if "name" in changes:
+        _check_name(changes["name"])
+    if "guidelines" in changes:
+        version = project.guidelines_version
+        Guidelines.objects.create(project=project, version=version, text=project.guidelines)
+        changes["guidelines_version"] = version + 1
+    for name, value in changes.items():
+        setattr(project, name, value)
+    project.save(update_fields=list(changes))
+    if RULES_OF_WORK & changes.keys():
+        rules_changed.send(Project, project=project)
+
+
+def _check_name(name: str) -> None:
+    if not name.strip() or len(name) > 100:
+        raise UserError(
+            "A project's name is 1 to 100 characters.", "项目名称须为 1 至 100 个字符。"
+        )
+    if Project.objects.filter(name=name).exists():
+        raise UserError(f"There is already a project named {name}.", f"已有名为“{name}”的项目。")

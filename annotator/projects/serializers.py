@@ -1,0 +1,115 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from annotator.accounts.models import Link
+from annotator.accounts.serializers import password_field
+from annotator.api.fields import MessageField, ModelShape, PageQuery, Shape
+from annotator.projects.labels import MAX_LABELS, active_labels
+from annotator.projects.models import Label, Membership, Project, Role
+from annotator.projects.templates import TEMPLATES
+
+
+class NewLabelSerializer(Shape):
+    name = serializers.CharField(max_length=100, help_text="As it is written in files.")
+    name_en = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    name_zh = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    key = serializers.CharField(max_length=1, required=False, allow_blank=True)
+    colour = serializers.RegexField(r"^#[0-9a-fA-F]{6}$", required=False)
+    definition = serializers.CharField(max_length=5000, required=False, allow_blank=True)
+    examples = serializers.ListField(
+        child=serializers.CharField(max_length=500), max_length=200, required=False
+    )
+
+
+class LabelSerializer(ModelShape):
+    examples = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Label
+        fields = read_only_fields = [
+            "id", "name", "name_en", "name_zh", "key", "colour", "definition", "examples",
+        ]  # fmt: skip
+
+
+class TemplateSerializer(Shape):
+    id = serializers.CharField()
+    name = MessageField()
+    labels = NewLabelSerializer(many=True)
+
+
+class NewProjectSerializer(Shape):
+    name = serializers.CharField(max_length=100)
+    template = serializers.ChoiceField(list(TEMPLATES), required=False)
+    labels = serializers.ListField(
+        child=NewLabelSerializer(),
+        max_length=MAX_LABELS,
+        required=False,
+        help_text="In place of the template's.",
+    )
+
+
+class ProjectSettingsSerializer(Shape):
+    name = serializers.CharField(max_length=100)
+    guidelines = serializers.CharField(max_length=100_000, allow_blank=True)
+    order = serializers.ChoiceField(Project.Order.choices)
+    overlap_people = serializers.IntegerField(
+        min_value=1, max_value=20, allow_null=True, help_text="Null: two once there are two."
+    )
+    overlap_share = serializers.FloatField(min_value=0, max_value=1)
+    check_share = serializers.FloatField(min_value=0, max_value=0.5)
+    require_review = serializers.BooleanField()
+    warn_punctuation = serializers.BooleanField()
+
+
+class ProjectSerializer(ProjectSettingsSerializer):
+    id = serializers.IntegerField()
+    role = serializers.ChoiceField(Role.choices, help_text="Yours.")
+    labels = serializers.SerializerMethodField()
+    labels_version = serializers.IntegerField()
+    guidelines_version = serializers.IntegerField()
+    round = serializers.IntegerField()
+
+    @extend_schema_field(LabelSerializer(many=True))
+    def get_labels(self, project: Project) -> Any:
+        return LabelSerializer(active_labels(project), many=True).data
+
+
+class RoleSerializer(Shape):
+    role = serializers.ChoiceField(Role.choices)
+
+
+class MemberSerializer(ModelShape):
+    username = serializers.CharField(source="user.username")
+
+    class Meta:
+        model = Membership
+        fields = read_only_fields = ["user", "username", "role"]
+
+
+class InvitationSerializer(RoleSerializer):
+    id = serializers.IntegerField()
+    expires_at = serializers.DateTimeField(source="link.expires_at")
+
+
+class NewInvitationSerializer(RoleSerializer):
+    id = serializers.IntegerField()
+    url = serializers.CharField(help_text="Works once, for seven days. Shown only now.")
+
+
+class LinkPurposeSerializer(Shape):
+    kind = serializers.ChoiceField(Link.Kind.choices)
+    project = serializers.CharField(source="invitation.project.name", allow_null=True)
+    project_id = serializers.IntegerField(source="invitation.project_id", allow_null=True)
+    role = serializers.CharField(source="invitation.role", allow_null=True)
+    username = serializers.CharField(source="user.username", allow_null=True)
+
+
+class JoinSerializer(Shape):
+    username = serializers.CharField(max_length=60, required=False)
+    password = password_field(required=False)
+
+
+class JobQuery(PageQuery):
+    kind = serializers.CharField(required=False)

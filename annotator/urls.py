@@ -1,0 +1,33 @@
+from csp.constants import UNSAFE_INLINE
+from csp.decorators import csp_update
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path, re_path
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from annotator.api import handlers
+
+APPS = "accounts projects labelling learning review exchange curation installation".split()  # noqa: SIM905
+
+
+@require_safe
+@ensure_csrf_cookie
+def page(request: HttpRequest) -> HttpResponse:
+    """Every page is the same shell, which the front end fills according to the address."""
+    return HttpResponse((settings.BUNDLE_DIR / "index.html").read_bytes())
+
+
+swagger = csp_update({"style-src": ["'self'", UNSAFE_INLINE]})(
+    SpectacularSwaggerSplitView.as_view(url_name="schema")
+)
+
+urlpatterns = [
+    *(path("api/", include(f"annotator.{app}.urls")) for app in APPS),
+    path("api/schema", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("api/docs", swagger),
+    re_path(r"^(?!api/|static/)", page),
+]
+handler404 = handlers.not_found
+handler500 = handlers.server_error

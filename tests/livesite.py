@@ -1,0 +1,121 @@
+"""A real site, started as users start it, and a client for its API. Benchmarks use it too."""
+
+import os
+import re
+import secrets
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).parents[1]
+PASSWORD = secrets.token_urlsafe(12)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def wait_for(find, *, seconds=120, pause=0.1):
+    """Return the first true result of `find`."""
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still waiting after {seconds} s")
+        time.sleep(pause)
+    return found
+
+
+class Api(httpx.Client):
+    """One person's client. `call` raises unless it succeeds, and returns the JSON."""
+
+    def __init__(self, url):
+        super().__init__(base_url=f"{url}/api/", timeout=300, trust_env=False)
+
+    def call(self, method, path, json=None, **options):
+        headers = {"X-CSRFToken": self.cookies.get("zhupi_csrf", "")}
+        response = self.request(method, path, json=json, headers=headers, **options)
+        if response.is_error:
+            raise httpx.HTTPStatusError(response.text, request=response.request, response=response)
+        return response.json() if response.content else None
+
+    def join(self, link, name):
+        self.call("GET", "session")
+        body = {"username": name, "password": PASSWORD}
+        self.user = self.call("POST", link[link.index("join/") :], body)["user"]
+        return self
+
+    def finish(self, project_id, job_id, *, seconds=300):
+        """Wait for a job to end, and return it."""
+
+        def ended():
+            job = self.call("GET", f"projects/{project_id}/jobs/{job_id}")
+            return job if job["finished_at"] else None
+
+        return wait_for(ended, seconds=seconds, pause=0.05)
+
+
+class LiveSite:
+    def __init__(self, folder, *options, program=None, **environment):
+        self.folder, self.options = Path(folder), options
+        self.program = program or [sys.executable, str(ROOT / "manage.py")]
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = self.folder / "site.log"
+        self.environment = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "annotator.settings",
+            "ZHUPI_DATA": str(self.folder / "data"),
+            "DATABASE_URL": "",
+            "REDIS_URL": "",
+            **environment,
+        }
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def __enter__(self):
+        with self.log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [*self.program, "up", "--port", str(self.port), *self.options],
+                stdout=log,
+                stderr=log,
+                env=self.environment,
+                cwd=self.folder,
+            )
+        wait_for(lambda: "Ctrl+C" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait(30)
+
+    @property
+    def output(self):
+        return self.log.read_text(encoding="utf-8")
+
+    @property
+    def admin_link(self):
+        return re.search(r"http\S+/join/\S+", self.output)[0]
+
+    def create_admin(self):
+        self.admin = Api(self.url).join(self.admin_link, "admin")
+        return self.admin
+
+    def invite(self, project_id, name, role="annotator"):
+        invitation = self.admin.call("POST", f"projects/{project_id}/invitations", {"role": role})
+        return Api(self.url).join(invitation["url"], name)
+
+    def command(self, *arguments, check=True):
+        """Run another `zhupi` command on the same data."""
+        done = subprocess.run(
+            [*self.program, *map(str, arguments)],
+            env=self.environment,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert not (check and done.returncode), done.stderr
+        return done

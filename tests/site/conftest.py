@@ -1,0 +1,136 @@
+"""A fixed cast around one project, each with a signed-in API client."""
+
+from uuid import uuid4
+
+import pytest
+from rest_framework.test import APIClient
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Sentence
+from annotator.jobs import running
+from annotator.jobs.models import Job
+from annotator.labelling.authors import imported_author
+from annotator.labelling.changesets import building
+from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
+from annotator.projects.actions import create_project
+from annotator.projects.labels import LabelSet
+from annotator.projects.models import Membership
+
+
+class Person(APIClient):
+    """A client whose relative addresses are inside the project, and that sends JSON."""
+
+    default_format = "json"
+
+    def __init__(self, project, user=None):
+        super().__init__()
+        self.project, self.user = project, user
+        if user:
+            self.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+
+    def generic(self, method, path, *args, **kwargs):
+        if not path.startswith("/"):
+            path = f"/api/projects/{self.project.pk}/{path}".rstrip("/")
+        return super().generic(method, path, *args, **kwargs)
+
+    def next(self, count=1, **body):
+        return self.post("queue", {"count": count, **body}).json()["sentences"]
+
+    def save(self, sentence, *spans, **body):
+        """Save `(start, end, label name)` spans for a sentence or its id."""
+        ids = LabelSet(self.project).ids
+        spans = [{"start": start, "end": end, "label": ids[name]} for start, end, name in spans]
+        address = f"sentences/{getattr(sentence, 'pk', sentence)}/annotation"
+        return self.put(address, {"spans": spans, "save_id": str(uuid4()), **body})
+
+
+@pytest.fixture(autouse=True)
+def _own_files(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "stored"
+
+
+@pytest.fixture
+def project(db):
+    """Has the labels disease, symptom, body_part, treatment and examination, and no overlap."""
+    project = create_project("问答", template="medical-qa")
+    project.overlap_people = 1
+    project.save()
+    return project
+
+
+@pytest.fixture
+def person(project):
+    def join(name, role=None, **fields):
+        user = User.objects.create(username=name, **fields)
+        if role:
+            Membership.objects.create(project=project, user=user, role=role)
+        return Person(project, user)
+
+    return join
+
+
+@pytest.fixture
+def admin(person):
+    return person("admin", is_admin=True)
+
+
+@pytest.fixture
+def manager(person):
+    return person("manager", "manager")
+
+
+@pytest.fixture
+def reviewer(person):
+    return person("reviewer", "reviewer")
+
+
+@pytest.fixture
+def annotator(person):
+    return person("annotator", "annotator")
+
+
+@pytest.fixture
+def teammate(person):
+    return person("teammate", "annotator")
+
+
+@pytest.fixture
+def outsider(person):
+    return person("outsider")
+
+
+@pytest.fixture
+def stranger(project):
+    return Person(project)
+
+
+@pytest.fixture
+def add(project):
+    """Import texts, or `(text, [(start, end, label name), …])` as accepted. Return sentences."""
+
+    def add_sentences(*items, split="train"):
+        labels, author = LabelSet(project), imported_author(project, "file")
+        sentences = [
+            NewSentence(item)
+            if isinstance(item, str)
+            else NewSentence(
+                item[0], annotations=[NewAnnotation(author.pk, labels.stored(item[1]))]
+            )
+            for item in items
+        ]
+        with building(project, "import", "file") as changeset:
+            Intake(changeset).add_documents([NewDocument([s], split=split) for s in sentences])
+        return list(Sentence.objects.filter(changeset=changeset).order_by("id"))
+
+    return add_sentences
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Do the queued jobs in this process, as a worker would, and those that they queue."""
+
+    def run():
+        while job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
+            running.run(job.pk)
+
+    return run
