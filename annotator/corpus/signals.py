@@ -1,0 +1,5 @@
+from django.dispatch import Signal
+
+#: Sent before a document's rows are deleted for good, so that apps remove their own copies.
+#: Its arguments are `project`, `texts`, `sentence_ids` and `changeset_id`.
+document_purged = Signal()
