@@ -1,1 +1,6 @@
 """Named-entity recognition on files: formats, models, scores and corpus quality."""
+
+from nermodels.taggers.base import Prediction, Progress, Tagger
+from nermodels.taggers.registry import MODELS, ModelInfo, load, train
+
+__all__ = ["MODELS", "ModelInfo", "Prediction", "Progress", "Tagger", "load", "train"]

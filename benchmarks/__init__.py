@@ -1,0 +1,1 @@
+"""Measurements behind the figures in docs/benchmarks. Run as `python -m benchmarks.<name>`."""

@@ -1,0 +1,136 @@
+"""The linear-chain CRF (Lafferty et al., 2001) that every trained model shares.
+
+Sequences lie end to end without padding: `scores` is [character, tag], and `lengths` divides it.
+Forward-backward runs on rescaled probabilities (Rabiner, 1989), so a step is one matrix product
+for the whole batch, and gradients are differences of marginals, with no graph to differentiate.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from nermodels.layers.tagset import Mask, TagSet
+from nermodels.taggers.characters import Floats, Ints
+
+_FLOOR = -100.0  # no valid tag's weight may underflow to zero
+
+
+class Lattice:
+    """The distribution over valid tag sequences, or over those within `allowed`."""
+
+    def __init__(
+        self,
+        tags: TagSet,
+        scores: Floats,
+        transitions: Floats,
+        lengths: Ints,
+        allowed: Mask | None = None,
+    ) -> None:
+        self.tags = tags
+        self.last = np.cumsum(lengths) - 1
+        first = self.last - lengths + 1
+        top = scores.max(1, keepdims=True)
+        weights = np.exp(np.maximum(scores - top, _FLOOR), dtype=np.float64)
+        weights[first] *= tags.may_start
+        weights[self.last] *= tags.may_end
+        if allowed is not None:
+            weights *= allowed
+        self.moves = np.exp(transitions, dtype=np.float64) * tags.may_follow
+
+        # Lay characters out by step, longest sequence first: a step's rows are then contiguous,
+        # and continue the leading rows of the step before.
+        active = len(lengths) - np.cumsum(np.bincount(lengths))[:-1]
+        bounds = np.concatenate([[0], np.cumsum(active)])
+        rank = np.argsort(np.argsort(-lengths, kind="stable"))
+        step = np.arange(len(scores)) - np.repeat(first, lengths)
+        self._row = bounds[step] + np.repeat(rank, lengths)
+        self._steps = [
+            (slice(before, before + end - start), slice(start, end))
+            for (before, start), (_, end) in pairwise(pairwise(bounds.tolist()))
+        ]
+        self._weights = np.empty_like(weights)
+        self._weights[self._row] = weights
+        self._forward_backward(len(lengths))
+        self.log_partition = float(np.log(self._scale).sum() + top.sum(dtype=np.float64))
+
+    def _forward_backward(self, sequences: int) -> None:
+        alpha, ones = self._weights.copy(), np.ones((len(self.moves), 1))
+        scale = np.empty((len(alpha), 1))
+        scale[:sequences] = alpha[:sequences] @ ones
+        alpha[:sequences] /= scale[:sequences]
+        for before, now in self._steps:
+            rows = alpha[now]
+            rows *= alpha[before] @ self.moves
+            rows /= np.matmul(rows, ones, out=scale[now])
+        beta, ahead, back = np.ones_like(alpha), self._weights / scale, self.moves.T.copy()
+        ahead[:sequences] = 0  # nothing leads into a first character
+        for before, now in reversed(self._steps):
+            rows = ahead[now]
+            rows *= beta[now]
+            np.matmul(rows, back, out=beta[before])
+        self._alpha, self._beta, self._ahead, self._scale = alpha, beta, ahead, scale
+        #: [character, tag]
+        self.marginals: Floats = (alpha * beta)[self._row]
+
+    def expected_moves(self) -> Floats:
+        """[tag, next tag]: how often each transition is expected in the whole batch."""
+        moves: Floats = self._alpha[self._row[:-1]].T @ self._ahead[self._row[1:]] * self.moves
+        return moves
+
+    def likely_spans(self, floor: float) -> tuple[Ints, Ints, Ints, Floats]:
+        """The start, end, label and exact probability of every span likelier than `floor`."""
+        tags, onward = self.tags, self.moves * self.tags.continues
+        following = np.append(self._row[1:], 0)
+        start, tag = np.nonzero((self.marginals > floor) & tags.may_start & (tags.label >= 0))
+        at, mass = start, self.marginals[start, tag]
+        found = []
+        while True:
+            share = mass / self._beta[self._row[at], tag]
+            longer = onward[tag] * self._ahead[following[at]] * share[:, None]  # [span, next tag]
+            ending = mass - longer.sum(1)
+            done = ending > floor
+            found.append((start[done], at[done] + 1, tags.label[tag[done]], ending[done]))
+            kept, tag = np.nonzero(longer > floor)
+            if not len(kept):
+                starts, ends, labels, chances = map(np.concatenate, zip(*found, strict=True))
+                return starts, ends, labels, chances
+            start, at, mass = start[kept], at[kept] + 1, longer[kept, tag]
+
+    def viterbi(self) -> Ints:
+        """The tags of the likeliest valid sequences."""
+        with np.errstate(divide="ignore"):
+            best, moves = np.log(self._weights), np.log(self.moves)
+        for before, now in self._steps:
+            best[now] += (best[before, :, None] + moves).max(1)
+        path = best.argmax(1)  # right at each sequence's end, and traced back from there
+        for before, now in reversed(self._steps):
+            path[before] = (best[before] + moves.T[path[now]]).argmax(1)
+        tags: Ints = path[self._row]
+        return tags
+
+
+class Loss(NamedTuple):
+    """Negative log-likelihood, and its gradients."""
+
+    value: float
+    scores: Floats
+    transitions: Floats
+
+
+def crf_loss(tags: TagSet, scores: Floats, transitions: Floats, lengths: Ints, gold: Mask) -> Loss:
+    """Where `gold` allows several tags, all sequences within it count as right (Tsuboi, 2008)."""
+    every = Lattice(tags, scores, transitions, lengths)
+    if np.count_nonzero(gold) > len(gold):
+        right = Lattice(tags, scores, transitions, lengths, gold)
+        score, marginals, moves = right.log_partition, right.marginals, right.expected_moves()
+    else:  # one right sequence needs no lattice
+        path, marginals = gold.argmax(1), gold.astype(np.float64)
+        pairs = np.delete(path[:-1] * len(tags) + path[1:], every.last[:-1])
+        moves = np.bincount(pairs, minlength=transitions.size).reshape(transitions.shape)
+        score = float(scores[gold].sum(dtype=np.float64) + (moves * transitions).sum())
+    return Loss(
+        every.log_partition - score,
+        (every.marginals - marginals).astype(np.float32),
+        (every.expected_moves() - moves).astype(np.float32),
+    )

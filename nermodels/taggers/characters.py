@@ -1,0 +1,83 @@
+"""A batch of texts as flat arrays, with one position for each code point."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.floating[Any]]
+
+HAN, DIGIT, LOWER, UPPER, SPACE, MARK = range(1, 7)
+
+
+class _Folding(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        folded = unicodedata.normalize("NFKC", character).lower()
+        if character.isspace():
+            folded = " "
+        elif unicodedata.category(character) == "Cs":  # half a surrogate pair cannot be encoded
+            folded = "\ufffd"
+        self[code] = folded if len(folded) == 1 else character
+        return self[code]
+
+
+_FOLDING = _Folding()
+
+
+def fold(text: str) -> str:
+    """Remove differences of case and width, keeping every character in its place."""
+    return text.translate(_FOLDING)
+
+
+def code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
+
+
+@cache
+def _shape(code: int) -> int:
+    character = chr(code)
+    if character.isalpha():
+        return UPPER if character.isupper() else LOWER if character.islower() else HAN
+    return DIGIT if character.isdigit() else SPACE if character.isspace() else MARK
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Concatenate range(start, start + length) for each pair."""
+    steps: Ints = np.arange(lengths.sum())
+    return steps + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+class Characters:
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.folded = [fold(text) for text in texts]
+        self.lengths: Ints = np.array([len(text) for text in texts], np.int64)
+        self.starts: Ints = np.cumsum(self.lengths) - self.lengths
+        self.codes = code_points("".join(self.folded))
+        #: Which text each character belongs to.
+        self.owner: Ints = np.repeat(np.arange(len(texts)), self.lengths)
+        distinct, where = np.unique(code_points("".join(texts)), return_inverse=True)
+        self.shapes: Ints = np.array([_shape(code) for code in distinct.tolist()], np.int64)[where]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def shift(self, column: Ints, by: int) -> Ints:
+        """Each character's neighbour `by` places to the right, or 0 beyond its own text."""
+        shifted = np.zeros_like(column)
+        here, there = slice(None, -abs(by)), slice(abs(by), None)
+        if by < 0:
+            here, there = there, here
+        shifted[here] = column[there] * (self.owner[here] == self.owner[there])
+        return shifted
+
+    def inside_word(self) -> NDArray[np.bool_]:
+        """Whether each offset, the last included, would split a Latin word or a number."""
+        kind = np.where(self.shapes == UPPER, LOWER, self.shapes)
+        return np.append(
+            (kind == self.shift(kind, -1)) & ((kind == LOWER) | (kind == DIGIT)), False
+        )

@@ -1,0 +1,114 @@
+"""The models by name. A model's code is imported only when it is trained or loaded."""
+
+import pkgutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from nermodels.messages import Message, UserError
+from nermodels.records import Record
+from nermodels.taggers.base import Lesson, Progress, Tagger
+from nermodels.taggers.storage import read_manifest
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    description: Message
+    #: The class, as `module:name` under `nermodels.taggers`.
+    tagger: str
+    #: False for the papers' variants, which a picker should list apart.
+    main: bool = True
+    #: True if it starts from a pretrained encoder, which must be downloaded or given as a folder.
+    needs_encoder: bool = False
+
+
+MODELS = {
+    model.name: model
+    for model in (
+        ModelInfo(
+            "lexicon",
+            Message(
+                "Finds terms that were labelled before. Instant, but finds nothing new.",
+                "匹配已标注过的词语。即时可用，但无法发现新词。",
+            ),
+            "lexicon:LexiconTagger",
+        ),
+        ModelInfo(
+            "crf",
+            Message(
+                "A CRF on characters, words and known terms. Trains in seconds, on little data.",
+                "基于字、词和已知术语的条件随机场。数秒即可训练，少量数据也适用。",
+            ),
+            "crf:CrfTagger",
+        ),
+    )
+}
+
+
+def train(
+    name: str,
+    records: Iterable[Record],
+    *,
+    dev: Iterable[Record] = (),
+    unlabelled: Iterable[str] = (),
+    terms: Iterable[str] = (),
+    seed: int = 0,
+    encoder: str | None = None,
+    vectors: str | Path | None = None,
+    epochs: int | None = None,
+    warm_start: Tagger | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Tagger:
+    """Train the model called `name` on those of `records` that are labelled.
+
+    `dev` decides when to stop and calibrates confidences; a neural model without it sets aside a
+    slice of `records`. Character vectors come from the word2vec file `vectors`, or are trained on
+    the `unlabelled` texts. `terms` are words without labels, used as features. `encoder` is a hub
+    name or a folder. A neural model starts from `warm_start` if that is of the same kind.
+    To cancel, raise from `on_progress`.
+    """
+    kind = _tagger_class(name)
+    labelled = _labelled(records)
+    labels = sorted({span.label for record in labelled for span in record.spans or ()})
+    if not labels:
+        raise UserError(
+            "There is nothing to learn from: no training record has a labelled span.",
+            "没有可学习的内容：训练数据中没有任何已标注的实体。",
+        )
+    lesson = Lesson(
+        name=name,
+        labels=labels,
+        records=labelled,
+        dev=_labelled(dev),
+        unlabelled=unlabelled,
+        terms=list(terms),
+        seed=seed,
+        encoder=encoder,
+        vectors=Path(vectors) if vectors else None,
+        epochs=epochs,
+        warm_start=warm_start,
+        report=on_progress or (lambda _: None),
+    )
+    return kind.learn(lesson)
+
+
+def load(folder: str | Path) -> Tagger:
+    manifest = read_manifest(Path(folder))
+    kind = _tagger_class(manifest.name)
+    return kind.read(Path(folder), manifest.name, manifest.labels, manifest.settings)
+
+
+def _labelled(records: Iterable[Record]) -> list[Record]:
+    return [record for record in records if record.spans is not None and record.text]
+
+
+def _tagger_class(name: str) -> type[Tagger]:
+    if name not in MODELS:
+        names = ", ".join(MODELS)
+        raise UserError(
+            f"There is no model called {name!r}. The models are: {names}.",
+            f"没有名为 {name!r} 的模型。可用的模型：{names}。",
+        )
+    kind: type[Tagger] = pkgutil.resolve_name(f"nermodels.taggers.{MODELS[name].tagger}")
+    return kind
