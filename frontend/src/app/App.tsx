@@ -1,6 +1,7 @@
 import { lazy } from "react";
 import { Redirect, Route, Switch } from "wouter";
 import { SignInPage } from "../accounts/SignInPage";
+import { OutboxProvider } from "../editor/desk/OutboxProvider";
 import { ErrorNote, Loading, t } from "../ui";
 import { Boundary, NotFound } from "./Boundary";
 import { ProjectShell } from "./ProjectShell";
@@ -10,6 +11,7 @@ import { UserContext, useSession, useUser } from "./session";
 const AccountPage = lazy(() => import("../accounts/AccountPage"));
 const JoinPage = lazy(() => import("../accounts/JoinPage"));
 const PeoplePage = lazy(() => import("../accounts/PeoplePage"));
+const StatusPage = lazy(() => import("../accounts/StatusPage"));
 const NewProjectPage = lazy(() => import("../projects/NewProjectPage"));
 const ProjectsPage = lazy(() => import("../projects/ProjectsPage"));
 
@@ -19,6 +21,7 @@ function SitePages() {
     <div>
       <NavLink href="/projects">{t("Projects", "项目")}</NavLink>
       {is_admin && <NavLink href="/people">{t("People", "人员")}</NavLink>}
+      {is_admin && <NavLink href="/status">{t("Status", "运行状态")}</NavLink>}
     </div>
   );
   return (
@@ -31,6 +34,7 @@ function SitePages() {
         <Route path="/account" component={AccountPage} />
         {is_admin && <Route path="/projects/new" component={NewProjectPage} />}
         {is_admin && <Route path="/people" component={PeoplePage} />}
+        {is_admin && <Route path="/status" component={StatusPage} />}
         <Route component={NotFound} />
       </Switch>
     </Shell>
@@ -58,12 +62,14 @@ export function App() {
         <Route>
           {user ? (
             <UserContext key={user.id} value={user}>
-              <Switch>
-                <Route path={/^\/projects\/(?<project>\d+)(?:\/.*)?$/}>
-                  {({ project }) => <ProjectShell key={project} id={Number(project)} />}
-                </Route>
-                <Route component={SitePages} />
-              </Switch>
+              <OutboxProvider>
+                <Switch>
+                  <Route path={/^\/projects\/(?<project>\d+)(?:\/.*)?$/}>
+                    {({ project }) => <ProjectShell key={project} id={Number(project)} />}
+                  </Route>
+                  <Route component={SitePages} />
+                </Switch>
+              </OutboxProvider>
             </UserContext>
           ) : (
             <SignInPage needsAdmin={session.needs_admin} />

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { api, ok } from "../api/client";
+import { SaveStatus } from "../editor/desk/OutboxProvider";
 import { Button, ErrorNote, t } from "../ui";
 import { switchLanguage } from "../ui/language";
 import { Boundary } from "./Boundary";
@@ -52,6 +53,7 @@ export function Shell({ nav, children }: { nav: ReactNode; children: ReactNode }
         <nav>{nav}</nav>
         <footer>
           <ErrorNote error={signOut.error} />
+          <SaveStatus quiet />
           <NavLink href="/account">{user.username}</NavLink>
           <div className="row spread">
             <LanguageButton />

@@ -25,6 +25,8 @@ export const groups = {
 export const projectRoutes: ProjectRoute[] = [
 
   // Work
+  { path: "/label", role: "annotator", group: "work", title: t("Label", "标注"), page: lazy(() => import("../editor/LabelPage")) },
+  { path: "/my-work", role: "annotator", group: "work", title: t("My work", "我的标注"), page: lazy(() => import("../editor/MyWorkPage")) },
 
   // Quality
 

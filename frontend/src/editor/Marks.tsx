@@ -18,6 +18,8 @@ const SOURCES: Record<string, string> = {
 
 /** Where a suggestion came from, and how sure that source is. */
 export function origin({ source = "", confidence }: Mark) {
+  if (source === "recent") return t("Your last sentence", "您刚才的标注");
+  if (source === "accepted") return t("Accepted earlier", "先前已采纳");
   const name = SOURCES[source] ?? source;
   return confidence == null ? name : `${name} ${format.percent(confidence, 0)}`;
 }

@@ -101,7 +101,7 @@ export function SpanEditor(props: Props) {
     return () => listening.abort();
   }, []);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each new text starts at its top
+  // Each new text starts at its top.
   useLayoutEffect(() => {
     if (stage.current) stage.current.scrollTop = 0;
   }, [text]);

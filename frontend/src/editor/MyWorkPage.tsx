@@ -1,0 +1,72 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, ok } from "../api/client";
+import { useProject } from "../app/project";
+import { Card, Empty, format, Highlighted, LinkButton, Loaded, Page, Pager, Table, t } from "../ui";
+
+const PAGE = 20;
+
+export default function MyWorkPage() {
+  const { id: project_id, labels } = useProject();
+  const [page, setPage] = useState(1);
+  const query = { offset: (page - 1) * PAGE, limit: PAGE + 1 };
+  const work = useQuery({
+    queryKey: ["project", project_id, "my-work", page],
+    queryFn: () =>
+      ok(
+        api.GET("/api/projects/{project_id}/my-work", { params: { path: { project_id }, query } }),
+      ),
+    placeholderData: keepPreviousData,
+  });
+  const editor = `/projects/${project_id}/label`;
+  return (
+    <Page
+      title={t("My work", "我的标注")}
+      lead={t(
+        "What you have saved, latest first. Revising keeps the earlier version.",
+        "您保存过的句子，最新的在前。修改后，旧版本仍会保留。",
+      )}
+    >
+      <Loaded query={work}>
+        {(rows) =>
+          rows.length === 0 ? (
+            <Empty
+              title={t("You have not labelled anything yet", "您还没有标注过")}
+              action={
+                <LinkButton kind="primary" href={editor}>
+                  {t("Start labelling", "开始标注")}
+                </LinkButton>
+              }
+            />
+          ) : (
+            <Card>
+              <Table
+                rows={rows.slice(0, PAGE)}
+                rowKey={(row) => row.id}
+                columns={[
+                  {
+                    title: t("Sentence", "句子"),
+                    cell: (row) => <Highlighted {...row} labels={labels} />,
+                  },
+                  {
+                    title: t("Saved", "保存时间"),
+                    numeric: true,
+                    cell: (row) => (
+                      <div className="row">
+                        <time className="muted small">{format.dateTime(row.saved_at)}</time>
+                        <LinkButton small href={`${editor}?sentence=${row.id}`}>
+                          {t("Revise", "修改")}
+                        </LinkButton>
+                      </div>
+                    ),
+                  },
+                ]}
+              />
+              <Pager page={page} onPage={setPage} more={rows.length > PAGE} />
+            </Card>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

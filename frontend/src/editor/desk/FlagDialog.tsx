@@ -1,0 +1,31 @@
+import { Button, Dialog, Form, TextField, t } from "../../ui";
+import type { Desk } from "./desk";
+
+export function FlagDialog({ desk, onClose }: { desk: Desk; onClose: (flagged: boolean) => void }) {
+  return (
+    <Dialog
+      title={t("Flag this sentence for a reviewer", "将这句话提交审核员")}
+      onClose={() => onClose(false)}
+    >
+      <Form onSubmit={(value) => onClose(Boolean(desk.flag(value("text"))))}>
+        <TextField
+          label={t("Comment", "说明")}
+          hint={t(
+            "Afterwards you can save the sentence or skip it.",
+            "提交后，仍可保存或跳过这句话。",
+          )}
+          name="text"
+          maxLength={5000}
+          pattern=".*\S.*"
+          autoComplete="off"
+          required
+        />
+        <div>
+          <Button type="submit" kind="primary">
+            {t("Send", "提交")}
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
