@@ -19,9 +19,11 @@ COMMANDS = {
     "restore": "fill an empty installation from a backup",
     "link": "print a one-time link that creates an admin or resets a password",
     "run": "run one part of the site, for deployments on several machines",
+    "alive": "succeed if a worker or the scheduler runs on this machine, as a health check",
 }
-# `up` migrates once it holds the data folder's lock, and `restore` needs an empty database.
-MIGRATED_FIRST = COMMANDS.keys() - {"up", "restore"}
+# `up` migrates once it holds the data folder's lock, `restore` needs an empty database, and a
+# health check changes nothing.
+MIGRATED_FIRST = COMMANDS.keys() - {"up", "restore", "alive"}
 
 
 def main() -> None:

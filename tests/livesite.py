@@ -7,9 +7,11 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import psutil
 
 ROOT = Path(__file__).parents[1]
 PASSWORD = secrets.token_urlsafe(12)
@@ -100,6 +102,15 @@ class LiveSite:
     @property
     def admin_link(self):
         return re.search(r"http\S+/join/\S+", self.output)[0]
+
+    def parts(self):
+        """The running processes by name: web, worker, trainer and beat."""
+        found = {}
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.Error, ValueError):  # it has just died, or is only starting
+                arguments = child.cmdline()
+                found[arguments[arguments.index("run") + 1]] = child
+        return found
 
     def create_admin(self):
         self.admin = Api(self.url).join(self.admin_link, "admin")

@@ -32,12 +32,12 @@ class CookieAuthentication(authentication.SessionAuthentication):
 
 
 class DocumentedToken(TokenScheme):
-    target_class = TokenAuthentication
+    target_class = f"{__name__}.TokenAuthentication"
     priority = 1
 
 
 class DocumentedCookie(SessionScheme):
-    target_class = CookieAuthentication
+    target_class = f"{__name__}.CookieAuthentication"
     priority = 1
 
 

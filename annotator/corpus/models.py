@@ -1,6 +1,6 @@
 """Imports insert these rows without model instances, so their defaults live in the database."""
 
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -69,7 +69,7 @@ class Document(models.Model):
     source = models.CharField(max_length=255, db_default="")
     meta = models.JSONField(null=True)
 
-    objects: ClassVar[VisibleManager["Document"]] = VisibleManager()
+    objects: ClassVar[VisibleManager[Self]] = VisibleManager()
 
     class Meta:
         indexes = [models.Index(fields=["project", "digest"], name="document_digest")]
@@ -124,7 +124,7 @@ class Sentence(models.Model):
     #: The project's revision at its last change; 0 while it is as it was imported.
     revision = models.BigIntegerField(db_default=0)
 
-    objects: ClassVar[VisibleManager["Sentence"]] = VisibleManager()
+    objects: ClassVar[VisibleManager[Self]] = VisibleManager()
 
     class Meta:
         indexes = [
@@ -169,7 +169,7 @@ class Entity(models.Model):
     start = models.IntegerField()
     end = models.IntegerField()
 
-    objects: ClassVar[VisibleManager["Entity"]] = VisibleManager()
+    objects: ClassVar[VisibleManager[Self]] = VisibleManager()
 
     class Meta:
         indexes = [

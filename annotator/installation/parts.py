@@ -3,7 +3,8 @@
 import os
 import socket
 from argparse import ArgumentParser
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from django.conf import settings
@@ -43,16 +44,22 @@ def run_web(host: str, port: int) -> None:
     )
 
 
-def run_worker(queue: Queue) -> None:
-    from annotator.jobs.celery import app
-
-    name = f"{queue.value}-{os.getpid()}@{socket.gethostname()}"
+@contextmanager
+def _reporting(queue: str) -> Iterator[str]:
+    name = f"{queue}-{os.getpid()}@{socket.gethostname()}"
 
     def report() -> None:
         Worker(name=name, queue=queue, seen_at=timezone.now()).save()
 
     report()
     with keep_calling(report):
+        yield name
+
+
+def run_worker(queue: Queue) -> None:
+    from annotator.jobs.celery import app
+
+    with _reporting(queue.value) as name:
         app.WorkController(
             hostname=name,
             queues=[queue.value],
@@ -68,7 +75,8 @@ def run_beat() -> None:
 
     from annotator.jobs.celery import app
 
-    Service(app, scheduler_cls=app.conf.beat_scheduler).start()
+    with _reporting("beat"):
+        Service(app, scheduler_cls=app.conf.beat_scheduler).start()
 
 
 BACKGROUND: dict[str, Callable[[], None]] = {

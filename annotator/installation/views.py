@@ -41,7 +41,7 @@ class Health(View):
     def get(self) -> dict[str, Any]:
         """Answers 200 while the site can reach its database, which is all that labelling needs."""
         staffed = set(live_workers().values_list("queue", flat=True))
-        return {"status": "ok", "workers": staffed == set(Queue.values)}
+        return {"status": "ok", "workers": staffed >= set(Queue.values)}
 
 
 class Status(View):

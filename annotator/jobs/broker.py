@@ -14,8 +14,8 @@ OLDEST = text(
 TAKE = text("DELETE FROM kombu_message WHERE id = :id RETURNING payload")
 
 
-class Channel(sqlalchemy.Channel):  # type: ignore[misc]
-    def _get(self, queue: str) -> Any:
+class Channel(sqlalchemy.Channel):
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """Unlike kombu's, take no write lock while the queue is empty, and keep no spent row."""
         try:
             oldest = self.session.execute(OLDEST, {"queue": queue}).scalar()
@@ -29,6 +29,6 @@ class Channel(sqlalchemy.Channel):  # type: ignore[misc]
         return loads(payload)
 
 
-class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+class Transport(sqlalchemy.Transport):
     Channel = Channel
     polling_interval = 0.1

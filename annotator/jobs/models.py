@@ -55,8 +55,9 @@ class Job(models.Model):
 
 
 class Worker(models.Model):
-    """A process that takes jobs from a queue, as it last reported itself."""
+    """A background process, as it last reported itself."""
 
     name = models.CharField(max_length=200, primary_key=True)
-    queue = models.CharField(max_length=10, choices=Queue)
+    #: The queue that it takes jobs from, or "beat" for the scheduler.
+    queue = models.CharField(max_length=10)
     seen_at = models.DateTimeField()

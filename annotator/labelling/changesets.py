@@ -62,14 +62,18 @@ def undo_changeset(changeset: Changeset, *, by: User | None) -> int:
     """Take a changeset back. Return how many of its documents stay for others' work on them."""
     with transaction.atomic():
         _switch(changeset, State.APPLIED, State.UNDONE)
-        worked_on: set[int] = set()
-        for model in (Annotation, Decision, Comment):
-            work = model._default_manager.filter(sentence__changeset=changeset)
-            if model is not Comment:
-                work = work.exclude(changeset=changeset).exclude(
-                    changeset__state__in=[State.UNDONE, State.ABANDONED]
-                )
-            worked_on.update(work.values_list("sentence__document", flat=True))
+        void = Changeset.objects.filter(state__in=[State.UNDONE, State.ABANDONED])
+        worked_on = {
+            document
+            for work in (
+                Annotation.objects.exclude(changeset__in=void),
+                Decision.objects.exclude(changeset__in=void),
+                Comment.objects.all(),
+            )
+            for document in work.filter(sentence__changeset=changeset).values_list(
+                "sentence__document", flat=True
+            )
+        }
         keep_documents(changeset, worked_on)
         what = f"{changeset.kind} #{changeset.pk}"
         audit(by, changeset.project_id, "undo", f"Undid {what}", f"撤销了 {what}")

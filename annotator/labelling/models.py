@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.conf import settings
 from django.db import models
@@ -86,7 +86,7 @@ class Decision(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
 
-    objects: ClassVar[VisibleManager["Decision"]] = VisibleManager()
+    objects: ClassVar[VisibleManager[Self]] = VisibleManager()
 
 
 class Comment(models.Model):

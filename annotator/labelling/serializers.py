@@ -40,9 +40,14 @@ class QueueSerializer(Shape):
         help_text="Why there are no sentences.",
     )
     labels_version = serializers.IntegerField()
+    guidelines_version = serializers.IntegerField()
 
 
-class SaveSerializer(Shape):
+class QueuedSerializer(Shape):
+    user = IdField(required=False, help_text="Refuse this unless that user is signed in.")
+
+
+class SaveSerializer(QueuedSerializer):
     spans = spans_field()
     save_id = serializers.UUIDField(
         required=False, help_text="A save that is sent twice with one id is stored once."
@@ -55,7 +60,6 @@ class SaveSerializer(Shape):
     labels_version = serializers.IntegerField(
         min_value=1, required=False, help_text="Of the labels that were on offer."
     )
-    user = IdField(required=False, help_text="Refuse the save unless this user is signed in.")
 
 
 class SavedSerializer(Shape):
@@ -68,7 +72,7 @@ class StaleSaveSerializer(Shape):
     spans = SpanSerializer(many=True)
 
 
-class CommentSerializer(Shape):
+class CommentSerializer(QueuedSerializer):
     text = serializers.CharField(max_length=5000)
     is_flag = serializers.BooleanField(default=True)
 

@@ -33,6 +33,16 @@ class AuthorView(ProjectView):
     def sentence(self, sentence_id: int) -> Sentence:
         return get_object_or_404(Sentence.objects.of(self.project), pk=sentence_id)
 
+    def check_sender(self, data: dict[str, Any]) -> None:
+        """Work that waited in a shared browser must not go under the next person's login."""
+        if data.pop("user", self.user.pk) != self.user.pk:
+            raise exceptions.NotAuthenticated(
+                say(
+                    "This work is another person's. They must sign in.",
+                    "这是他人的工作，须由本人登录。",
+                )
+            )
+
 
 class Queue(AuthorView):
     @endpoint(Access.ANNOTATOR, body=shapes.QueueRequestSerializer, returns=shapes.QueueSerializer)
@@ -44,6 +54,7 @@ class Queue(AuthorView):
             "sentences": present(self.project, self.author, [claim.sentence for claim in claims]),
             "empty": None if found else queue.why_empty(self.project, self.author),
             "labels_version": self.project.labels_version,
+            "guidelines_version": self.project.guidelines_version,
         }
 
 
@@ -66,13 +77,7 @@ class OwnAnnotation(AuthorView):
     @endpoint(Access.ANNOTATOR, body=shapes.SaveSerializer, returns=shapes.SavedSerializer)
     def put(self, sentence_id: int, data: dict[str, Any]) -> Annotation:
         """Save your spans for a sentence. Earlier revisions are kept."""
-        if data.pop("user", self.user.pk) != self.user.pk:
-            raise exceptions.NotAuthenticated(
-                say(
-                    "This work is another person's. They must sign in.",
-                    "这是他人的工作，须由本人登录。",
-                )
-            )
+        self.check_sender(data)
         data.setdefault("save_id", uuid4())
         try:
             return save_annotation(self.project, self.author, sentence_id, **data)
@@ -98,6 +103,7 @@ class Comments(AuthorView):
     @endpoint(Access.ANNOTATOR, body=shapes.CommentSerializer)
     def post(self, sentence_id: int, data: dict[str, Any]) -> None:
         """Comment on a sentence, by default flagging it for a reviewer."""
+        self.check_sender(data)
         sentence = self.sentence(sentence_id)
         Comment.objects.get_or_create(
             project=self.project, sentence=sentence, author=self.author, **data

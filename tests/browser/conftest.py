@@ -1,22 +1,20 @@
 """One real site and one Chromium for all browser tests. Each test makes its own project."""
 
 import os
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.livesite import LiveSite
+from tests.services import find_program
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
 def browser():
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome", "chrome"]
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        pytest.skip("Chromium is not installed: put it on PATH, or set CHROMIUM to its path")
+    names = os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome", "chrome"
+    program = find_program(*names)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
         yield browser

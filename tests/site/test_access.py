@@ -1,0 +1,74 @@
+"""Every address is tried by every kind of person, so a new endpoint cannot go unchecked."""
+
+import re
+
+import pytest
+from django.urls import URLResolver, get_resolver
+
+from annotator.api.views import Access
+from annotator.projects.access import ProjectView
+
+METHODS = ("get", "post", "put", "patch", "delete")
+WITHOUT_DATA = {"api/schema", "api/docs", "^(?!api/|static/)"}
+
+
+def walk(patterns, prefix=""):
+    for entry in patterns:
+        route = prefix + str(entry.pattern)
+        if isinstance(entry, URLResolver):
+            yield from walk(entry.url_patterns, route)
+        elif route not in WITHOUT_DATA:
+            view = entry.callback.view_class
+            yield from ((m, route, view) for m in METHODS if hasattr(view, m))
+
+
+ENDPOINTS = list(walk(get_resolver().url_patterns))
+
+
+def short(method, route):
+    return f"{method} " + re.sub(r"<[^>]+>", "*", route).removeprefix("api/").replace(
+        "projects/*", "~"
+    )
+
+
+# What anyone below a reviewer may call is listed here as well, so that it is opened on purpose.
+OPEN_TO = {
+    Access.ANYONE: "get session, post session, delete session, get join/*, post join/*, get health",
+    Access.USER: "post password, get tokens, post tokens, delete tokens/*, get templates,"
+    " get projects",
+    Access.ANNOTATOR: "get ~, post ~/queue, delete ~/queue/skipped, get ~/progress, get ~/my-work,"
+    " get ~/sentences/*/annotation, put ~/sentences/*/annotation, post ~/sentences/*/skip,"
+    " post ~/sentences/*/comments, get ~/sentences/*/term-history",
+}
+
+
+@pytest.mark.parametrize("level", OPEN_TO)
+def test_only_the_listed_endpoints_are_open_to_less_than_a_reviewer(level):
+    found = {short(m, route) for m, route, view in ENDPOINTS if getattr(view, m).access == level}
+    assert found == set(OPEN_TO[level].split(", "))
+
+
+def test_each_endpoint_refuses_all_who_are_below_its_level(
+    project, stranger, outsider, annotator, reviewer, manager, admin
+):
+    cast = dict(zip(Access, [stranger, outsider, annotator, reviewer, manager, admin], strict=True))
+    wrong = []
+    for method, route, view in ENDPOINTS:
+        needed = getattr(view, method).access
+        in_project = "<int:project_id>" in route
+        assert in_project == issubclass(view, ProjectView), route
+        assert not in_project or needed >= Access.ANNOTATOR, route
+        address = re.sub(r"<[^>]+>", "987654", route.replace("<int:project_id>", str(project.pk)))
+        for level, client in cast.items():
+            if (method, route) == ("delete", "api/session") and level:
+                continue
+            status = getattr(client, method)(f"/{address}").status_code
+            if level >= needed:
+                right = status not in {401, 403} and status < 500
+            elif level == Access.ANYONE:
+                right = status == 401
+            else:
+                right = status == (404 if in_project and level == Access.USER else 403)
+            if not right:
+                wrong.append((short(method, route), level.name, status))
+    assert wrong == []
