@@ -13,6 +13,7 @@ _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in (*_ABBREVIATIONS, "[A
 _STOP = rf"""
     (?: [。！？｡!?]
       | [.．] (?<=[{_HAN}].) (?![.．A-Za-z]|\d+[^\d.、．])  # a full stop typed as a dot
+      | \. (?<=[A-Za-z%]{{2}}.|\d[A-Za-z%].) (?=[{_HAN}])
       | \. {_NOT_ABBREVIATED} (?=["')]?\s+["'(]?[A-Z]) ["']?
     ) [。！？｡!?.．…~～，,]* [”’」』）)\]】》]*
 """

@@ -24,19 +24,19 @@ class Split(NamedTuple):
 
 
 def parse_ratio(text: str) -> tuple[float, float, float]:
-    """Read `train:dev:test`, or `train:test`."""
+    """Read `train:test:dev`, the order of the papers' 7:2:1, as shares of train, dev and test."""
     try:
         shares = [float(share) for share in text.replace("：", ":").split(":")]
     except ValueError:
         shares = []
     if len(shares) == 2:
-        shares.insert(1, 0)
+        shares.append(0)
     if len(shares) != 3 or not all(0 <= share < 1e9 for share in shares) or not shares[0]:
         raise UserError(
-            "Give the split as train:dev:test, such as 7:2:1.",
-            "请按“训练:验证:测试”的比例填写，例如 7:2:1。",
+            "Give the split as train:test:dev, such as 7:2:1.",
+            "请按“训练:测试:验证”的比例填写，例如 7:2:1。",
         )
-    return shares[0], shares[1], shares[2]
+    return shares[0], shares[2], shares[1]
 
 
 def split(records: Sequence[Record], ratio: tuple[float, float, float], *, seed: int = 0) -> Split:
@@ -127,3 +127,24 @@ def _without_leaks(texts: list[str], train: list[int], dev: list[int], test: lis
             (result.left_out if texts[index] in seen else kept).append(index)
         seen.update(texts[index] for index in part)
     return result
+
+
+def named_parts(
+    records: Sequence[Record], *, ratio: str | None, fold_count: int | None, seed: int
+) -> tuple[dict[str, list[int]], list[int]]:
+    """The files of a split or of its folds, and the positions that no test or dev file has."""
+    if fold_count is not None:
+        width = len(str(fold_count))
+        splits = {
+            f"fold-{number:0{width}}/": each
+            for number, each in enumerate(folds(records, fold_count, seed=seed), 1)
+        }
+    else:
+        splits = {"": split(records, parse_ratio(ratio or ""), seed=seed)}
+    parts = {
+        prefix + name: positions
+        for prefix, each in splits.items()
+        for name, positions in zip(("train", "dev", "test"), each, strict=False)
+        if positions
+    }
+    return parts, sorted(index for each in splits.values() for index in each.left_out)

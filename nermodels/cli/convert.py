@@ -1,19 +1,72 @@
 import argparse
 import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import PurePath
 
+from nermodels.cleaning import clean, without_duplicates
 from nermodels.cli.output import add_output_argument, open_output
-from nermodels.formats import WRITERS, Report, read_records, write_records
+from nermodels.cli.reading import add_read_arguments, read_options
+from nermodels.formats import WRITERS, Report
+from nermodels.formats.reading import read_located
+from nermodels.formats.report import Kind
+from nermodels.formats.source import Located
+from nermodels.formats.writing import split_entries
+from nermodels.formats.zips import in_chunks, zip_stream
+from nermodels.messages import UserError
+from nermodels.records import Record
+from nermodels.sentences import split_sentences
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE")
-    parser.add_argument("--to", required=True, choices=WRITERS)
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="files, folders or zips")
+    add("--to", required=True, choices=WRITERS)
     add_output_argument(parser)
+    add("--sentences", action="store_true", help="split text that is not labelled into sentences")
+    add("--mask", action="store_true", help="star out phone and ID-card numbers in such text")
+    add("--drop-duplicates", action="store_true", help="leave out repeated unlabelled documents")
+    parts = parser.add_mutually_exclusive_group()
+    parts.add_argument("--split", metavar="TRAIN:TEST:DEV", help="such as 7:2:1; writes a zip")
+    parts.add_argument("--folds", type=int, metavar="K", help="write a zip of K folds")
+    add("--seed", type=int, default=0)
+    add_read_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     report = Report()
+    records = _records(args, report)
+    if args.split is None and args.folds is None:
+        pieces = WRITERS[args.to].write(records, report)
+    else:
+        pieces = zip_stream(
+            split_entries(
+                list(records), args.to, report, ratio=args.split, folds=args.folds, seed=args.seed
+            )
+        )
     with open_output(args.output) as stream:
-        written = write_records(read_records(*args.files, report=report), stream, args.to)
-    for line in (*report.lines(), *written.lines()):
+        if not sum(map(stream.write, in_chunks(pieces))):
+            reasons = " ".join(f"{line}." for line in report.lines())
+            advice = " Try --unfinished-as-labelled." * (Kind.UNLABELLED_LEFT_OUT in report.counts)
+            raise UserError(f"There is nothing to write. {reasons}{advice}", "没有可写出的内容。")
+    for line in report.lines():
         print(line, file=sys.stderr)
+
+
+def _records(args: argparse.Namespace, report: Report) -> Iterator[Record]:
+    located = _cleaned(read_located(args.files, read_options(args), report), args, report)
+    for place, record in without_duplicates(located, report) if args.drop_duplicates else located:
+        if not args.sentences or record.spans is not None or record.suggestions:
+            yield record
+            continue
+        meta = {"document": f"{PurePath(place.file).name}:{place.number}"} | record.meta
+        for start, end in split_sentences(record.text):
+            yield replace(record, text=record.text[start:end], id=None, meta=meta)
+
+
+def _cleaned(
+    located: Iterable[Located], args: argparse.Namespace, report: Report
+) -> Iterator[Located]:
+    for place, record in located:
+        clean(record, place, report, markup=args.strip_html, numbers=args.mask)
+        yield place, record

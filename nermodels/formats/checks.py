@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from nermodels.formats import limits
+from nermodels.formats.fields import check_inside
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.messages import UserError
 from nermodels.records import Record
@@ -37,14 +38,7 @@ def _flat(spans: Sequence[S], length: int, place: Place, report: Report) -> Sequ
     for span in spans:
         start, end, label = span[0], span[1], span[2]
         if not 0 <= start <= end <= length:
-            raise UserError(
-                f"The span {start}–{end} lies outside its text, which has {length} characters."
-                if start <= end
-                else f"The span {start}–{end} ends before it starts.",
-                f"标注 {start}–{end} 超出了文本范围，文本只有 {length} 个字符。"
-                if start <= end
-                else f"标注 {start}–{end} 的终点在起点之前。",
-            )
+            check_inside(start, end, length)
         if len(label) > limits.LABEL_CHARACTERS or not label.isprintable():
             _check_label(label)
         tidy = tidy and reached <= start < end and label != ""

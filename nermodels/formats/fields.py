@@ -94,12 +94,28 @@ def match_quote(span: Span, quote: Any, text: str, place: Place, report: Report)
         if text.startswith(quote, candidate) and end - start in (len(quote) - 1, len(quote), units):
             report.note(Kind.SHIFTED, place)
             return Span(candidate, candidate + len(quote), label)
-    if end > len(text):
-        return span  # refused later, as lying outside its text
-    raise UserError(
-        f"The span {start}–{end} does not cover the words that it quotes.",
-        f"标注 {start}–{end} 的位置与它引用的文字不符。",
+    check_inside(start, end, len(text))
+    raise misquoted(span)
+
+
+def misquoted(span: Span) -> UserError:
+    return UserError(
+        f"The span {span.start}–{span.end} does not cover the words that it quotes.",
+        f"标注 {span.start}–{span.end} 的位置与它引用的文字不符。",
     )
+
+
+def check_inside(start: int, end: int, length: int) -> None:
+    if start > end:
+        raise UserError(
+            f"The span {start}–{end} ends before it starts.",
+            f"标注 {start}–{end} 的终点在起点之前。",
+        )
+    if start < 0 or end > length:
+        raise UserError(
+            f"The span {start}–{end} lies outside its text, which has {length} characters.",
+            f"标注 {start}–{end} 超出了文本范围，文本只有 {length} 个字符。",
+        )
 
 
 def confidence_of(row: Row, key: str, default: float = 1.0) -> float:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from nermodels.formats import jsonl, limits
+from nermodels.formats import doccano, jsonl, label_studio, limits, shared_tasks, threads
 from nermodels.formats.fields import Row
 from nermodels.formats.report import Place
 from nermodels.formats.source import Located, Source
@@ -20,10 +20,20 @@ class Dialect(NamedTuple):
     read: Callable[[Row, Place, Source], list[Record]]
 
 
+_OURS = Dialect("jsonl", lambda row: "spans" in row or "text" in row, jsonl.read_row)
+_CMEEE = Dialect("cmeee", shared_tasks.is_cmeee, shared_tasks.read_cmeee_row)
+_THREADS = Dialect("json", lambda row: True, threads.read_json_row)
 #: The first that recognises a row reads it.
 DIALECTS = [
     Dialect("prodigy", jsonl.is_prodigy, jsonl.read_prodigy_row),
-    Dialect("jsonl", lambda row: True, jsonl.read_row),
+    _OURS._replace(recognises=lambda row: "spans" in row),
+    Dialect("label-studio", label_studio.recognises, label_studio.read_row),
+    Dialect("label-studio-min", label_studio.recognises_flat, label_studio.read_flat_row),
+    Dialect("ccks", shared_tasks.is_ccks, shared_tasks.read_ccks_row),
+    _CMEEE,
+    Dialect("doccano", doccano.recognises, doccano.read_row),
+    _OURS,
+    _THREADS,
 ]
 _OPENING = re.compile(r"""\s*(\{\s*(["'}]|\w+\s*:|$)|\[\s*(\{|\[\s*"|"|\]\s*$|$))""")
 
@@ -35,13 +45,20 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Located]:
-    for place, row in _rows(source):
+    # An empty "entities" is a finished row in CMeEE, and an unfinished one in doccano.
+    cmeee = any('"start_idx"' in line for line in source.head)
+    chosen = source.options.question_columns or source.options.answer_columns
+    for place, row in _unwrapped(source):
         try:
             if type(row) is not dict:
                 raise UserError("Expected a JSON object.", "这里应是一个 JSON 对象。")
             for dialect in DIALECTS:
                 if dialect.recognises(row):
                     break
+            if cmeee and dialect.name == "doccano":
+                dialect = _CMEEE
+            elif dialect is _OURS and (chosen or threads.has_answers(row)):
+                dialect = _THREADS
             if source.format in ("json", "jsonl"):
                 source.format = dialect.name
             for record in dialect.read(row, place, source):
@@ -50,7 +67,20 @@ def read(source: Source) -> Iterator[Located]:
             source.fault(place, error.message)
 
 
-def _rows(source: Source) -> Iterator[tuple[Place, Any]]:
+def _unwrapped(source: Source) -> Iterator[tuple[Place, Any]]:
+    """The rows, out of the list or the `{"data": […]}` that holds them."""
+    for place, content in _values(source):
+        if type(content) is dict and "text" not in content:
+            rows = (content.get(key) for key in ("data", "records", "rows", "items"))
+            content = next((each for each in rows if type(each) is list), content)
+        if type(content) is list:
+            for number, row in enumerate(content, 1):
+                yield source.place(number, "record"), {"text": row} if type(row) is str else row
+        else:
+            yield place, content
+
+
+def _values(source: Source) -> Iterator[tuple[Place, Any]]:
     first, *others = [line.strip() for line in source.head if line.strip()][:2] or [""]
     if first[:1] == "[" or (
         first.endswith(("{", "[", ",")) and not "".join(others).startswith('{"')
@@ -78,8 +108,7 @@ def _whole(source: Source) -> Iterator[tuple[Place, Any]]:
             content = orjson.loads(stream.read())
         except orjson.JSONDecodeError as error:
             raise source.place(error.lineno).error(*_malformed(error)) from None
-    for number, row in enumerate(content if type(content) is list else [content], 1):
-        yield source.place(number, "record"), row
+    yield source.place(1, "record"), content
 
 
 def _malformed(error: orjson.JSONDecodeError) -> Message:

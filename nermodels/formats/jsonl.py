@@ -27,8 +27,6 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
         return [record]
     if row.get("spans") is not None:
         record.spans = [_span(item, text, place, source.report) for item in items]
-    elif source.options.unfinished_as_labelled:
-        record.spans = []
     if "suggestions" in row:
         items = fields.objects_of(row, "suggestions")
         record.suggestions = _suggestions(items, record, place, source.report)

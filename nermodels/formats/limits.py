@@ -8,6 +8,7 @@ FILE_BYTES = 1024 * MEGABYTE
 #: A JSON array or a workbook's sheet, which are held in memory whole.
 WHOLE_FILE_BYTES = 512 * MEGABYTE
 FILES = 250_000
+CELLS = 50_000_000
 TEXT_CHARACTERS = 1_000_000
 LABEL_CHARACTERS = 100
 #: Levels of JSON metadata, and of YEDDA marks inside marks.

@@ -1,15 +1,15 @@
 """Recognises a source's format by its content, and reads it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from nermodels.formats import json_files, plain, tagged
+from nermodels.formats import brat, json_files, plain, tables, tagged, workbooks, yedda
 from nermodels.formats.checks import check_record
 from nermodels.formats.report import Report
 from nermodels.formats.source import Located, ReadOptions, Source
-from nermodels.formats.sources import path_sources
-from nermodels.messages import UserError
+from nermodels.formats.sources import ZIP_ERRORS, damaged_zip, path_sources, unpacked
+from nermodels.messages import Message, UserError
 from nermodels.records import Record
 
 
@@ -20,35 +20,54 @@ class Reader(NamedTuple):
 
 #: The first that recognises a file reads it.
 READERS = {
+    "excel": Reader(workbooks.recognises, workbooks.read),
+    "yedda-config": Reader(yedda.recognises_config, yedda.read_config),
+    "brat": Reader(brat.recognises, brat.read),
     "json": Reader(json_files.recognises, json_files.read),
     "tags": Reader(tagged.recognises, tagged.read),
+    "table": Reader(tables.recognises, tables.read),
+    "yedda": Reader(yedda.recognises, yedda.read),
     "text": Reader(lambda source: True, plain.read),
 }
 
 
 def read_source(source: Source) -> Iterator[Located]:
-    source.format = source.options.format or next(
-        name for name, reader in READERS.items() if reader.recognises(source)
-    )
     empty = True
-    for place, record in READERS[source.format].read(source):
-        empty = False
-        try:
-            check_record(record, place, source.report)
-        except UserError as error:
-            source.fault(place, error.message)
-        else:
-            yield place, record
-    if empty:
-        raise source.place().error(
-            "The file is empty: it holds no text.", "文件是空的，没有任何文本。"
+    try:
+        source.format = source.options.format or next(
+            name for name, reader in READERS.items() if reader.recognises(source)
         )
+        for place, record in READERS[source.format].read(source):
+            empty = False
+            if source.options.unfinished_as_labelled and record.model is None:
+                record.spans = record.spans or []
+            try:
+                check_record(record, place, source.report)
+            except UserError as error:
+                source.fault(place, error.message)
+            else:
+                yield place, record
+    except ZIP_ERRORS:
+        raise damaged_zip(source) from None
+    if empty and not source.label_keys:
+        source.fault(source.place(), _EMPTY)
+
+
+_EMPTY = Message("The file is empty: it holds no text.", "文件是空的，没有任何文本。")
+
+
+def read_located(
+    paths: Iterable[str | Path], options: ReadOptions, report: Report
+) -> Iterator[Located]:
+    with unpacked(path_sources(paths, options, report)) as sources:
+        for source in sources:
+            yield from read_source(source)
 
 
 def read_records(
     *paths: str | Path, options: ReadOptions | None = None, report: Report | None = None
 ) -> Iterator[Record]:
     """Read files, folders and zips of any known format. Repairs are noted in `report`."""
-    for source in path_sources(paths, options or ReadOptions(), report or Report()):
-        for _, record in read_source(source):
-            yield record
+    return (
+        record for _, record in read_located(paths, options or ReadOptions(), report or Report())
+    )

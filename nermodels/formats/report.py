@@ -70,7 +70,7 @@ class Kind(Enum):
     )
     OTHER_FILE = Message("Files that hold no corpus, passed over", "不含语料的文件已跳过")
     HTML = Message("Texts from which HTML was stripped", "已去除 HTML 的文本")
-    MASKED = Message("Mobile and ID-card numbers masked", "已遮盖的手机号和身份证号")
+    MASKED = Message("Phone and ID-card numbers masked", "已遮盖的电话号码和身份证号")
     DUPLICATE = Message("Duplicate documents left out", "重复的文档已略去")
     KNOWN = Message(
         "Records that the project already has, not added again", "项目中已有的记录，未重复添加"
@@ -82,6 +82,10 @@ class Kind(Enum):
     SPLIT_OVERLAP = Message(
         "Texts that occur in more than one of train, dev and test",
         "同时出现在训练集、验证集、测试集中不止一处的文本",
+    )
+    LEAK = Message(
+        "Dev and test records left out because their text also occurs in training",
+        "因文本也出现在训练集中而略去的验证集、测试集记录",
     )
     LABEL_DROPPED = Message("Spans of labels that you chose to leave out", "所选不导入的标签的标注")
     UNLABELLED_LEFT_OUT = Message(
@@ -120,6 +124,13 @@ class Report:
         places = self.places.setdefault(kind, [])
         if len(places) < PLACES_KEPT and (not places or places[-1] != (place, detail)):
             places.append((place, detail))
+
+    def include(self, other: "Report", file: str) -> None:
+        """Add what a writer noted about one of several files."""
+        self.counts += other.counts
+        for kind, places in other.places.items():
+            named = [(place._replace(file=file), detail) for place, detail in places]
+            self.places[kind] = (self.places.get(kind, []) + named)[:PLACES_KEPT]
 
     def where(self, kind: Kind) -> list[Message]:
         return [

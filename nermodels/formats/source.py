@@ -20,6 +20,17 @@ _SAMPLE = 1 << 16
 Located = tuple[Place, Record]
 
 
+def detect_encoding(sample: bytes) -> str | None:
+    found = chardet.detect(
+        sample,
+        max_bytes=2 * _SAMPLE - 4,
+        include_encodings=("ascii", *ENCODINGS),
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    return "utf-8" if found == "ascii" else found
+
+
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     """The user's overrides. Whatever is None is recognised from the content."""
@@ -44,11 +55,12 @@ class Source:
     companion: "Source | None" = None
     #: What the reader found out, for a preview.
     format: str = ""
-    columns: list[str] = field(default_factory=list)
-    question_columns: list[str] = field(default_factory=list)
-    answer_columns: list[str] = field(default_factory=list)
-    label_keys: dict[str, str] = field(default_factory=dict)
-    _stream: IO[bytes] | None = None
+    columns: list[str] = field(default_factory=list, init=False)
+    question_columns: list[str] = field(default_factory=list, init=False)
+    answer_columns: list[str] = field(default_factory=list, init=False)
+    #: From each label of a YEDDA configuration to its key.
+    label_keys: dict[str, str] = field(default_factory=dict, init=False)
+    _stream: IO[bytes] | None = field(default=None, init=False)
 
     def place(self, number: int = 0, unit: Unit = "line") -> Place:
         return Place(self.name, number, unit)
@@ -60,9 +72,7 @@ class Source:
         self.report.note(Kind.FAULTY, place, detail=message)
 
     def unfinished(self, place: Place, record: Record) -> Record:
-        if self.options.unfinished_as_labelled:
-            record.spans = record.spans or []
-        else:
+        if not self.options.unfinished_as_labelled:
             record.spans = None
             self.report.note(Kind.UNFINISHED, place)
         return record
@@ -80,19 +90,13 @@ class Source:
             blocks = iter(lambda: stream.read(_SAMPLE), b"")
             telling = next((block for block in blocks if not block.isascii()), b"")
             sample = telling + stream.read(_SAMPLE) or self.first_bytes
-        found = chardet.detect(
-            sample,
-            max_bytes=2 * _SAMPLE - 4,
-            include_encodings=ENCODINGS,
-            no_match_encoding=None,
-            compat_names=False,
-        )["encoding"]
+        found = detect_encoding(sample)
         if found is None:
             raise self.place().error(
                 "This is a binary file, or text that is not valid UTF-8, UTF-16, GBK or Big5.",
                 "这是二进制文件，或者不是有效的 UTF-8、UTF-16、GBK、Big5 文本。",
             )
-        return str(found)
+        return found
 
     @cached_property
     def head(self) -> list[str]:

@@ -12,7 +12,7 @@ from nermodels.records import Record
 from nermodels.spans import Span
 from nermodels.tags import OUTSIDE, Scheme, spans_to_tags, tags_to_spans
 
-_SEPARATORS = "\t ,;|"
+_SEPARATORS = "\t,;| "
 #: Some taggers write one kind of entity with bare B and I.
 _UNNAMED = "entity"
 _PREFIXES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
@@ -80,19 +80,24 @@ def _sample(source: Source) -> tuple[_Lines, list[str], int]:
     readings = []
     for separator in _SEPARATORS:
         lines = _Lines(separator)
-        parsed = (lines[line] for line in sample if separator in line and len(line) < 300)
+        parsed = (lines[line] for line in sample if _has_columns(line, separator))
         readings.append((lines, [row[0] for row in parsed if row and row[1] != _NOT_A_TAG]))
     return *max(readings, key=lambda reading: len(reading[1])), len(sample)
+
+
+def _has_columns(line: str, separator: str) -> bool:
+    """Prose has more words than a tag file has columns, or longer ones."""
+    columns = [column for column in line.split(separator) if column]
+    return separator in line and len(columns) <= 5 and len(columns[0]) <= 40
 
 
 def recognises(source: Source) -> bool:
     lines, tokens, total = _sample(source)
     tags = {row[1] for row in lines.values() if row} - {_NOT_A_TAG}
     # Prose can end in a capital letter or a zero, as in "vitamin B" and "体温 0".
-    certain = any(tag != OUTSIDE and tag[2:] != _UNNAMED for tag in tags) or (
-        OUTSIDE in tags and all(line.count(lines.separator) <= 3 for line in lines)
-    )
-    return certain and len(tokens) >= (total + 1) // 2
+    if any(tag != OUTSIDE and tag[2:] != _UNNAMED for tag in tags):
+        return len(tokens) >= total / 4  # a damaged file is refused, not taken for prose
+    return OUTSIDE in tags and len(tokens) >= total * 2 / 3
 
 
 def read(source: Source) -> Iterator[Located]:

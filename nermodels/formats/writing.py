@@ -1,12 +1,14 @@
 """The formats that can be written. Each streams, so that a download can start at once."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import IO, NamedTuple
 
-from nermodels.formats import jsonl, tagged
-from nermodels.formats.report import Report
+from nermodels.formats import brat, doccano, jsonl, label_studio, tagged, workbooks, yedda
+from nermodels.formats.report import Kind, Place, Report
+from nermodels.formats.zips import Entry, zip_stream
 from nermodels.records import Record
+from nermodels.splits import named_parts
 
 
 class Writer(NamedTuple):
@@ -20,6 +22,11 @@ WRITERS = {
     "bmes": Writer(partial(tagged.write, scheme="bmes"), "bmes"),
     "bioes": Writer(partial(tagged.write, scheme="bioes"), "bioes"),
     "conll": Writer(tagged.write_words, "conll"),
+    "yedda": Writer(yedda.write, "ann"),
+    "brat": Writer(lambda records, report: zip_stream(brat.write_files(records, report)), "zip"),
+    "doccano": Writer(doccano.write, "jsonl"),
+    "label-studio": Writer(label_studio.write, "json"),
+    "entities": Writer(workbooks.write_entities, "xlsx"),
 }
 
 
@@ -28,3 +35,34 @@ def write_records(records: Iterable[Record], stream: IO[bytes], format_name: str
     report = Report()
     stream.writelines(WRITERS[format_name].write(records, report))
     return report
+
+
+def part_entries(
+    parts: Iterable[tuple[str, Iterable[Record]]], format_name: str, report: Report
+) -> Iterator[Entry]:
+    """The files of a zip with one file, or one brat folder, for each named part."""
+    writer = WRITERS[format_name]
+    for name, records in parts:
+        own = Report()
+        if format_name == "brat":
+            yield from ((f"{name}/{file}", body) for file, body in brat.write_files(records, own))
+        else:
+            yield f"{name}.{writer.extension}", writer.write(records, own)
+        report.include(own, name)
+
+
+def split_entries(
+    records: Sequence[Record],
+    format_name: str,
+    report: Report,
+    *,
+    ratio: str | None,
+    folds: int | None,
+    seed: int,
+) -> Iterator[Entry]:
+    """The files of a split or of its folds. An impossible split is refused before any is made."""
+    parts, left_out = named_parts(records, ratio=ratio, fold_count=folds, seed=seed)
+    for index in left_out:
+        report.note(Kind.LEAK, Place("", index + 1, "record"))
+    named = ((name, [records[index] for index in part]) for name, part in parts.items())
+    return part_entries(named, format_name, report)

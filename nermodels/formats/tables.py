@@ -1,0 +1,167 @@
+"""CSV and TSV, and the search for the header that they share with workbooks."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from nermodels.formats import limits
+from nermodels.formats.report import Kind, Place
+from nermodels.formats.source import Located, Source
+from nermodels.formats.threads import (
+    NoTextColumnError,
+    check_chosen,
+    choose_columns,
+    find_columns,
+    read_thread,
+)
+from nermodels.messages import Message, UserError
+
+_SEPARATORS = ",\t;|，"
+#: The header is among this many first rows that are not empty.
+_HEADER_ROWS = 20
+_NAME = re.compile(r"[^\d\W][\w .#/()（）-]{0,23}(?<!\.)")
+_TOO_MANY_CELLS = Message(
+    "This row has more cells than the header. A text that holds the separator needs quotes.",
+    "这一行的单元格比表头多。含有分隔符的文本需要加引号。",
+)
+csv.field_size_limit(limits.TEXT_CHARACTERS * 4)
+
+Cells = Sequence[str]
+
+
+def _filled(cells: Cells) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _header(source: Source, rows: Sequence[Cells]) -> tuple[int, int]:
+    """How many text columns the likeliest header names, and its index."""
+    scores = [(0, 0, 0)]
+    for index, cells in enumerate(rows[:_HEADER_ROWS]):
+        if all(len(cell) <= 60 for cell in cells):
+            columns = find_columns(source, [cell.strip() for cell in cells if not cell.isdigit()])
+            if known := len(columns.question) + len(columns.answers):
+                scores.append((known, _filled(cells), -index))
+    known, _, index = max(scores)
+    return known, -index
+
+
+def _is_names(cells: Cells) -> bool:
+    names = [cell.strip() for cell in cells if cell.strip()]
+    short = all(_NAME.fullmatch(name) and len(name.encode()) <= 24 for name in names)
+    return short and len(set(names)) == len(names)
+
+
+def _head_rows(source: Source, separator: str) -> list[Cells]:
+    try:
+        rows = csv.reader(source.head[:200], delimiter=separator, skipinitialspace=True)
+        return list(islice((cells for cells in rows if _filled(cells)), 2 * _HEADER_ROWS))
+    except csv.Error:
+        return []
+
+
+def _separator(source: Source) -> tuple[str, bool]:
+    """The likeliest separator, and whether the content alone shows this to be a table."""
+    candidates = []
+    for separator in _SEPARATORS:
+        rows = _head_rows(source, separator)
+        known, index = _header(source, rows)
+        header, *body = rows[index:] or [[]]
+        fitting = sum(len(cells) == len(header) for cells in body) if len(header) > 1 else 0
+        if known:  # prose can have a word such as "answer" between two commas
+            certain = len(header) > 1 and (known > 1 or fitting > len(body) / 2 or not body)
+        elif separator == "，":
+            continue
+        else:
+            certain = fitting == len(body) > 2 and _is_names(header) and separator in ",\t"
+            # Short Chinese phrases between commas look just like names.
+            certain = certain and source.head[0].isascii() and ", " not in source.head[0]
+        candidates.append(((certain, known, fitting), separator))
+    (certain, _, _), separator = max(candidates, key=lambda candidate: candidate[0])
+    return separator, certain
+
+
+def recognises(source: Source) -> bool:
+    return source.name.lower().endswith((".csv", ".tsv")) or _separator(source)[1]
+
+
+def read(source: Source) -> Iterator[Located]:
+    separator, _ = _separator(source)
+    quoted = separator != "\t" or _quotes_pair_up(source)
+    return read_rows(source, _rows(source, separator, quoted=quoted), separator=separator)
+
+
+def _quotes_pair_up(source: Source) -> bool:
+    """Programs write TSV with no quoting, and spreadsheets with it."""
+    try:
+        return sum(1 for _ in _rows(source, "\t", quoted=True)) > 0
+    except UserError:
+        return False
+
+
+def _rows(source: Source, separator: str, *, quoted: bool) -> Iterator[tuple[Place, Cells]]:
+    with source.text() as lines:
+        reader = csv.reader(
+            lines,
+            delimiter=separator,
+            skipinitialspace=True,
+            strict=True,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        )
+        number = 1
+        try:
+            for cells in reader:
+                yield source.place(number), cells
+                number = reader.line_num + 1
+        except csv.Error:
+            raise source.place(number).error(
+                "A quotation mark is not closed, or text follows the closing one.",
+                "引号没有闭合，或闭合的引号后面还有文字。",
+            ) from None
+
+
+def read_rows(
+    source: Source, rows: Iterable[tuple[Place, Cells]], *, separator: str = ""
+) -> Iterator[Located]:
+    rows = (row for row in rows if any(cell.strip() for cell in row[1]))
+    head = list(islice(rows, _HEADER_ROWS))
+    if not head:
+        return
+    known, index = _header(source, [cells for _, cells in head])
+    width = max(_filled(cells) for _, cells in head)
+    if not known:
+        index = next(index for index, (_, cells) in enumerate(head) if _filled(cells) > width / 2)
+    header = [cell.strip() for cell in head[index][1]]
+    if not known and not _is_names(header):
+        index, header = -1, [""] * max(len(cells) for _, cells in head)
+    for place, _ in head[: max(index, 0)]:
+        source.report.note(Kind.NOT_DATA, place)
+    names = _distinct(header)
+    if not known and width == 1 and source.options.question_columns is None:
+        index, header = -1, []  # a bare list of texts, whose first may look like a name
+        names = ["text" if cell.strip() else "" for cell in head[0][1]]
+    try:
+        columns = choose_columns(source, names)
+        check_chosen(source, names)
+    except NoTextColumnError as error:
+        raise NoTextColumnError(*head[max(index, 0)][0].error(*error.message).message) from None
+    for place, cells in chain(head[index + 1 :], rows):
+        if len(names) == 1:
+            cells = [separator.join(cells)]
+        if _filled(cells[len(names) :]):
+            source.fault(place, _TOO_MANY_CELLS)
+        elif [cell.strip() for cell in cells] == header:  # files that were joined end to end
+            source.report.note(Kind.NOT_DATA, place)
+        else:
+            row = {n: text for n, cell in zip(names, cells, strict=False) if (text := cell.strip())}
+            if any(text.startswith(("[{", "[[")) for text in row.values()):
+                source.report.note(Kind.UNREAD_FIELD, place)
+            yield from ((place, record) for record in read_thread(row, columns, place, source))
+
+
+def _distinct(header: Cells) -> list[str]:
+    """A column with no name goes by its number, and a repeated name gets that number added."""
+    names: dict[str, None] = {}
+    for number, name in enumerate(header, 1):
+        names[name if name and name not in names else f"{name} {number}".strip()] = None
+    return list(names)

@@ -1,0 +1,128 @@
+"""Rows of questions and answers, from a table or JSON: which column is which, and their records."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from nermodels.formats import fields
+from nermodels.formats.fields import Row
+from nermodels.formats.report import Kind, Place
+from nermodels.formats.source import Source
+from nermodels.messages import UserError
+from nermodels.records import Record
+
+_WHO = "(?:patients?|doctors?|user|best|患者|病人|医生|醫生|用户|用戶|网友|最佳)?的?"
+_WHAT = "(?:s|text|content|body|details?|description|内容|內容|描述|详情|詳情|正文|文本)?"
+_NAMES = {
+    "title": "(?:question|问题|問題|提问|提問|咨询)?(?:title|subject|标题|標題|题目|主题|主題)",
+    "question": "question|ask|query|instruction|input|q|问题?|問題?|提问|提問|问句|咨询|諮詢|病情",
+    "answer": "answer|ans|reply|replies|response|output|a|回?答|答案|答复|答覆|回复|回覆|解答|建议",
+    "text": "text|content|sentence|description|文本|内容|內容|正文|句子|原文|描述|病历|病歷|医案",
+}
+_PATTERNS = {role: re.compile(rf"{_WHO}(?:{names}){_WHAT}\d*") for role, names in _NAMES.items()}
+_SOURCE = {"source", "site", "来源", "來源", "网站"}
+
+
+class NoTextColumnError(UserError):
+    pass
+
+
+class Columns(NamedTuple):
+    #: Joined in this order, so a title comes first.
+    question: Sequence[str]
+    answers: Sequence[str]
+    #: False for running text, such as a case record, which is neither question nor answer.
+    is_thread: bool
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"\(.*\)|[\s_.:*\ufeff-]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@lru_cache(maxsize=256)
+def guess_columns(names: tuple[str, ...]) -> Columns:
+    found: dict[str | None, list[str]] = {role: [] for role in (*_PATTERNS, None)}
+    for name in names:
+        plain = _plain(name) if len(name) <= 40 else ""
+        found[next((role for role, p in _PATTERNS.items() if p.fullmatch(plain)), None)].append(
+            name
+        )
+    question = found["title"] + found["question"] + found["text"]
+    return Columns(question, found["answer"], bool(found["question"] or found["answer"]))
+
+
+def find_columns(source: Source, names: Sequence[str]) -> Columns:
+    """The user's choice among `names`, or else a guess. Neither list has to hold anything."""
+    question, answers = source.options.question_columns, source.options.answer_columns
+    guess = guess_columns(tuple(names))
+    if question is None and answers is None:
+        return guess
+    by_name = {name.strip().casefold(): name for name in names}
+    chosen = [
+        [by_name[key] for name in wanted or () if (key := name.strip().casefold()) in by_name]
+        for wanted in (question, answers)
+    ]
+    return Columns(chosen[0], chosen[1], bool(chosen[1]) or guess.is_thread)
+
+
+def choose_columns(source: Source, names: Sequence[str]) -> Columns:
+    columns = find_columns(source, names)
+    source.columns += [name for name in names if name not in source.columns][:200]
+    source.question_columns, source.answer_columns = list(columns.question), list(columns.answers)
+    if not columns.question and not columns.answers:
+        listed = ", ".join(name[:40] for name in names[:20])
+        raise NoTextColumnError(
+            f'No column or field is named "text", "question" or the like. Choose among: {listed}.',
+            f"没有名为“text”“文本”“问题”之类的列或字段。请从中选择：{listed}。",
+        )
+    return columns
+
+
+def check_chosen(source: Source, names: Sequence[str]) -> None:
+    present = {name.strip().casefold() for name in names}
+    for name in (*(source.options.question_columns or ()), *(source.options.answer_columns or ())):
+        if name.strip().casefold() not in present:
+            raise NoTextColumnError(
+                f"There is no column named “{name}”.", f"没有名为“{name}”的列。"
+            )
+
+
+def read_thread(row: Row, columns: Columns, place: Place, source: Source) -> list[Record]:
+    parts = [text for name in columns.question for text in _texts(row.get(name), name)]
+    if len(parts) > 1 and parts[1].startswith(parts[0]):  # a site that cuts titles from questions
+        del parts[0]
+    texts = [("question", "\n".join(parts))] if parts else []
+    texts += [("answer", text) for name in columns.answers for text in _texts(row.get(name), name)]
+    if not texts:
+        source.report.note(Kind.NO_TEXT, place)
+    meta = fields.meta_of(row, {*columns.question, *columns.answers}, place, source.report)
+    if site := next((meta[key] for key in meta if key.casefold() in _SOURCE), None):
+        meta.setdefault("source", site)
+    if not columns.is_thread:
+        return [Record(text, meta=meta) for _, text in texts]
+    document = f"{PurePath(place.file).name}:{place.number}"
+    return [Record(text, meta=meta | {"document": document, "role": role}) for role, text in texts]
+
+
+def _texts(value: Any, name: str, depth: int = 0) -> list[str]:
+    if type(value) is list and depth < 3:
+        return [text for item in value for text in _texts(item, name, depth + 1)]
+    if type(value) is dict and depth < 3:  # as in "answers": [{"doctor": …, "content": …}]
+        inner = guess_columns(tuple(value))
+        if keys := [*inner.answers, *inner.question]:
+            return [text for key in keys for text in _texts(value[key], name, depth + 1)]
+    if type(value) in (dict, list):
+        raise fields.wrong_field(name, "a string", "字符串")
+    text = "" if value is None else str(value).strip()
+    return [text] if text else []
+
+
+def read_json_row(row: Row, place: Place, source: Source) -> list[Record]:
+    return read_thread(row, choose_columns(source, list(row)), place, source)
+
+
+def has_answers(row: Row) -> bool:
+    return len(row) > 1 and bool(guess_columns(tuple(row)).answers)

@@ -1,0 +1,140 @@
+"""Excel: questions and answers in, and a list of entities out."""
+
+import datetime
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from nermodels.formats import limits
+from nermodels.formats.report import Kind, Place, Report
+from nermodels.formats.source import Located, Source
+from nermodels.formats.tables import read_rows
+from nermodels.formats.threads import NoTextColumnError
+from nermodels.messages import UserError
+from nermodels.records import Record
+
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
+_ROWS_IN_A_SHEET = 1_000_000
+_CONTEXT = 40
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    return not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.isdisjoint(archive.namelist())
+
+
+def recognises(source: Source) -> bool:
+    # Any other zip has been unpacked by now.
+    return source.first_bytes.startswith((_OLD_EXCEL, b"PK\x03\x04"))
+
+
+def read(source: Source) -> Iterator[Located]:
+    unread: list[tuple[str, UserError]] = []
+    found = False
+    for name, rows in _sheets(source):
+        try:
+            for located in read_rows(source, rows):
+                found = True
+                yield located
+        except NoTextColumnError as error:  # such as a sheet of notes
+            unread.append((name, error))
+    if unread and not found:
+        raise unread[0][1]
+    for name, _ in unread:
+        source.report.note(Kind.OTHER_FILE, Place(name))
+
+
+def _sheets(source: Source) -> Iterator[tuple[str, Iterator[tuple[Place, list[str]]]]]:
+    limits.check_size(source.name, source.size, limits.WHOLE_FILE_BYTES)
+    with source.open() as stream:
+        content = io.BytesIO(stream.read())
+    if source.first_bytes.startswith(b"PK"):
+        _check_unpacked(source, content)
+    content.seek(0)
+    try:
+        workbook = CalamineWorkbook.from_filelike(content)
+        titles = workbook.sheet_names
+        for title in titles:
+            name = f"{source.name} [{title}]" if len(titles) > 1 else source.name
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
+            yield name, ((Place(name, n, "row"), [*map(_text, r)]) for n, r in enumerate(rows, 1))
+    except CalamineError:
+        raise source.place().error(
+            "This is not a workbook that can be read: it is damaged, has a password, or is another "
+            "kind of Office file. Save it as .xlsx, CSV or plain text.",
+            "无法读取这个工作簿：文件已损坏、设有密码，或是其他类型的 Office 文件。"
+            "请另存为 .xlsx、CSV 或纯文本。",
+        ) from None
+
+
+def _check_unpacked(source: Source, content: io.BytesIO) -> None:
+    with zipfile.ZipFile(content) as archive:
+        if not is_workbook(archive):
+            raise source.place().error(
+                "This is a zip inside a zip, or a document that is not a workbook. Unpack it, or "
+                "save it as plain text.",
+                "这是压缩包里的压缩包，或不是工作簿的文档。请先解压，或另存为纯文本。",
+            )
+        size = sum(entry.file_size for entry in archive.infolist())
+        limits.check_size(source.name, size, limits.WHOLE_FILE_BYTES)
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                corner = _DIMENSION.search(member.read(4096))
+            if corner:  # the reader allocates every cell up to the last, however empty
+                letters = enumerate(reversed(corner[1]))
+                width = sum((letter - 64) * 26**power for power, letter in letters)
+                if width * int(corner[2]) > limits.CELLS:
+                    raise source.place().error(
+                        f"A sheet spans more than {limits.CELLS:,} cells. Delete its empty rows "
+                        "and columns, or split it up.",
+                        f"工作表超过 {limits.CELLS:,} 个单元格。请删除空行空列，或拆分文件。",
+                    )
+
+
+def _text(cell: Any) -> str:
+    if type(cell) is str:
+        return cell.replace("\r\n", "\n")
+    if type(cell) is float and cell.is_integer():
+        return str(int(cell))
+    if type(cell) is datetime.datetime and cell.time() == datetime.time():
+        return str(cell.date())
+    return str(cell)
+
+
+def write_entities(records: Iterable[Record], report: Report) -> Iterator[bytes]:
+    """One row for each entity and label, most frequent first, with its first context."""
+    from openpyxl import Workbook  # slow to import, and needed nowhere else
+    from openpyxl.cell import WriteOnlyCell
+
+    counts: Counter[tuple[str, str]] = Counter()
+    examples = {}
+    for record in records:
+        for start, end, label in record.spans or ():
+            counts[entity := (record.text[start:end], label)] += 1
+            if entity not in examples:
+                examples[entity] = record.text[max(0, start - _CONTEXT) : end + _CONTEXT]
+
+    def text_cell(text: str) -> Any:
+        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", text))
+        cell.data_type = "s"  # or "=1+1" would be a formula
+        return cell
+
+    workbook = Workbook(write_only=True)
+    ranked = counts.most_common()
+    for first in range(0, len(ranked) or 1, _ROWS_IN_A_SHEET):
+        sheet = workbook.create_sheet("实体 Entities")
+        sheet.freeze_panes = "A2"
+        for column, width in zip("ABCD", (30, 18, 12, 100), strict=True):
+            sheet.column_dimensions[column].width = width
+        sheet.append(["实体 Entity", "标签 Label", "次数 Count", "例句 Example"])
+        for entity, count in ranked[first : first + _ROWS_IN_A_SHEET]:
+            sheet.append([*map(text_cell, entity), count, text_cell(examples[entity])])
+    workbook.save(content := io.BytesIO())
+    yield content.getvalue()

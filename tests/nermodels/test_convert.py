@@ -1,0 +1,53 @@
+import json
+import zipfile
+
+import pytest
+
+from nermodels.cli import main
+
+
+@pytest.fixture
+def convert(tmp_path, capsys):
+    def convert(content, *options):
+        (tmp_path / "in").write_text(content, encoding="utf-8")
+        status = main(["convert", str(tmp_path / "in"), *map(str, options)])
+        return status, *capsys.readouterr()
+
+    return convert
+
+
+def test_results_go_to_standard_output_and_repairs_to_standard_error(convert):
+    status, out, err = convert("[@左[@肺#B*]#D*]\n", "--to", "bmes")
+    assert (status, out) == (0, "左\tB-D\n肺\tE-D\n\n")
+    assert "Nested or overlapping" in err
+    assert "line 1" in err
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [('{"text": "好", "spans": []}\n{', "line 2"), ("头痛\n", "not labelled")]
+)
+def test_a_failure_leaves_the_old_output(convert, tmp_path, content, cause):
+    (target := tmp_path / "out").write_text("old")
+    status, _, err = convert(content, "--to", "bio", "-o", target)
+    assert (status, target.read_text()) == (1, "old")
+    assert cause in err
+    assert {path.name for path in tmp_path.iterdir()} == {"in", "out"}
+
+
+def test_cleaning_crawled_threads(convert):
+    content = "ask,answer\n" + "<p>头痛。电话13800138000</p>,休息\n" * 2
+    options = ["--strip-html", "--mask", "--drop-duplicates", "--sentences"]
+    _, out, _ = convert(content, "--to", "jsonl", *options)
+    assert [json.loads(line)["text"] for line in out.splitlines()] == [
+        "头痛。",
+        "电话" + "*" * 11,
+        "休息",
+    ]
+
+
+def test_a_split_is_a_zip_of_its_parts(convert, tmp_path):
+    content = "".join(f"[@痛#S*]{n}\n" for n in range(20))
+    convert(content, "--to", "yedda", "--split", "7:2:1", "-o", tmp_path / "out.zip")
+    with zipfile.ZipFile(tmp_path / "out.zip") as archive:
+        sizes = {name: archive.read(name).count(b"\n") for name in archive.namelist()}
+    assert sizes == {"train.ann": 14, "test.ann": 4, "dev.ann": 2}
