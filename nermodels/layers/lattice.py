@@ -134,3 +134,12 @@ def crf_loss(tags: TagSet, scores: Floats, transitions: Floats, lengths: Ints, g
         (every.marginals - marginals).astype(np.float32),
         (every.expected_moves() - moves).astype(np.float32),
     )
+
+
+def softmax_loss(scores: Floats, gold: Mask) -> Loss:
+    """Each character on its own, for the heads that have no CRF."""
+    every = np.exp(np.maximum(scores - scores.max(1, keepdims=True), _FLOOR), dtype=np.float64)
+    every /= every.sum(1, keepdims=True)
+    chance = (every * gold).sum(1, keepdims=True)
+    gradient = (every - every * gold / chance).astype(np.float32)
+    return Loss(-float(np.log(chance).sum()), gradient, np.zeros((scores.shape[1],) * 2))

@@ -1,1 +1,1 @@
-"""The models, behind one interface. `registry` lists them."""
+"""The models, behind one interface. `catalogue` lists them."""

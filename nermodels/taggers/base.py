@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -35,6 +35,13 @@ class Progress:
     epoch: int
     loss: float | None = None
     dev_f1: float | None = None
+
+
+def part_of(
+    report: Callable[[Progress], None], start: float, end: float
+) -> Callable[[Progress], None]:
+    """Report a stage's progress as a stretch of the whole run's."""
+    return lambda now: report(replace(now, fraction=start + now.fraction * (end - start)))
 
 
 @dataclass(frozen=True)

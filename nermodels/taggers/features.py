@@ -94,6 +94,7 @@ def _word_columns(batch: Characters) -> Columns:
     identity = np.add.reduceat(mix(batch.codes, offset, batch.codes), start)
     return {
         "word": identity[word],
+        "word_number": word,
         "word_place": _place(word, start, end),
         "word_length": length.clip(max=6)[word],
         "word_class": np.array([name_code(kind) for _, kind in tagged], np.int64)[word],

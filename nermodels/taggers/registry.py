@@ -1,49 +1,14 @@
-"""The models by name. A model's code is imported only when it is trained or loaded."""
+"""Training and loading by name. A model's code is imported only when it is needed."""
 
 import pkgutil
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
-from nermodels.messages import Message, UserError
+from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.taggers.base import Lesson, Progress, Tagger
+from nermodels.taggers.catalogue import MODELS
 from nermodels.taggers.storage import read_manifest
-
-
-@dataclass(frozen=True)
-class ModelInfo:
-    name: str
-    description: Message
-    #: The class, as `module:name` under `nermodels.taggers`.
-    tagger: str
-    #: False for the papers' variants, which a picker should list apart.
-    main: bool = True
-    #: True if it starts from a pretrained encoder, which must be downloaded or given as a folder.
-    needs_encoder: bool = False
-
-
-MODELS = {
-    model.name: model
-    for model in (
-        ModelInfo(
-            "lexicon",
-            Message(
-                "Finds terms that were labelled before. Instant, but finds nothing new.",
-                "匹配已标注过的词语。即时可用，但无法发现新词。",
-            ),
-            "lexicon:LexiconTagger",
-        ),
-        ModelInfo(
-            "crf",
-            Message(
-                "A CRF on characters, words and known terms. Trains in seconds, on little data.",
-                "基于字、词和已知术语的条件随机场。数秒即可训练，少量数据也适用。",
-            ),
-            "crf:CrfTagger",
-        ),
-    )
-}
 
 
 def train(
@@ -68,7 +33,7 @@ def train(
     name or a folder. A neural model starts from `warm_start` if that is of the same kind.
     To cancel, raise from `on_progress`.
     """
-    kind = _tagger_class(name)
+    kind = tagger_class(name)
     labelled = _labelled(records)
     labels = sorted({span.label for record in labelled for span in record.spans or ()})
     if not labels:
@@ -95,7 +60,7 @@ def train(
 
 def load(folder: str | Path) -> Tagger:
     manifest = read_manifest(Path(folder))
-    kind = _tagger_class(manifest.name)
+    kind = tagger_class(manifest.name)
     return kind.read(Path(folder), manifest.name, manifest.labels, manifest.settings)
 
 
@@ -103,7 +68,7 @@ def _labelled(records: Iterable[Record]) -> list[Record]:
     return [record for record in records if record.spans is not None and record.text]
 
 
-def _tagger_class(name: str) -> type[Tagger]:
+def tagger_class(name: str) -> type[Tagger]:
     if name not in MODELS:
         names = ", ".join(MODELS)
         raise UserError(

@@ -11,6 +11,10 @@ from nermodels.messages import UserError
 
 FORMAT = 1
 MANIFEST = "model.json"
+_OWN_FILES = (
+    *("lexicon.json", "features.json", "tokenizer.json"),
+    *("weights.safetensors", "network.onnx", "encoder.onnx"),
+)
 
 
 class Manifest(NamedTuple):
@@ -30,10 +34,24 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
+def check_destination(folder: Path) -> None:
+    """A model may replace a model, and nothing else. Call this before a long run, too."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise UserError(f"{nearest} is a file, not a folder.", f"{nearest} 是文件，不是文件夹。")
+    # Such as the tokenizer.json of an encoder's own folder.
+    if not (folder / MANIFEST).exists() and any((folder / name).exists() for name in _OWN_FILES):
+        raise UserError(
+            f"{folder} holds files that saving would replace. Choose a new folder.",
+            f"保存会覆盖 {folder} 中已有的文件。请选择一个新文件夹。",
+        )
+
+
 def write_model(
     folder: Path, name: str, labels: Sequence[str], write: Callable[[Path], dict[str, Any]]
 ) -> None:
     """Write aside and then move in, so that a full disk spares the model that was there."""
+    check_destination(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as temporary:
         draft = Path(temporary)

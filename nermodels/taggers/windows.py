@@ -30,6 +30,18 @@ def cut(text: str, size: int, keep_whole: Sequence[Span] = ()) -> list[tuple[int
     return pieces
 
 
+def with_context(text: str, size: int, margin: int = 8) -> list[tuple[int, int, int, int]]:
+    """Each piece's start and end, between those of its margins. A sentence's end needs none."""
+
+    def reach(place: int) -> int:
+        return 0 if text[place - 1] in SENTENCE_ENDS else margin
+
+    return [
+        (max(start - reach(start), 0), start, end, min(end + reach(end), len(text)))
+        for start, end in cut(text, size)
+    ]
+
+
 def batched(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
     batch, size = [], 0
     for text in texts:

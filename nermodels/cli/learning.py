@@ -1,0 +1,84 @@
+"""The options, inputs and progress lines of commands that train a model."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from nermodels import MODELS, Progress, Tagger, train
+from nermodels.formats import ReadOptions, Report, read_records
+from nermodels.metrics.text import percent
+from nermodels.records import Record
+from nermodels.vectors import enough_text
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    main = ", ".join(name for name, model in MODELS.items() if model.main)
+    add = parser.add_argument
+    add("--model", required=True, choices=MODELS, metavar="NAME", help=f"{main}, or a variant")
+    files = {"type": Path, "nargs": "+", "action": "extend", "default": [], "metavar": "FILE"}
+    add("--unlabelled", **files, help="text to train character vectors on")  # type: ignore[arg-type]
+    add("--terms", **files, help="term lists, one term a line")  # type: ignore[arg-type]
+    add("--vectors", type=Path, metavar="FILE", help="a word2vec file, in place of --unlabelled")
+    add("--encoder", metavar="ID", help="a hub name or a folder, for models that have an encoder")
+    add("--epochs", type=at_least(1), metavar="N", help="default: the model's own")
+    add("--seed", type=at_least(0), default=0, metavar="N")
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not least <= int(text) < 2**31:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {2**31 - 1:,}")
+        return int(text)
+
+    return whole_number
+
+
+def trainer_from(args: argparse.Namespace) -> Callable[..., Tagger]:
+    """`nermodels.train` with the options filled in. Files are read now, to fail early."""
+    return partial(
+        train,
+        args.model,
+        unlabelled=list(enough_text(record.text for record in read_records(*args.unlabelled))),
+        terms=[
+            r.text.split("\t")[0]
+            for r in read_records(*args.terms, options=ReadOptions(format="text"))
+        ],
+        vectors=args.vectors,
+        encoder=args.encoder,
+        epochs=args.epochs,
+        seed=args.seed,
+    )
+
+
+def read_labelled(paths: Iterable[Path]) -> list[Record]:
+    report = Report()
+    records = list(read_records(*paths, report=report))
+    labelled = [record for record in records if record.spans is not None]
+    for line in report.lines():
+        say(line)
+    if len(labelled) < len(records):
+        say(f"Left out {len(records) - len(labelled):,} records that are not labelled.")
+    return labelled
+
+
+class ProgressLines:
+    """A line for each epoch, and for each tenth of a long stage."""
+
+    def __init__(self) -> None:
+        self._said = 0.0
+
+    def __call__(self, progress: Progress) -> None:
+        if progress.loss is not None:
+            dev = "" if progress.dev_f1 is None else f", dev F1 {percent(progress.dev_f1)}"
+            say(f"{progress.fraction:4.0%} epoch {progress.epoch}: loss {progress.loss:.4f}{dev}")
+        elif progress.fraction >= self._said + (0.2 if progress.epoch else 0.05):
+            say(f"{progress.fraction:4.0%} {'training' if progress.epoch else 'encoding the text'}")
+        else:
+            return
+        self._said = progress.fraction
+
+
+def say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)

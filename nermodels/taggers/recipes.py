@@ -1,0 +1,82 @@
+"""Each neural model is a choice of shared parts. This module imports nothing heavy."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from nermodels.tags import Scheme
+
+ROBERTA = "hfl/chinese-roberta-wwm-ext"
+BERT = "google-bert/bert-base-chinese"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults are the papers' plain form: characters in, BIO tags out, by Viterbi."""
+
+    # What the network reads
+    encoder: str | None = None
+    #: Keep only this many of the encoder's layers, and do not train them. None trains them all.
+    frozen_layers: int | None = None
+    vectors: Literal["none", "optional", "required"] = "none"
+    #: Bigrams, words, the out-of-fold lexicon and the term list.
+    cues: bool = False
+
+    # Its parts, in order
+    word_attention: bool = False
+    lstm: Literal["none", "forward", "both"] = "none"
+    hidden: int = 128
+    attention: Literal["none", "additive", "dot"] = "none"
+    crf: bool = False
+    scheme: Scheme = "bio"
+    viterbi: bool = True
+
+    # Its training
+    epochs: int = 15
+    rate: float = 6e-3
+    dropout: float = 0.3
+    batch_characters: int = 1200
+
+    @property
+    def fine_tunes(self) -> bool:
+        return self.encoder is not None and self.frozen_layers is None
+
+
+_BILSTM = Recipe(
+    vectors="optional", cues=True, lstm="both", crf=True, scheme="bioes", viterbi=False, epochs=12
+)
+_TUNED = {
+    "bilstm-crf": _BILSTM,
+    "bilstm-att-crf": replace(_BILSTM, attention="dot"),
+    "roberta-c": replace(_BILSTM, encoder=ROBERTA, frozen_layers=6, word_attention=True),
+}
+
+_PLAIN_BILSTM = Recipe(lstm="both", crf=True)
+_HEADS = {
+    "softmax": Recipe(),
+    "lstm": Recipe(lstm="forward"),
+    "bilstm": Recipe(lstm="both"),
+    "crf": Recipe(crf=True),
+    "bilstm-crf": _PLAIN_BILSTM,
+}
+_PAPERS = {
+    "paper-bilstm-crf": _PLAIN_BILSTM,
+    "paper-bilstm-att-crf": replace(_PLAIN_BILSTM, attention="additive"),
+    "lstm-wiki": replace(_PLAIN_BILSTM, vectors="required"),
+    "lstm-med": replace(_PLAIN_BILSTM, vectors="required"),
+    "lstm-att-med": replace(_PLAIN_BILSTM, vectors="required", attention="additive"),
+    **{
+        f"{family}-{name}": replace(head, encoder=encoder, epochs=4, rate=1e-3, dropout=0.1)
+        for family, encoder in (("bert", BERT), ("roberta", ROBERTA))
+        for name, head in _HEADS.items()
+    },
+}
+
+RECIPES = {
+    **_TUNED,
+    **_PAPERS,
+    **{
+        f"{name}-c": replace(recipe, word_attention=True)
+        for name, recipe in (_TUNED | _PAPERS).items()
+        if not recipe.word_attention
+    },
+}

@@ -1,0 +1,25 @@
+"""Running exported networks. ONNX Runtime starts in a tenth of the time that torch takes."""
+
+import os
+
+import onnxruntime
+
+from nermodels.taggers.characters import Floats
+from nermodels.taggers.inputs import Arrays
+
+
+class Graph:
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        options = onnxruntime.SessionOptions()
+        # One variable limits torch, NumPy and this alike. Zero means every core.
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+        self._names = [each.name for each in self._session.get_inputs()]
+
+    def __call__(self, inputs: Arrays) -> Floats:
+        output: Floats = self._session.run(None, {name: inputs[name] for name in self._names})[0]
+        return output

@@ -1,0 +1,79 @@
+"""A network's first weights: character vectors, or an earlier model's."""
+
+import numpy as np
+import torch
+
+from nermodels.layers.network import Network
+from nermodels.layers.tagset import TagSet
+from nermodels.messages import UserError
+from nermodels.taggers.base import Lesson
+from nermodels.taggers.characters import Characters, Ints
+from nermodels.taggers.inputs import TEMPLATES, Vocabularies
+from nermodels.taggers.neural import NeuralTagger
+from nermodels.taggers.recipes import Recipe
+from nermodels.taggers.templates import feature_keys
+from nermodels.taggers.vocabulary import UNKNOWN, Vocabulary
+from nermodels.vectors import WIDTH, Vectors, read_vectors, train_vectors
+
+#: Text that yields vectors for fewer characters than this is too short to learn from.
+FEWEST_CHARACTERS = 20
+_TABLES = {"chars.weight": "chars", "cues.weight": "cues", "word_attention.words.weight": "words"}
+
+
+def char_vectors(lesson: Lesson, recipe: Recipe) -> Vectors | None:
+    if recipe.vectors == "none":
+        return None
+    if lesson.vectors:
+        return read_vectors(lesson.vectors)
+    vectors = train_vectors(lesson.unlabelled, seed=lesson.seed)
+    if len(vectors.characters) >= FEWEST_CHARACTERS:
+        return vectors
+    if recipe.vectors == "required":
+        raise UserError(
+            f"{lesson.name} needs character vectors. Give it more unlabelled text (--unlabelled) "
+            "or a word2vec file (--vectors).",
+            f"{lesson.name} 需要字向量。请提供更多未标注文本（--unlabelled）"
+            "或 word2vec 文件（--vectors）。",
+        )
+    return None
+
+
+def char_width(vectors: Vectors | None, previous: NeuralTagger | None) -> int:
+    table = vectors.values if vectors else previous and previous.weights.get("chars.weight")
+    return WIDTH if table is None else int(table.shape[1])
+
+
+def known_chars(vectors: Vectors | None, previous: NeuralTagger | None) -> Ints:
+    if previous:
+        return previous.vocabularies.chars.keys
+    batch = Characters([vectors.characters if vectors else ""])
+    keys: Ints = feature_keys(TEMPLATES["chars"], batch, {"char": batch.codes})[0]
+    return keys
+
+
+@torch.no_grad()
+def start_with_vectors(network: Network, chars: Vocabulary, vectors: Vectors) -> None:
+    assert network.chars is not None
+    centred = vectors.values - vectors.values.mean(0)
+    scaled = centred / (centred.std() + 1e-9) * network.chars.weight.std().item()
+    network.chars.weight[chars.rows(known_chars(vectors, None))] = torch.from_numpy(scaled).float()
+
+
+def start_from(
+    network: Network, vocabularies: Vocabularies, tags: TagSet, previous: NeuralTagger
+) -> None:
+    """Copy every weight, matching table rows by their keys and tags by their names."""
+    shared = [name for name in tags.names if name in previous.tags.names]
+    now, then = ([each.names.index(name) for name in shared] for each in (tags, previous.tags))
+    for name, parameter in network.state_dict().items():
+        new, old = parameter.numpy(), previous.weights[name]
+        if table := _TABLES.get(name):
+            keys = getattr(vocabularies, table).keys
+            rows = getattr(previous.vocabularies, table).rows(keys)
+            new[1:][rows != UNKNOWN], new[UNKNOWN] = old[rows[rows != UNKNOWN]], old[UNKNOWN]
+        elif name == "transitions":
+            new[np.ix_(now, now)] = old[np.ix_(then, then)]
+        elif name.startswith("out."):
+            new[now] = old[then]
+        else:
+            new[:] = old
