@@ -4,28 +4,42 @@ A cache remembers the `revision` that it was built at. If `bulk_revision` has pa
 afresh; otherwise it takes in `changed_since`.
 """
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from annotator.corpus.models import Clock, Sentence
+from annotator.prepared import prepared
 from annotator.projects.models import Project
 
 
 def lock(project: Project) -> Clock:
     """Hold the project until the transaction ends. SQLite has done so already, at its start."""
+    if found := _locked(project):
+        return found[0]
     return Clock.objects.select_for_update().get_or_create(project=project)[0]
+
+
+@prepared
+def _locked(project: Project) -> QuerySet[Clock]:
+    return Clock.objects.select_for_update().filter(project=project)
+
+
+@prepared
+def _unlocked(project: Project) -> QuerySet[Clock]:
+    return Clock.objects.filter(project=project)
 
 
 def tick(project: Project, *, bulk: bool = False) -> int:
     """Lock the project and return a new revision."""
-    revision = lock(project).revision + 1
-    Clock.objects.filter(project=project).update(
-        revision=revision, bulk_revision=revision if bulk else F("bulk_revision")
-    )
-    return revision
+    clock = lock(project)
+    clock.revision += 1
+    if bulk:
+        clock.bulk_revision = clock.revision
+    clock.save()
+    return clock.revision
 
 
 def read_clock(project: Project) -> Clock:
-    return Clock.objects.filter(project=project).first() or Clock(project=project)
+    return next(iter(_unlocked(project)), Clock(project=project))
 
 
 def changed_since(project: Project, revision: int) -> QuerySet[Sentence]:

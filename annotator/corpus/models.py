@@ -113,7 +113,7 @@ class Sentence(models.Model):
 
     # The rest follows from annotations and decisions; the labelling app alone changes it.
     state = models.CharField(max_length=10, choices=State, db_default=State.OPEN)
-    #: How many people it needs (0 until it is first dealt), and how many have labelled it.
+    #: How many people it needs (0 counts as 1), and how many have labelled it.
     needed = models.SmallIntegerField(db_default=0)
     answers = models.SmallIntegerField(db_default=0)
     #: `[start, end, label id]` for each accepted span. None unless accepted.

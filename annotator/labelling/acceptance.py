@@ -12,11 +12,13 @@ from annotator.corpus.clock import tick
 from annotator.corpus.entities import index_entities
 from annotator.corpus.models import Entity, Sentence, hidden_changesets
 from annotator.labelling.models import Annotation, Decision
+from annotator.prepared import prepared
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
 
 State = Sentence.State
 SETTLE_BATCH = 50
+_hidden = prepared(hidden_changesets)
 
 
 class Answer(NamedTuple):
@@ -80,7 +82,7 @@ def settle(project: Project, sentence_ids: Iterable[int], labels: LabelSet | Non
 
 
 def _settle(project: Project, ids: list[int], labels: LabelSet, revision: int) -> None:
-    hidden = set(hidden_changesets(project).values_list("pk", flat=True))
+    hidden = {changeset.pk for changeset in _hidden(project)}
     answers = _current_answers(ids, hidden, labels)
     decisions = {
         decision.sentence_id: decision
@@ -108,11 +110,12 @@ def _settle(project: Project, ids: list[int], labels: LabelSet, revision: int) -
 
 def _current_answers(ids: list[int], hidden: set[int], labels: LabelSet) -> dict[int, list[Answer]]:
     """Mark each author's latest annotation as current, and return those that have a say."""
-    rows = list(Annotation.objects.filter(sentence__in=ids).defer("suggested").order_by("id"))
+    rows = list(Annotation.objects.filter(sentence__in=ids).order_by("id"))
     latest = {(a.sentence_id, a.author_id): a for a in rows if a.changeset_id not in hidden}
     current, marked = {a.pk for a in latest.values()}, {a.pk for a in rows if a.is_current}
-    Annotation.objects.filter(pk__in=marked - current).update(is_current=False)
-    Annotation.objects.filter(pk__in=current - marked).update(is_current=True)
+    for is_current, wrong in ((False, marked - current), (True, current - marked)):
+        if wrong:
+            Annotation.objects.filter(pk__in=wrong).update(is_current=is_current)
     answers = defaultdict(list)
     for a in latest.values():
         if not a.is_check:

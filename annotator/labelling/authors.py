@@ -2,10 +2,18 @@ from django.db.models import Q, QuerySet
 
 from annotator.accounts.models import User
 from annotator.labelling.models import Author
+from annotator.prepared import prepared
 from annotator.projects.models import Project, Role
 
 
+@prepared
+def _authors(project: Project, user_id: int) -> QuerySet[Author]:
+    return Author.objects.filter(project=project, user=user_id)
+
+
 def author_of(project: Project, user: User) -> Author:
+    if known := _authors(project, user.pk):
+        return known[0]
     defaults = {"name": user.username}
     return Author.objects.get_or_create(project=project, user=user, defaults=defaults)[0]
 
@@ -20,10 +28,13 @@ def users_with_access(project: Project) -> QuerySet[User]:
 
 
 def overlap_people(project: Project) -> int:
-    """How many people label a shared sentence. A reviewer or manager counts once they label."""
-    if project.overlap_people is not None:
-        return project.overlap_people
+    """How many people label a shared sentence."""
+    return project.overlap_people or len(_two_annotators(project)) or 1
+
+
+@prepared
+def _two_annotators(project: Project) -> QuerySet[User]:
+    """A reviewer or manager counts as an annotator once they have labelled."""
     annotators = project.membership_set.filter(role=Role.ANNOTATOR).values("user")
-    have_labelled = project.author_set.filter(labelled_at__isnull=False).values("user")
-    team = users_with_access(project).filter(Q(pk__in=annotators) | Q(pk__in=have_labelled))
-    return max(1, team[:2].count())
+    have_labelled = project.author_set.filter(has_labelled=True).values("user")
+    return users_with_access(project).filter(Q(pk__in=annotators) | Q(pk__in=have_labelled))[:2]

@@ -17,8 +17,8 @@ class Author(models.Model):
     name = models.CharField(max_length=255)
     #: How many sentences the queue has dealt them, which times held-out and known-answer ones.
     dealt = models.PositiveIntegerField(default=0)
-    #: When they last saved in the editor.
-    labelled_at = models.DateTimeField(null=True)
+    #: Whether they have saved in the editor.
+    has_labelled = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

@@ -26,7 +26,7 @@ def update_need(project: Project, sentence: Sentence) -> bool:
     if involved:
         involved |= set(sentence.annotations.filter(is_current=True).values_list("author"))
     needed = max(people_wanted(project, sentence), len(involved))
-    if needed == sentence.needed:
+    if needed == max(sentence.needed, 1):
         return False
     Sentence.objects.filter(pk=sentence.pk).update(needed=needed)
     return True

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Greatest
+from django.db.models.functions import Greatest, Now
 from django.utils import timezone
 
 from annotator.corpus.clock import lock
@@ -13,46 +13,106 @@ from annotator.corpus.hashes import HELD_OUT_SHARE, lot_of
 from annotator.corpus.models import Sentence, Split, hidden_changesets
 from annotator.labelling.models import Annotation, Author, Claim
 from annotator.labelling.overlap import people_wanted
+from annotator.prepared import prepared
 from annotator.projects.models import Project
 
 RESERVATION = timedelta(minutes=30)
+RENEWAL = timedelta(minutes=5)
 State = Sentence.State
+#: The parts of a project that sentences are dealt from, each in an order that an index serves.
+#: A split's name stands for its unlabelled sentences in random order.
+PARTS = {
+    "checks": (Q(is_check=True, spans__isnull=False), "lot"),
+    "begun": (Q(state=State.PARTIAL), "id"),
+    "file": (Q(state=State.OPEN), "id"),
+    "ranked": (Q(state=State.OPEN, priority__isnull=False), "-priority"),
+    **{split: (Q(state=State.OPEN, split=split), "lot") for split in Split.values},
+}
+ORDERS = {"file": ["file"], "random": Split.values, "active": ["ranked", *Split.values]}
 
 
 @transaction.atomic
-def deal(project: Project, author: Author, *, count: int, exclude: Collection[int]) -> list[Claim]:
+def deal(
+    project: Project, author: Author, *, count: int, exclude: Collection[int]
+) -> list[Sentence]:
     """Return a person's next sentences. Asking again gives the same ones until they are saved.
 
     `exclude` names those that the browser already holds, whose reservations are renewed too.
     """
     lock(project)
-    now = timezone.now()
-    mine = Claim.objects.filter(author=author)
-    reserved = mine.filter(kind=Claim.Kind.RESERVED)
-    reserved.filter(expires_at__lte=now).delete()
-    reserved.filter(expires_at__lt=now + RESERVATION * 0.9).update(expires_at=now + RESERVATION)
-    waiting = (
-        mine.filter(kind__in=[Claim.Kind.RESERVED, Claim.Kind.ASSIGNED, Claim.Kind.REQUEUED])
-        .exclude(sentence__in=exclude)
-        .exclude(sentence__changeset__in=hidden_changesets(project))
-    )
-    claims = list(waiting.select_related("sentence").order_by("id")[:count])
-    if len(claims) < count:
-        dealer = _Dealer(project, author, exclude)
-        while len(claims) < count and (sentence := dealer.draw()):
-            claim = Claim.objects.create(
-                sentence=sentence,
-                author=author,
-                kind=Claim.Kind.RESERVED,
-                expires_at=now + RESERVATION,
-            )
-            claims.append(claim)
+    now, dealt = timezone.now(), author.dealt
+    if _due_for_renewal(author):
+        reserved = Claim.objects.filter(author=author, kind=Claim.Kind.RESERVED)
+        reserved.filter(expires_at__lte=now).delete()
+        reserved.update(expires_at=now + RESERVATION)
+    waiting = _waiting(project, author, count + len(exclude))
+    sentences = [sentence for sentence in waiting if sentence.pk not in exclude][:count]
+    spent: set[str] = set()
+    while len(sentences) < count and (sentence := _draw(project, author, spent)):
+        author.dealt += 1
+        Claim.objects.create(
+            sentence=sentence, author=author, kind=Claim.Kind.RESERVED, expires_at=now + RESERVATION
+        )
+        # A second person can hold a shared sentence at once.
+        needed = people_wanted(project, sentence)
+        if sentence.state == State.OPEN and needed != max(sentence.needed, 1):
+            Sentence.objects.filter(pk=sentence.pk).update(needed=needed)
+        if sentence.pk not in exclude:  # else its reservation had lapsed, and is now made again
+            sentences.append(sentence)
+    if author.dealt != dealt:
         author.save(update_fields=["dealt"])
-    return claims
+    return sentences
 
 
-def _live(claims: QuerySet[Claim]) -> QuerySet[Claim]:
-    return claims.filter(Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=timezone.now()))
+def _draw(project: Project, author: Author, spent: set[str]) -> Sentence | None:
+    turn = author.dealt + 1
+    parts = ["checks"] if lot_of(f"{author.pk} {turn}") < project.check_share else []
+    parts.append("begun")  # what others began is not accepted until someone finishes it
+    if project.order != Project.Order.FILE and turn % round(1 / HELD_OUT_SHARE) == 0:
+        parts.append(Split.TEST)
+    for part in [*parts, *ORDERS[project.order]]:
+        if part not in spent and (found := _first_free(project, author, part)):
+            return found[0]
+        spent.add(part)
+    return None
+
+
+def _part(project: Project, name: str) -> QuerySet[Sentence]:
+    condition, order = PARTS[name]
+    return Sentence.objects.of(project).filter(condition).order_by(order)
+
+
+def open_in_order(project: Project) -> Iterator[QuerySet[Sentence]]:
+    """Yield the unlabelled sentences, part by part, as the queue deals them.
+
+    Unless the order is the file's, the held-out ones come last here, and are mixed in by `deal`.
+    """
+    return (_part(project, name) for name in ORDERS[project.order])
+
+
+@prepared
+def _due_for_renewal(author: Author) -> QuerySet[Claim]:
+    reserved = Claim.objects.filter(author=author, kind=Claim.Kind.RESERVED)
+    return reserved.filter(expires_at__lt=Now() + (RESERVATION - RENEWAL))[:1]
+
+
+@prepared
+def _waiting(project: Project, author: Author, limit: int) -> QuerySet[Sentence]:
+    kinds = [Claim.Kind.RESERVED, Claim.Kind.ASSIGNED, Claim.Kind.REQUEUED]
+    claimed = Sentence.objects.filter(claims__author=author, claims__kind__in=kinds)
+    return claimed.exclude(changeset__in=hidden_changesets(project)).order_by("claims")[:limit]
+
+
+@prepared
+def _first_free(project: Project, author: Author, part: str) -> QuerySet[Sentence]:
+    live = Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=Now())
+    holders = Claim.objects.filter(live, sentence=OuterRef("pk"))
+    counted = holders.annotate(count=Func("id", function="COUNT")).values("count")
+    return (
+        _new_to(author, _part(project, part))
+        .alias(holders=Subquery(counted, output_field=IntegerField()))
+        .filter(Q(is_check=True) | Q(holders__lt=Greatest(F("needed") - F("answers"), 1)))
+    )[:1]
 
 
 def _new_to(author: Author, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
@@ -61,58 +121,6 @@ def _new_to(author: Author, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]
         ~Exists(Annotation.objects.filter(**here, is_current=True)),
         ~Exists(Claim.objects.filter(**here)),
     )
-
-
-def open_in_order(project: Project) -> Iterator[QuerySet[Sentence]]:
-    """Yield the unlabelled sentences as the queue deals them, in parts that an index each serves.
-
-    Unless the order is the file's, the held-out ones come last here, and are mixed in by `deal`.
-    """
-    unlabelled = Sentence.objects.of(project).filter(state=State.OPEN)
-    if project.order == Project.Order.FILE:
-        yield unlabelled.order_by("id")
-        return
-    if project.order == Project.Order.ACTIVE:
-        yield unlabelled.filter(priority__isnull=False).order_by("-priority")
-    for split in Split.values:
-        yield unlabelled.filter(split=split).order_by("lot")
-
-
-class _Dealer:
-    def __init__(self, project: Project, author: Author, exclude: Collection[int]) -> None:
-        self.project, self.author, self.exclude = project, author, exclude
-        self.sentences = Sentence.objects.of(project)
-
-    def draw(self) -> Sentence | None:
-        for source in self._sources():
-            if sentence := self._first_free(source):
-                self.author.dealt += 1
-                if sentence.state == State.OPEN:  # so that a second person can hold it at once
-                    needed = people_wanted(self.project, sentence)
-                    Sentence.objects.filter(pk=sentence.pk).update(needed=needed)
-                return sentence
-        return None
-
-    def _sources(self) -> Iterator[QuerySet[Sentence]]:
-        project, turn = self.project, self.author.dealt + 1
-        if lot_of(f"{self.author.pk} {turn}") < project.check_share:
-            yield self.sentences.filter(is_check=True, spans__isnull=False).order_by("lot")
-        # Finishing what others began comes first, since it is not accepted until then.
-        yield self.sentences.filter(state=State.PARTIAL).order_by("id")
-        if project.order != Project.Order.FILE and turn % round(1 / HELD_OUT_SHARE) == 0:
-            yield self.sentences.filter(state=State.OPEN, split=Split.TEST).order_by("lot")
-        yield from open_in_order(project)
-
-    def _first_free(self, source: QuerySet[Sentence]) -> Sentence | None:
-        holders = _live(Claim.objects.filter(sentence=OuterRef("pk")))
-        counted = holders.annotate(count=Func("id", function="COUNT")).values("count")
-        return (
-            _new_to(self.author, source)
-            .exclude(pk__in=self.exclude)
-            .alias(holders=Subquery(counted, output_field=IntegerField()))
-            .filter(Q(is_check=True) | Q(holders__lt=Greatest(F("needed") - F("answers"), 1)))
-            .first()
-        )
 
 
 def why_empty(project: Project, author: Author) -> str:

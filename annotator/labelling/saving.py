@@ -5,7 +5,6 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 
 from annotator.api.errors import Conflict
 from annotator.corpus.clock import lock
@@ -74,7 +73,8 @@ def save_annotation(
         save_id=save_id,
     )
     sentence.claims.filter(author=author).delete()
-    Author.objects.filter(pk=author.pk).update(labelled_at=timezone.now())
+    if not author.has_labelled:
+        Author.objects.filter(pk=author.pk).update(has_labelled=True)
     if sentence.state in UNFINISHED:
         update_need(project, sentence)
     settle(project, [sentence.pk], labels)

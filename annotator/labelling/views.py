@@ -48,10 +48,10 @@ class Queue(AuthorView):
     @endpoint(Access.ANNOTATOR, body=shapes.QueueRequestSerializer, returns=shapes.QueueSerializer)
     def post(self, data: dict[str, Any]) -> dict[str, Any]:
         """Your next sentences, reserved for 30 minutes from the last time that you ask."""
-        claims = queue.deal(self.project, self.author, **data)
-        found = bool(claims) or not data["count"]
+        sentences = queue.deal(self.project, self.author, **data)
+        found = bool(sentences) or not data["count"]
         return {
-            "sentences": present(self.project, self.author, [claim.sentence for claim in claims]),
+            "sentences": present(self.project, self.author, sentences),
             "empty": None if found else queue.why_empty(self.project, self.author),
             "labels_version": self.project.labels_version,
             "guidelines_version": self.project.guidelines_version,

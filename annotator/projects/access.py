@@ -3,10 +3,11 @@
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery, Value
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
 from annotator.accounts.models import User
 from annotator.api.views import Access, View
+from annotator.prepared import prepared
 from annotator.projects.models import Membership, Project, Role
 from nermodels.messages import UserError
 
@@ -18,6 +19,11 @@ def projects_of(user: User) -> QuerySet[Project]:
     membership = Membership.objects.filter(project=OuterRef("pk"), user=user)
     projects = Project.objects.annotate(role=Subquery(membership.values("role")))
     return projects.filter(role__isnull=False)
+
+
+@prepared
+def _project(project_id: int, user_id: int, is_admin: bool) -> QuerySet[Project]:
+    return projects_of(User(pk=user_id, is_admin=is_admin)).filter(pk=min(project_id, 2**62))
 
 
 def project_named(name: str) -> Project:
@@ -39,7 +45,10 @@ class ProjectView(View):
     level: Access
 
     def access(self, address: dict[str, Any]) -> Access:
-        project: Any = get_object_or_404(projects_of(self.user), pk=address.pop("project_id"))
+        found = _project(address.pop("project_id"), self.user.pk, self.user.is_admin)
+        if not found:
+            raise Http404
+        project: Any = found[0]
         self.project = project
         self.level = Access.ADMIN if self.user.is_admin else Access[project.role.upper()]
         return self.level

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from annotator.prepared import prepared
 from annotator.projects.models import Label, Project
 from nermodels.messages import UserError
 from nermodels.spans import Span
@@ -94,11 +96,16 @@ def _check(label: Label, others: Sequence[Label]) -> None:
         raise UserError(f"Another label has the key {key}.", f"快捷键 {key} 已被其他标签使用。")
 
 
+@prepared
+def _all_labels(project: Project) -> QuerySet[Label]:
+    return project.all_labels.order_by("id")
+
+
 class LabelSet:
     """All of a project's labels at one moment, retired ones included."""
 
     def __init__(self, project: Project) -> None:
-        self.by_id = {label.pk: label for label in project.all_labels.order_by("id")}
+        self.by_id = {label.pk: label for label in _all_labels(project)}
         self.active = [label for label in self.by_id.values() if not label.retired]
         self.ids = {label.name: label.pk for label in self.active}
         #: The active label that each id stands for now. A deleted label's id is absent.

@@ -27,7 +27,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=255)),
                 ("dealt", models.PositiveIntegerField(default=0)),
-                ("labelled_at", models.DateTimeField(null=True)),
+                ("has_labelled", models.BooleanField(default=False)),
                 (
                     "project",
                     models.ForeignKey(

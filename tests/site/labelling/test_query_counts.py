@@ -1,0 +1,16 @@
+"""The hot path's queries must not grow with the project, or with what a person has done."""
+
+import pytest
+
+
+@pytest.mark.parametrize("size", [5, 300])
+def test_next_and_save(project, add, annotator, django_assert_num_queries, size):
+    add(*(f"头痛{n}天" for n in range(size)))
+    project.check_share = 0
+    project.save()
+    annotator.save(annotator.next()[0]["id"])
+    span = {"start": 0, "end": 2, "label": project.all_labels.first().pk}
+    with django_assert_num_queries(18):
+        (task,) = annotator.next()
+    with django_assert_num_queries(22):
+        annotator.put(f"sentences/{task['id']}/annotation", {"spans": [span]})
