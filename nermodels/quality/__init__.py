@@ -1,0 +1,1 @@
+"""How far a labelled corpus can be trusted: agreement, merging and likely errors."""

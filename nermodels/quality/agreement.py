@@ -1,0 +1,196 @@
+"""How far people agree, and about what they do not."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nermodels.quality.chance import CharacterTable, Coefficients
+from nermodels.quality.comparisons import NO_LABEL, Comparisons, Reading, Table, compare_sentence
+from nermodels.quality.differences import KINDS
+from nermodels.quality.items import Item
+from nermodels.quality.resampling import Estimate, Resampler, estimate
+
+TOP_TERMS = 20
+_LOW = (1 << 32) - 1  # two numbers share one 64-bit key
+
+
+@dataclass(frozen=True, slots=True)
+class SpanAgreement:
+    """Micro F1 over every pair of readings, as in YEDDA."""
+
+    sentences: int
+    spans: int  #: both people's spans in each pair, added up
+    exact: Estimate  #: same offsets and label
+    boundary: Estimate  #: same offsets, any label
+
+
+@dataclass(frozen=True, slots=True)
+class Couple:
+    first: str
+    second: str
+    agreement: SpanAgreement
+    cohen: Estimate
+
+
+@dataclass(frozen=True, slots=True)
+class ConfusedLabels:
+    first: str
+    second: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class DisputedTerm:
+    term: str
+    sentences: int
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    overall: SpanAgreement
+    by_character: Coefficients
+    couples: list[Couple]  #: those who share a sentence; for the others nothing is defined
+    by_person: dict[str, SpanAgreement]  #: against everyone else
+    by_label: dict[str, SpanAgreement]
+    by_round: dict[str, SpanAgreement]
+    differences: dict[str, int]
+    confused_labels: list[ConfusedLabels]
+    disputed_terms: list[DisputedTerm]
+
+
+class SpanTable:
+    """Span agreement over any grouping of the comparisons."""
+
+    def __init__(self, comparisons: Comparisons) -> None:
+        self._comparisons = comparisons
+        self.resampler = Resampler(comparisons.pairs["sentence"])
+        size = len(comparisons.pairs)
+        self._pair = comparisons.for_spans(np.arange(size))
+        first, second = comparisons.spans["first"], comparisons.spans["second"]
+        self._exact, self._placed = first == second, (first != NO_LABEL) & (second != NO_LABEL)
+        amounts = (1.0 + self._placed, 2.0 * self._exact, 2.0 * self._placed)
+        self._of_pairs = [np.bincount(self._pair, amount, size) for amount in amounts]
+
+    def overall(self) -> SpanAgreement:
+        nothing = SpanAgreement(0, 0, Estimate(None, None), Estimate(None, None))
+        return self.by(np.zeros(len(self._comparisons.pairs), dtype=int)).get(0, nothing)
+
+    def by(self, *keys: Table) -> dict[int, SpanAgreement]:
+        """Count each pair of readings under each of its keys."""
+        pair = np.tile(np.arange(len(self._comparisons.pairs)), len(keys))
+        amounts = [amount[pair] for amount in self._of_pairs]
+        return self._measure(np.concatenate(keys), pair, amounts)
+
+    def by_label(self) -> dict[int, SpanAgreement]:
+        spans = self._comparisons.spans
+        labels = np.concatenate([spans["first"], spans["second"]])
+        marked = labels != NO_LABEL
+        pair, exact, placed = (
+            np.tile(a, 2)[marked] for a in (self._pair, self._exact, self._placed)
+        )
+        return self._measure(labels[marked], pair, [np.ones(len(pair)), exact, placed])
+
+    def _measure(self, key: Table, pair: Table, amounts: list[Table]) -> dict[int, SpanAgreement]:
+        resampler = self.resampler
+        keys = np.unique(key)
+        group, block = np.searchsorted(keys, key), resampler.block_of_pair[pair]
+        tallies = np.stack([resampler.tally(group, len(keys), block, a) for a in amounts], axis=1)
+        sentences = _count_distinct(group, resampler.sentence_rank[pair], len(keys))
+        return {
+            name: SpanAgreement(
+                size, round(spans[0]), estimate(exact, spans, size), estimate(placed, spans, size)
+            )
+            for name, size, (spans, exact, placed) in zip(
+                keys.tolist(), sentences.tolist(), resampler.resample(tallies), strict=True
+            )
+        }
+
+
+def _count_distinct(group: Table, value: Table, groups: int) -> Table:
+    cells = np.sort((group.astype(np.int64) << 32) | value)
+    return np.bincount(cells[np.diff(cells, prepend=-1) != 0] >> 32, minlength=groups)
+
+
+def measure_agreement(
+    comparisons: Comparisons,
+    *,
+    text_of: Callable[[int], str],
+    person: Callable[[int], str] = str,
+    label: Callable[[int], str] = str,
+) -> Agreement:
+    """The functions turn the numbers that were compared back into texts and names."""
+    pairs, spans = comparisons.pairs, comparisons.spans
+    table = SpanTable(comparisons)
+    couple = _couple(pairs["first"], pairs["second"])
+    by_couple = table.by(couple)
+    coefficients, kappas = CharacterTable(comparisons, table.resampler).measure(
+        np.searchsorted(list(by_couple), couple), [a.sentences for a in by_couple.values()]
+    )
+    kinds = np.bincount(spans["kind"][spans["term"] != 0], minlength=len(KINDS))
+    return Agreement(
+        overall=table.overall(),
+        by_character=coefficients,
+        couples=[
+            Couple(person(key >> 32), person(key & _LOW), agreement, kappa)
+            for (key, agreement), kappa in zip(by_couple.items(), kappas, strict=True)
+        ],
+        by_person={person(k): a for k, a in table.by(pairs["first"], pairs["second"]).items()},
+        by_label={label(k): a for k, a in table.by_label().items()},
+        by_round={str(k): a for k, a in table.by(pairs["round"]).items()},
+        differences=dict(zip(KINDS, kinds.tolist(), strict=True)),
+        confused_labels=_confused_labels(spans, label),
+        disputed_terms=_disputed_terms(comparisons, table.resampler, text_of),
+    )
+
+
+def measure_items(items: Sequence[Item]) -> Agreement:
+    people = list(dict.fromkeys(name for item in items for name in item.readings))
+    labels = sorted({s.label for item in items for spans in item.readings.values() for s in spans})
+    person = {name: number for number, name in enumerate(people)}
+    code = {name: number for number, name in enumerate(labels, 1)}.__getitem__
+    packed = []
+    for number, item in enumerate(items):
+        readings = [
+            Reading(person[name], spans, unknown_labels=item.unknown_labels)
+            for name, spans in item.readings.items()
+        ]
+        packed.append(compare_sentence(number, item.text, readings, code))
+    return measure_agreement(
+        Comparisons.join(packed),
+        text_of=lambda number: items[number].text,
+        person=people.__getitem__,
+        label=lambda number: labels[number - 1],
+    )
+
+
+def _couple(a: Table, b: Table) -> Table:
+    key: Table = (np.minimum(a, b).astype(np.int64) << 32) | np.maximum(a, b)
+    return key
+
+
+def _confused_labels(spans: Table, label: Callable[[int], str]) -> list[ConfusedLabels]:
+    rows = spans.compress(spans["kind"] == KINDS.index("label"))
+    keys, counts = np.unique(_couple(rows["first"], rows["second"]), return_counts=True)
+    ranked = sorted(zip(keys.tolist(), counts.tolist(), strict=True), key=lambda row: -row[1])
+    return [ConfusedLabels(label(key >> 32), label(key & _LOW), count) for key, count in ranked]
+
+
+def _disputed_terms(
+    comparisons: Comparisons, resampler: Resampler, text_of: Callable[[int], str]
+) -> list[DisputedTerm]:
+    disputed = (comparisons.spans["term"] != 0) & (
+        comparisons.spans["kind"] != KINDS.index("agreed")
+    )
+    rows = comparisons.spans.compress(disputed)
+    pair = comparisons.for_spans(np.arange(len(comparisons.pairs)))[disputed]
+    _, example, term = np.unique(rows["term"], return_index=True, return_inverse=True)
+    sentences = _count_distinct(term, resampler.sentence_rank[pair], len(example))
+    terms = []
+    for index in np.argsort(-sentences, kind="stable")[:TOP_TERMS]:
+        row = example[index]
+        text = text_of(int(comparisons.pairs["sentence"][pair[row]]))
+        terms.append(
+            DisputedTerm(text[rows["start"][row] : rows["end"][row]], int(sentences[index]))
+        )
+    return terms

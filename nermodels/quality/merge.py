@@ -1,0 +1,120 @@
+"""Proposing one set of spans from several people's.
+
+A vote on exact spans loses whatever people bounded differently, and a vote by character invents
+spans that no one marked. Here every span that someone marked is a candidate, and a logistic model
+says how likely one more person would be to mark exactly it. The model needs no gold: it learns by
+hiding each annotator in turn and predicting their spans from the others'. So it finds out whose
+spans tend to be shared and where spans tend to begin and end, which is all there is to go on when
+two people disagree. With little to learn from, it stays a vote.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from unicodedata import category
+
+import numpy as np
+
+from nermodels.quality.items import Item
+from nermodels.quality.logistic import Features, fit_logistic, predict_logistic
+from nermodels.records import Record
+from nermodels.spans import Span, Suggestion, keep_disjoint, overlap
+
+Readings = Mapping[str, Sequence[Span]]
+
+MAX_EXAMPLES = 30_000
+# The weights before any learning: a span marked by half of the people has even odds.
+PRIOR = {"bias": -2.0, "exact": 2.0, "place": 1.0, "similar": 1.0}
+PENALTY = 10.0
+
+
+@dataclass(frozen=True)
+class Merger:
+    weights: Features = field(default_factory=lambda: dict(PRIOR))
+    threshold: float = 0.4
+
+    @classmethod
+    def fit(cls, items: Iterable[Item]) -> "Merger":
+        examples: list[Features] = []
+        marked: list[bool] = []
+        wanted = 0
+        for item in items:
+            if len(examples) >= MAX_EXAMPLES:
+                break
+            for hidden, answer in item.readings.items() if len(item.readings) > 1 else ():
+                others = {name: spans for name, spans in item.readings.items() if name != hidden}
+                wanted += len(answer)
+                for span, features in _candidates(item.text, others):
+                    examples.append(features)
+                    marked.append(span in answer)
+        if not examples:
+            return cls()
+        weights, chances = fit_logistic(examples, marked, prior=PRIOR, penalty=PENALTY)
+        # Keeping what is likelier than half of the best F1 maximises F1 (Lipton et al., 2014).
+        hits = np.cumsum(np.array(marked)[np.argsort(-chances)])
+        best_f1 = float(np.max(2 * hits / (wanted + 1 + np.arange(len(hits)))))
+        return cls(weights, best_f1 / 2)
+
+    def merge(self, text: str, readings: Readings) -> list[Span]:
+        votes = Counter(span for spans in readings.values() for span in spans)
+        majority = {span for span, count in votes.items() if 2 * count > len(readings)}
+        if len(majority) == len(votes):
+            return sorted(majority)
+        likely = []
+        for span, features in _candidates(text, readings):
+            chance = 1.0 if span in majority else predict_logistic(self.weights, features)
+            # People overlook more than they invent, so a place that half marked is favoured.
+            if chance >= self.threshold * (0.5 if features["overlap"] > 0.499 else 1):
+                likely.append(Suggestion(*span, chance))
+        return [s.span for s in keep_disjoint(sorted(likely, key=lambda s: -s.confidence))]
+
+
+def merge_items(items: Sequence[Item]) -> Iterator[Record]:
+    """Yield one record for each item. An item that no one labelled stays not labelled."""
+    merger = Merger.fit(Random(0).sample(items, len(items)))  # files come sorted by annotator
+    for item in items:
+        spans = merger.merge(item.text, item.readings) if item.readings else None
+        yield Record(item.text, spans, item.id, meta=item.meta, unknown_labels=item.unknown_labels)
+
+
+def _candidates(text: str, readings: Readings) -> Iterator[tuple[Span, Features]]:
+    share = 1 / len(readings)
+    for span in sorted({span for spans in readings.values() for span in spans}):
+        features = defaultdict(float, _wording(text, span))
+        for person, spans in readings.items():
+            near = [other for other in spans if overlap(span, other)]
+            if not near:
+                features[f"silent {person}"] += share
+                continue
+            features["overlap"] += share
+            features["exact"] += share * (span in near)
+            features[f"by {person}"] += share * (span in near)
+            features["place"] += share * any(other[:2] == span[:2] for other in near)
+            features["label"] += share * any(other.label == span.label for other in near)
+            features["start"] += share * (near[0].start == span.start)
+            features["end"] += share * (near[-1].end == span.end)
+            features["similar"] += share * max(_similarity(span, other) for other in near)
+        yield span, features
+
+
+def _wording(text: str, span: Span) -> Features:
+    start, end, label = span
+    term, before, after = text[start:end], text[max(0, start - 1) : start], text[end : end + 1]
+    names = [
+        "bias",
+        f"length {min(len(term), 8 + len(term) // 6)}",
+        f"label {label}",
+        f"term {label} {term}",
+        f"first {term[0]}",
+        f"last {term[-1]}",
+        f"last {label} {term[-1]}",
+        f"before {before}",
+        f"after {after}",
+        f"punctuation {any(category(c).startswith('P') for c in term)}",
+    ]
+    return dict.fromkeys(names, 1.0)
+
+
+def _similarity(a: Span, b: Span) -> float:
+    return (min(a.end, b.end) - max(a.start, b.start)) / (max(a.end, b.end) - min(a.start, b.start))

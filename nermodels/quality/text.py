@@ -1,0 +1,67 @@
+"""The agreement report as plain text."""
+
+from collections.abc import Iterable
+
+from nermodels.metrics.text import NOT_DEFINED, percent, percent_range, table
+from nermodels.quality.agreement import Agreement, SpanAgreement
+from nermodels.quality.resampling import Estimate
+
+MAX_MATRIX = 12
+
+
+def agreement_to_text(agreement: Agreement) -> str:
+    if not agreement.couples:
+        return "Agreement is not defined: no two annotators labelled the same sentence."
+    chance = agreement.by_character
+    coefficients = [
+        ("Cohen's kappa", chance.cohen),
+        ("Fleiss' kappa", chance.fleiss),
+        ("Krippendorff's alpha", chance.krippendorff),
+    ]
+    parts = [
+        "Pairwise F1. Exact: same offsets and label. Boundary: same offsets, any label.",
+        _matrix(agreement) if len(agreement.by_person) <= MAX_MATRIX else "",
+        _span_table("pair", ((f"{c.first} / {c.second}", c.agreement) for c in agreement.couples)),
+        _span_table("label", [*agreement.by_label.items(), ("all", agreement.overall)]),
+        _span_table("against the others", agreement.by_person.items()),
+        f"Agreement beyond chance on {chance.characters:,} characters: 1 is perfect, 0 is chance.",
+        table([name, *_coefficient(estimate)] for name, estimate in coefficients),
+        table([("places compared", ""), *agreement.differences.items()]),
+    ]
+    if confused := agreement.confused_labels[:10]:
+        rows = [(f"{c.first} / {c.second}", c.count) for c in confused]
+        parts.append(table([("confused labels", "times"), *rows]))
+    if terms := agreement.disputed_terms:
+        parts.append(
+            table([("disputed term", "sentences"), *((t.term, t.sentences) for t in terms)])
+        )
+    return "\n\n".join(filter(None, parts))
+
+
+def _matrix(agreement: Agreement) -> str:
+    people = list(agreement.by_person)
+    cells = {
+        (c.first, c.second): f"{percent(a.exact.value)}/{percent(a.boundary.value)}"
+        for c in agreement.couples
+        if (a := c.agreement).spans
+    }
+    rows = [
+        [first, *[""] * n, *(cells.get((first, other), NOT_DEFINED) for other in people[n + 1 :])]
+        for n, first in enumerate(people[:-1])
+    ]
+    return table([["exact/boundary", *people[1:]], *rows])
+
+
+def _span_table(title: str, groups: Iterable[tuple[str, SpanAgreement]]) -> str:
+    rows = [[title, "exact", "95%", "boundary", "95%", "sentences", "spans"]]
+    for name, a in groups:
+        figures = (
+            x for e in (a.exact, a.boundary) for x in (percent(e.value), percent_range(e.interval))
+        )
+        rows.append([name, *figures, str(a.sentences), str(a.spans)])
+    return table(rows)
+
+
+def _coefficient(estimate: Estimate) -> tuple[str, str]:
+    value = NOT_DEFINED if estimate.value is None else f"{estimate.value:.3f}"
+    return value, " to ".join(f"{end:.3f}" for end in estimate.interval or ())
