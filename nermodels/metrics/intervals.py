@@ -72,3 +72,13 @@ def ratio_interval(parts: NDArray[np.float64], wholes: NDArray[np.float64]) -> I
         return None
     low, high = np.quantile(parts[defined] / wholes[defined], (0.025, 0.975))
     return float(low), float(high)
+
+
+def wilson_interval(part: int, whole: int) -> Interval | None:
+    """For a plain share. Unlike a bootstrap's, it is not a point when none or all succeeded."""
+    if not whole:
+        return None
+    z = 1.96
+    centre = (part + z * z / 2) / (whole + z * z)
+    half = z * (part * (whole - part) / whole + z * z / 4) ** 0.5 / (whole + z * z)
+    return max(0.0, centre - half), min(1.0, centre + half)

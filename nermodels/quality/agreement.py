@@ -46,7 +46,7 @@ class DisputedTerm:
     sentences: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Agreement:
     overall: SpanAgreement
     by_character: Coefficients

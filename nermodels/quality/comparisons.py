@@ -18,7 +18,8 @@ from nermodels.quality.differences import KINDS, compare_readings
 from nermodels.spans import Span
 
 Table = NDArray[Any]
-Assistance = Literal["unassisted", "mixed", "assisted"]  # as 0, 1 or 2 of a pair were assisted
+#: Neither of a pair had help; they had different help; both saw the same suggestions.
+Assistance = Literal["unassisted", "mixed", "assisted"]
 ASSISTANCE: tuple[Assistance, ...] = get_args(Assistance)
 NO_LABEL = 0
 
@@ -42,7 +43,7 @@ _CHARACTER, _CHARACTERS = _layout(first="i", second="i", count="i")
 class Reading(NamedTuple):
     person: int
     spans: Sequence[Span]
-    assisted: bool = False
+    suggested: Sequence[Span] | None = None  #: None is unassisted
     round: int = 0
     unknown_labels: frozenset[str] = frozenset()
 
@@ -68,7 +69,8 @@ def compare_sentence(
         unknown = a.unknown_labels | b.unknown_labels
         first, second = ([s for s in r.spans if s.label not in unknown] for r in (a, b))
         span_rows, character_rows = _compare_pair(text, first, second, code)
-        when = (a.assisted + b.assisted, max(a.round, b.round))
+        assistance = 1 if a.suggested != b.suggested else 0 if a.suggested is None else 2
+        when = (assistance, max(a.round, b.round))
         sizes = (len(span_rows), len(character_rows))
         pairs.append(_PAIR.pack(sentence, a.person, b.person, *when, *sizes))
         spans += span_rows

@@ -1,7 +1,7 @@
 """Two people's work side by side, as one HTML file that needs nothing else."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from nermodels.messages import Message
@@ -31,11 +31,17 @@ small{margin-left:.3em;color:#554}
 
 
 def pair_to_html(
-    items: Sequence[Item], first: str, second: str, *, language: str = "en"
+    items: Sequence[Item],
+    first: str,
+    second: str,
+    *,
+    language: str = "en",
+    label_names: Mapping[str, str] | None = None,
 ) -> Iterator[str]:
     def say(en: str, zh: str) -> str:
         return escape(Message(en, zh).in_language(language))
 
+    shown = defaultdict(str, label_names or {})
     shared = [
         (
             item.text,
@@ -66,7 +72,7 @@ def pair_to_html(
         f"<title>{title}</title><style>{STYLE}</style><h1>{title}</h1><p>{summary}</p>"
         f'<table class="scores"><tr><th>{"<th>".join(headings)}'
     )
-    rows = [(escape(label), score) for label, score in scores.by_label.items()]
+    rows = [(escape(shown[label] or label), score) for label, score in scores.by_label.items()]
     for name, score in [*rows, (say("All", "全部"), scores.overall)]:
         figures = [
             say("not defined", "无定义") if share is None else percent(share)
@@ -86,20 +92,26 @@ def pair_to_html(
         yield f"<h2>{heading} ({len(sections[bool(agreed)]):,})</h2>"
         for text, differences in sections[bool(agreed)]:
             lines = (
-                f"<tr><th>{escape(name)}<td>{''.join(_marked(text, differences, side, names))}"
+                f"<tr><th>{escape(name)}<td>"
+                + "".join(_marked(text, differences, side, names, shown))
                 for side, name in enumerate((first, second))
             )
             yield f"<section><table>{''.join(lines)}</table></section>\n"
 
 
 def _marked(
-    text: str, differences: Sequence[Difference], side: int, names: dict[Kind, str]
+    text: str,
+    differences: Sequence[Difference],
+    side: int,
+    names: dict[Kind, str],
+    shown: Mapping[str, str],
 ) -> Iterator[str]:
     at = 0
     for difference in differences:
         note = "" if difference.kind == "agreed" else f" · {names[difference.kind]}"
         for start, end, label in difference.readings[side]:
             yield f'{escape(text[at:start])}<mark class="{difference.kind}">'
-            yield f"{escape(text[start:end])}<small>{escape(label)}{note}</small></mark>"
+            yield escape(text[start:end])
+            yield f"<small>{escape(shown[label] or label)}{note}</small></mark>"
             at = end
     yield escape(text[at:])

@@ -110,7 +110,7 @@ def test_figures_lead_to_their_sentences():
     a, b = [Span(2, 4, "1")], [Span(2, 4, "2")]
     sentences = {
         7: [Reading(1, a), Reading(2, b)],
-        8: [Reading(1, a, assisted=True), Reading(3, a, assisted=True, round=2)],
+        8: [Reading(1, a, suggested=a), Reading(3, a, suggested=a, round=2)],
         9: [Reading(2, []), Reading(3, [])],
     }
     every = Comparisons.join(compare_sentence(n, TEXT, r, int) for n, r in sentences.items())

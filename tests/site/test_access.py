@@ -36,7 +36,8 @@ OPEN_TO = {
     Access.ANYONE: "get session, post session, delete session, get join/*, post join/*, get health",
     Access.USER: "post password, get tokens, post tokens, delete tokens/*, get templates,"
     " get projects",
-    Access.ANNOTATOR: "get ~, post ~/queue, delete ~/queue/skipped, get ~/progress, get ~/my-work,"
+    Access.ANNOTATOR: "get ~/review/feedback,"
+    " get ~, post ~/queue, delete ~/queue/skipped, get ~/progress, get ~/my-work,"
     " get ~/sentences/*/annotation, put ~/sentences/*/annotation, post ~/sentences/*/skip,"
     " post ~/sentences/*/comments, get ~/sentences/*/term-history",
 }

@@ -27,12 +27,17 @@ export const projectRoutes: ProjectRoute[] = [
   // Work
   { path: "/label", role: "annotator", group: "work", title: t("Label", "标注"), page: lazy(() => import("../editor/LabelPage")) },
   { path: "/my-work", role: "annotator", group: "work", title: t("My work", "我的标注"), page: lazy(() => import("../editor/MyWorkPage")) },
+  { path: "/feedback", role: "annotator", group: "work", title: t("Feedback", "审核反馈"), page: lazy(() => import("../review/FeedbackPage")) },
 
   // Quality
+  { path: "/review", role: "reviewer", group: "quality", title: t("Review", "审核"), page: lazy(() => import("../review/ReviewPage")) },
+  { path: "/agreement", role: "reviewer", group: "quality", title: t("Agreement", "一致性"), page: lazy(() => import("../review/AgreementPage")) },
+  { path: "/errors", role: "reviewer", group: "quality", title: t("Likely errors", "疑似错误"), page: lazy(() => import("../review/ErrorsPage")) },
 
   // Data
 
   // Manage
+  { path: "/team", role: "manager", group: "manage", title: t("Team", "分工"), page: lazy(() => import("../review/TeamPage")) },
 
   { path: "/settings", role: "manager", group: "manage", title: t("Settings", "设置"), page: lazy(() => import("../projects/SettingsPage")) },
 ];

@@ -1,0 +1,75 @@
+from django.db.models import F, Q
+
+from annotator.corpus.clock import read_clock
+from annotator.corpus.models import Clock
+from annotator.corpus.reading import accepted
+from annotator.jobs.control import submit
+from annotator.jobs.models import Job, Queue
+from annotator.jobs.registry import JobKind, job, periodic
+from annotator.jobs.running import Running
+from annotator.projects.models import Project
+from annotator.review.models import standing_of
+
+#: Up to this many sentences are dealt with while the page waits; more take a job.
+COMPARED_AT_ONCE = 1000
+SEARCHED_AT_ONCE = 3000
+
+
+def _project(running: Running) -> Project:
+    return Project.objects.get(pk=running.job.project_id or 0)
+
+
+def once(kind: JobKind, project: Project) -> Job:
+    """The project's unfinished job of a kind, started if there is none."""
+    key = f"{kind.name}-{project.pk}"
+    unfinished = Job.objects.filter(key=key, state__in=Job.UNFINISHED).order_by("id").first()
+    return unfinished or submit(kind, project.pk, key=key)
+
+
+@periodic(seconds=300)
+def watch_agreement() -> None:
+    watched = Q(project__standing__watched_revision=F("revision"))
+    for clock in Clock.objects.exclude(watched).select_related("project"):
+        once(compare_annotations, clock.project)
+
+
+@job("compare-annotations", resumes=True, quiet=True)
+def compare_annotations(running: Running) -> None:
+    from annotator.review.comparing import catch_up
+    from annotator.review.notices import update_notices
+
+    project = _project(running)
+    catch_up(project, on_progress=running.report)
+    update_notices(project)
+
+
+@job("list-varied-terms", resumes=True, quiet=True)
+def search_terms(running: Running) -> None:
+    from annotator.review.terms import list_varied_terms
+
+    list_varied_terms(_project(running))
+
+
+@job("find-suspects", queue=Queue.TRAINING, resumes=True)
+def search_suspects(running: Running) -> dict[str, int]:
+    from annotator.review.suspects import list_suspects
+
+    return {"suspects": list_suspects(_project(running), running.report)}
+
+
+def refresh_comparisons(project: Project) -> Job | None:
+    """Bring comparisons up to date now, or return the job that will."""
+    from annotator.review.comparing import catch_up
+
+    return None if catch_up(project, limit=COMPARED_AT_ONCE) else once(compare_annotations, project)
+
+
+def refresh_terms(project: Project) -> Job | None:
+    from annotator.review.terms import list_varied_terms
+
+    if standing_of(project).terms_revision == read_clock(project).revision:
+        return None
+    if accepted(project)[SEARCHED_AT_ONCE:].exists():
+        return once(search_terms, project)
+    list_varied_terms(project)
+    return None

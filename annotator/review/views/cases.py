@@ -1,0 +1,137 @@
+from typing import Any
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils.translation import get_language
+from rest_framework import serializers as s
+
+from annotator.api.fields import IdField, PageQuery, Shape, page_of
+from annotator.api.views import Access, endpoint
+from annotator.corpus.spans import SpanSerializer, spans_field
+from annotator.labelling.models import Decision
+from annotator.labelling.views import AuthorView
+from annotator.review import queue
+from annotator.review.examples import add_example
+from annotator.review.tasks import refresh_comparisons
+from annotator.review.views import shapes
+
+
+class ReviewRequestSerializer(Shape):
+    list = s.ChoiceField(queue.LISTS, default="disputed")
+    count = s.IntegerField(min_value=1, max_value=20, default=3)
+    exclude = s.ListField(child=IdField(), max_length=2000, default=[])
+
+
+class ReviewQueueSerializer(Shape):
+    cases = shapes.OpenCaseSerializer(many=True)
+    counts = s.DictField(child=s.IntegerField(), help_text="How many wait in each list.")
+
+
+class ReviewQueue(AuthorView):
+    @endpoint(Access.REVIEWER, body=ReviewRequestSerializer, returns=ReviewQueueSerializer)
+    def post(self, data: dict[str, Any]) -> dict[str, Any]:
+        """Your next cases. Other reviewers are dealt different ones while there are any."""
+        from annotator.review.cases import open_cases
+
+        refresh_comparisons(self.project)
+        ids = queue.deal_cases(self.project, self.author, data.pop("list"), **data)
+        return {
+            "cases": open_cases(self.project, ids),
+            "counts": {name: queue.waiting(self.project, name).count() for name in queue.LISTS},
+        }
+
+
+class DecideSerializer(Shape):
+    spans = spans_field()
+    revision = IdField(help_text="The case's. It is refused with 409 if that has changed.")
+    comment = s.CharField(max_length=5000, allow_blank=True, default="")
+    as_example = s.BooleanField(default=False, help_text="Add it to the guidelines too.")
+
+
+class DecidedSerializer(Shape):
+    id = s.IntegerField(help_text="The decision's.")
+
+
+class Case(AuthorView):
+    @endpoint(Access.REVIEWER, returns=shapes.OpenCaseSerializer)
+    def get(self, sentence_id: int) -> dict[str, Any]:
+        from annotator.review.cases import open_cases
+
+        return open_cases(self.project, [self.sentence(sentence_id).pk])[0]
+
+    @endpoint(Access.REVIEWER, body=DecideSerializer, returns=DecidedSerializer, status=201)
+    def post(self, sentence_id: int, data: dict[str, Any]) -> Decision:
+        """Decide a sentence's spans. The annotations stay as they are."""
+        as_example = data.pop("as_example")
+        with transaction.atomic():
+            decision = queue.resolve(self.sentence(sentence_id), self.author, **data)
+            if as_example:
+                add_example(
+                    self.project, self.sentence(sentence_id), data["comment"], get_language()
+                )
+        return decision
+
+
+class SendBackSerializer(Shape):
+    authors = s.ListField(child=IdField(), min_length=1, max_length=100)
+    note = s.CharField(max_length=5000)
+
+
+class SendBack(AuthorView):
+    @endpoint(Access.REVIEWER, body=SendBackSerializer)
+    def post(self, sentence_id: int, data: dict[str, Any]) -> None:
+        """Put a sentence at the head of its annotators' queues, with a note."""
+        queue.send_back(self.sentence(sentence_id), self.author, data["authors"], data["note"])
+
+
+class Flags(AuthorView):
+    @endpoint(Access.REVIEWER)
+    def delete(self, sentence_id: int) -> None:
+        """Clear a sentence's flags without deciding it. Their comments stay."""
+        queue.clear_flags(self.sentence(sentence_id))
+
+
+class Decisions(AuthorView):
+    @endpoint(Access.REVIEWER, query=PageQuery, returns=shapes.CasePageSerializer)
+    def get(self, query: dict[str, int]) -> dict[str, Any]:
+        """The sentences of reviewers' decisions, latest first."""
+        from annotator.review.cases import describe_cases
+
+        made = Decision.objects.filter(project=self.project, changeset=None, undone_at=None)
+        ids = page_of(made.order_by("-id").values_list("sentence", flat=True), query)
+        return {
+            "count": made.count(),
+            "cases": describe_cases(self.project, list(dict.fromkeys(ids))),
+        }
+
+
+class OneDecision(AuthorView):
+    @endpoint(Access.REVIEWER)
+    def delete(self, decision_id: int) -> None:
+        """Undo a decision. It stays in the sentence's history."""
+        queue.take_back(get_object_or_404(Decision.objects.of(self.project), pk=decision_id))
+
+
+class ChangeSerializer(Shape):
+    id = s.IntegerField(help_text="The sentence's.")
+    text = s.CharField()
+    spans = SpanSerializer(many=True, help_text="Yours.")
+    decision = shapes.CaseDecisionSerializer()
+    differences = shapes.DifferenceSerializer(many=True)
+
+
+class FeedbackSerializer(Shape):
+    count = s.IntegerField()
+    changes = ChangeSerializer(many=True)
+
+
+class Feedback(AuthorView):
+    @endpoint(Access.ANNOTATOR, query=PageQuery, returns=FeedbackSerializer)
+    def get(self, query: dict[str, int]) -> dict[str, Any]:
+        """Your sentences whose spans a reviewer changed, latest first."""
+        from annotator.review.feedback import describe_changes, overruled
+
+        refresh_comparisons(self.project)
+        ids = overruled(self.author)
+        changes = describe_changes(self.author, list(page_of(ids, query)))
+        return {"count": ids.count(), "changes": changes}

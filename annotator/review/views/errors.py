@@ -1,0 +1,228 @@
+"""Errors that no one disputed: inconsistent strings and suspects."""
+
+from collections import Counter
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from annotator.api.fields import IdField, PageQuery, Shape, page_of
+from annotator.api.views import Access, endpoint
+from annotator.corpus.clock import read_clock
+from annotator.corpus.models import Changeset, Sentence, Split
+from annotator.corpus.spans import SpanSerializer
+from annotator.jobs.models import Job
+from annotator.jobs.serializers import JobSerializer
+from annotator.labelling.changesets import undo_changeset
+from annotator.labelling.views import AuthorView
+from annotator.projects.labels import LabelSet
+from annotator.projects.models import Project
+from annotator.review.models import Suspect, VariedTerm, standing_of
+from annotator.review.tasks import once, refresh_terms, search_suspects
+from annotator.review.views.shapes import DifferenceSerializer, job_field
+from nermodels.quality.differences import compare_readings
+
+CONTEXT = 30
+
+
+class TreatmentSerializer(Shape):
+    label = s.IntegerField(allow_null=True, help_text="Null is unlabelled.")  # type: ignore[assignment]
+    count = s.IntegerField()
+
+
+class VariedTermSerializer(Shape):
+    term = s.CharField()
+    uses = TreatmentSerializer(many=True)
+
+
+class VariedTermsSerializer(Shape):
+    count = s.IntegerField()
+    terms = VariedTermSerializer(many=True)
+    job = job_field()
+
+
+class Terms(AuthorView):
+    @endpoint(Access.REVIEWER, query=PageQuery, returns=VariedTermsSerializer)
+    def get(self, query: dict[str, int]) -> dict[str, Any]:
+        """Strings labelled in several ways or sometimes left unlabelled, likeliest slips first."""
+        job = refresh_terms(self.project)
+        rows = VariedTerm.objects.filter(project=self.project).order_by("id")
+        fields = rows.values_list("sentence__text", "start", "end", "uses")
+        terms = [
+            {"term": text[start:end], "uses": [{"label": a, "count": n} for a, n in uses]}
+            for text, start, end, uses in page_of(fields, query)
+        ]
+        return {"count": rows.count(), "terms": terms, "job": job}
+
+
+class UsesQuery(PageQuery):
+    term = s.CharField(max_length=200, trim_whitespace=False)
+    unlike = IdField(
+        required=False, help_text="List only uses without this label; 0 is unlabelled."
+    )
+
+
+class UseInContextSerializer(Shape):
+    sentence = s.IntegerField()
+    start = s.IntegerField()
+    before = s.CharField()
+    after = s.CharField()
+    label = s.IntegerField(allow_null=True)  # type: ignore[assignment]
+    held_out = s.BooleanField()
+
+
+class UsesInContextSerializer(Shape):
+    revision = s.IntegerField(help_text="Send it with a fix.")
+    treatments = TreatmentSerializer(many=True)
+    count = s.IntegerField()
+    held_out = s.IntegerField(help_text="How many of `count` are in held-out sentences.")
+    uses = UseInContextSerializer(many=True)
+
+
+class Uses(AuthorView):
+    @endpoint(Access.REVIEWER, query=UsesQuery, returns=UsesInContextSerializer)
+    def get(self, query: dict[str, Any]) -> dict[str, Any]:
+        """A string's places in accepted sentences."""
+        from annotator.review.terms import uses_of
+
+        revision = read_clock(self.project).revision
+        every = list(uses_of(self.project, query["term"]))
+        uses = [use for use in every if (use.label or 0) != query.get("unlike")]
+        treatments = Counter(use.label for use in every).most_common()
+        return {
+            "revision": revision,
+            "treatments": [{"label": label, "count": count} for label, count in treatments],
+            "count": len(uses),
+            "held_out": sum(use.sentence.split == Split.TEST for use in uses),
+            "uses": [
+                {
+                    "sentence": sentence.pk,
+                    "start": start,
+                    "before": sentence.text[max(0, start - CONTEXT) : start],
+                    "after": sentence.text[end : end + CONTEXT],
+                    "label": label,
+                    "held_out": sentence.split == Split.TEST,
+                }
+                for sentence, start, end, label in page_of(uses, query)
+            ],
+        }
+
+
+class SparedUseSerializer(Shape):
+    sentence = IdField()
+    start = IdField()
+
+
+class TermFixSerializer(Shape):
+    term = s.CharField(max_length=200, trim_whitespace=False)
+    label = IdField(allow_null=True, help_text="Null removes the spans.")  # type: ignore[assignment]
+    revision = IdField()
+    spare = s.ListField(child=SparedUseSerializer(), max_length=10_000, default=[])
+    held_out = s.BooleanField(default=False, help_text="Change held-out sentences too.")
+
+
+class MadeFixSerializer(Shape):
+    id = s.IntegerField()
+    term = s.CharField(source="title")
+    label = s.IntegerField(source="details.label", allow_null=True)  # type: ignore[assignment]
+    uses = s.IntegerField(source="details.uses")
+    by = s.CharField(source="created_by.username", allow_null=True)
+    created_at = s.DateTimeField()
+
+
+def _term_fixes(project: Project) -> QuerySet[Changeset]:
+    applied = project.changeset_set.filter(kind="fix", state=Changeset.State.APPLIED)
+    return applied.filter(details__has_key="uses").select_related("created_by")
+
+
+class Fixes(AuthorView):
+    @endpoint(Access.REVIEWER, query=PageQuery, returns=MadeFixSerializer, many=True)
+    def get(self, query: dict[str, int]) -> Any:
+        return page_of(_term_fixes(self.project).order_by("-id"), query)
+
+    @endpoint(Access.REVIEWER, body=TermFixSerializer, returns=MadeFixSerializer, status=201)
+    def post(self, data: dict[str, Any]) -> Changeset:
+        """Give every use of a string one label, or none, as one step that can be undone."""
+        from annotator.review.terms import fix_term
+
+        spare = {(use["sentence"], use["start"]) for use in data.pop("spare")}
+        return fix_term(self.author, **data, spare=spare)
+
+
+class Fix(AuthorView):
+    @endpoint(Access.REVIEWER)
+    def delete(self, fix_id: int) -> None:
+        undo_changeset(get_object_or_404(_term_fixes(self.project), pk=fix_id), by=self.user)
+
+
+class SuspectSerializer(Shape):
+    id = s.IntegerField(help_text="The sentence's. To accept the proposal, decide its case.")
+    text = s.CharField()
+    revision = s.IntegerField()
+    score = s.FloatField()
+    spans = SpanSerializer(many=True)
+    proposal = SpanSerializer(many=True)
+    differences = DifferenceSerializer(many=True)
+
+
+class SuspectsSerializer(Shape):
+    count = s.IntegerField()
+    suspects = SuspectSerializer(many=True)
+    searched_at = s.DateTimeField(allow_null=True)
+    job = s.IntegerField(source="job.pk", allow_null=True, help_text="A search not yet done.")
+
+
+class Suspects(AuthorView):
+    @endpoint(Access.REVIEWER, query=PageQuery, returns=SuspectsSerializer)
+    def get(self, query: dict[str, int]) -> dict[str, Any]:
+        """Accepted sentences that models contest, most strongly first."""
+        project, labels = self.project, LabelSet(self.project)
+        rows = Suspect.objects.filter(
+            project=project,
+            dismissed=False,
+            revision=F("sentence__revision"),
+            sentence__state=Sentence.State.ACCEPTED,
+            sentence__changeset__state=Changeset.State.APPLIED,
+        ).exclude(sentence__split=Split.TEST)
+        suspects = []
+        for row in page_of(rows.select_related("sentence").order_by("-score", "pk"), query):
+            readings = [labels.named(row.sentence.spans), labels.named(row.proposal)]
+            suspects.append(
+                {
+                    "id": row.pk,
+                    "text": row.sentence.text,
+                    "revision": row.revision,
+                    "score": row.score,
+                    "spans": labels.stored(readings[0]),
+                    "proposal": labels.stored(readings[1]),
+                    "differences": compare_readings(readings),
+                }
+            )
+        last = Job.objects.filter(project_id=project.pk, kind=search_suspects.name).last()
+        return {
+            "count": rows.count(),
+            "suspects": suspects,
+            "searched_at": standing_of(project).suspects_at,
+            "job": last if last and last.state != Job.State.DONE else None,
+        }
+
+    @endpoint(Access.REVIEWER, returns=JobSerializer, status=202)
+    def post(self) -> Job:
+        """Search again."""
+        return once(search_suspects, self.project)
+
+
+class Dismissal(AuthorView):
+    def suspect(self, sentence_id: int) -> QuerySet[Suspect]:
+        found = get_object_or_404(Suspect, project=self.project, pk=sentence_id)
+        return Suspect.objects.filter(pk=found.pk)
+
+    @endpoint(Access.REVIEWER)
+    def put(self, sentence_id: int) -> None:
+        """Say that a suspect is right as it is. No later search lists it."""
+        self.suspect(sentence_id).update(dismissed=True)
+
+    @endpoint(Access.REVIEWER)
+    def delete(self, sentence_id: int) -> None:
+        self.suspect(sentence_id).update(dismissed=False)

@@ -1,0 +1,79 @@
+"""What several of the review endpoints send."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from annotator.api.fields import Shape
+from annotator.corpus.models import Sentence
+from annotator.corpus.spans import SpanSerializer
+from annotator.labelling.serializers import NeighbourSerializer
+from nermodels.quality.differences import KINDS
+
+
+def interval_field(**options: Any) -> s.ListField:
+    return s.ListField(child=s.FloatField(), allow_null=True, help_text="95%.", **options)
+
+
+def job_field() -> s.IntegerField:
+    note = "The job that is bringing this up to date, if it is not."
+    return s.IntegerField(source="job.pk", allow_null=True, help_text=note)
+
+
+class DifferenceSerializer(Shape):
+    kind = s.ChoiceField(KINDS)
+    start = s.IntegerField()
+    end = s.IntegerField()
+
+
+class CaseAnswerSerializer(Shape):
+    author = s.IntegerField()
+    name = s.CharField()
+    has_account = s.BooleanField()
+    spans = SpanSerializer(many=True)
+    assisted = s.BooleanField()
+    is_check = s.BooleanField(help_text="Given after the sentence became a known answer.")
+    after_decision = s.BooleanField()
+
+
+class CaseDecisionSerializer(Shape):
+    id = s.IntegerField()
+    by = s.CharField()
+    spans = SpanSerializer(many=True)
+    comment = s.CharField()
+    created_at = s.DateTimeField()
+
+
+class CaseCommentSerializer(Shape):
+    by = s.CharField()
+    text = s.CharField()
+    is_flag = s.BooleanField()
+    created_at = s.DateTimeField()
+
+
+class CaseSerializer(Shape):
+    id = s.IntegerField(help_text="The sentence's.")
+    text = s.CharField()
+    state = s.ChoiceField(Sentence.State.values)
+    revision = s.IntegerField(help_text="Send it with a decision.")
+    held_out = s.BooleanField()
+    is_check = s.BooleanField(help_text="Whether it is a known answer.")
+    accepted = SpanSerializer(many=True, allow_null=True)
+    answers = CaseAnswerSerializer(many=True)
+    differences = DifferenceSerializer(many=True)
+    decision = CaseDecisionSerializer(allow_null=True)
+    comments = CaseCommentSerializer(many=True)
+
+
+class OpenCaseSerializer(CaseSerializer):
+    surroundings = NeighbourSerializer(many=True)
+    proposal = SpanSerializer(many=True)
+
+
+class CasePageSerializer(Shape):
+    count = s.IntegerField()
+    cases = CaseSerializer(many=True)
+
+
+class ChangedCountSerializer(Shape):
+    count = s.IntegerField()

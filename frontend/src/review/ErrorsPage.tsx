@@ -1,0 +1,30 @@
+import { Page, Tabs, t } from "../ui";
+import { Suspects } from "./Suspects";
+import { VariedTerms } from "./VariedTerms";
+
+export default function ErrorsPage() {
+  return (
+    <Page
+      title={t("Likely errors", "疑似错误")}
+      lead={t(
+        "Slips in accepted sentences, which no one disputed.",
+        "已采纳的句子中无人提出异议的差错。",
+      )}
+    >
+      <Tabs
+        tabs={[
+          {
+            id: "terms",
+            title: t("Inconsistent terms", "标法不一的词语"),
+            content: <VariedTerms />,
+          },
+          {
+            id: "suspects",
+            title: t("Contested by models", "模型质疑的句子"),
+            content: <Suspects />,
+          },
+        ]}
+      />
+    </Page>
+  );
+}

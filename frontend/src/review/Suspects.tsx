@@ -1,0 +1,146 @@
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, ok, type Schemas } from "../api/client";
+import { inProject, useProject } from "../app/project";
+import { Badge, Button, Card, Empty, ErrorNote, format, LinkButton, Loaded, t } from "../ui";
+import { Aligned } from "./Aligned";
+import { asking, atSentence, keyOf, PAGE } from "./data";
+import { Updating } from "./Updating";
+
+const DISMISSAL = "/api/projects/{project_id}/review/suspects/{sentence_id}/dismissal";
+
+/** A settled row stays where it is until the next page, so that a wrong click can be undone. */
+function Row({ suspect }: { suspect: Schemas["Suspect"] }) {
+  const project = useProject();
+  const at = atSentence(project, suspect.id);
+  const [verdict, setVerdict] = useState<number | "dismissed">();
+  const act = useMutation({ mutationFn: (action: () => Promise<void>) => action() });
+  const path = "/api/projects/{project_id}/review/cases/{sentence_id}";
+  const [revision, setRevision] = useState(suspect.revision);
+  async function accept() {
+    const body = { spans: suspect.proposal, revision };
+    setVerdict((await ok(api.POST(path, { ...at, body }))).id);
+  }
+  async function dismiss() {
+    await ok(api.PUT(DISMISSAL, at));
+    setVerdict("dismissed");
+  }
+  async function undo() {
+    if (typeof verdict === "number") {
+      const params = { path: { project_id: project.id, decision_id: verdict } };
+      await ok(api.DELETE("/api/projects/{project_id}/review/decisions/{decision_id}", { params }));
+      setRevision((await ok(api.GET(path, at))).revision);
+    } else await ok(api.DELETE(DISMISSAL, at));
+    setVerdict(undefined);
+  }
+  const button = (title: string, action: () => Promise<void>) => (
+    <Button small busy={act.isPending} onClick={() => act.mutate(action)}>
+      {title}
+    </Button>
+  );
+  return (
+    <div className="case-row">
+      <div className="grow">
+        <Aligned
+          {...suspect}
+          chosen={verdict ? (verdict === "dismissed" ? suspect.spans : suspect.proposal) : null}
+          lanes={[
+            { name: t("Now", "现有"), spans: suspect.spans },
+            { name: t("Proposed", "建议"), spans: suspect.proposal },
+          ]}
+        />
+        <ErrorNote error={act.error} />
+      </div>
+      {verdict ? (
+        <>
+          <Badge tone="good">
+            {verdict === "dismissed" ? t("Dismissed", "已忽略") : t("Fixed", "已修改")}
+          </Badge>
+          {button(t("Undo", "撤销"), undo)}
+        </>
+      ) : (
+        <>
+          {button(t("Fix", "按建议修改"), accept)}
+          {button(t("It is right", "原标注无误"), dismiss)}
+          <LinkButton
+            small
+            kind="quiet"
+            href={`/projects/${project.id}/review?sentence=${suspect.id}`}
+          >
+            {t("Edit", "编辑")}
+          </LinkButton>
+        </>
+      )}
+    </div>
+  );
+}
+
+export function Suspects() {
+  const project = useProject();
+  const [limit, setLimit] = useState(PAGE);
+  const query = useQuery({
+    queryKey: keyOf(project, "suspects", limit),
+    queryFn: () =>
+      ok(api.GET("/api/projects/{project_id}/review/suspects", asking(project, { limit }))),
+    placeholderData: keepPreviousData,
+    refetchOnWindowFocus: false,
+    gcTime: 0,
+  });
+  const search = useMutation({
+    mutationFn: () =>
+      ok(api.POST("/api/projects/{project_id}/review/suspects", inProject(project))),
+    onSuccess: () => query.refetch(),
+  });
+  const start = (title: string) => (
+    <Button kind="primary" busy={search.isPending} onClick={() => search.mutate()}>
+      {title}
+    </Button>
+  );
+  const how = t(
+    "Each accepted sentence is tagged by a model that never saw it. Held-out sentences are left out.",
+    "每个已采纳的句子都由一个从未见过它的模型重新标注。留出句不参与。",
+  );
+  return (
+    <Loaded query={query}>
+      {({ count, suspects, searched_at, job }) => (
+        <>
+          <ErrorNote error={search.error} />
+          <Updating job={job} title={t("Searching for suspects", "正在查找可疑的句子")} />
+          {count === 0 && job === null && (
+            <Empty
+              title={
+                searched_at
+                  ? t("No suspects are left", "没有可疑的句子了")
+                  : t("No search has been made yet", "还没有查找过")
+              }
+              action={start(t("Search", "开始查找"))}
+            >
+              {how} {t("It takes up to a few minutes.", "最多需要几分钟。")}
+            </Empty>
+          )}
+          {count > 0 && (
+            <Card
+              title={t(
+                `Suspects: ${format.number(count)}, strongest first`,
+                `${format.number(count)} 个可疑句子，最可疑的在前`,
+              )}
+              lead={`${how} ${t("Last search:", "上次查找：")} ${format.dateTime(searched_at)}`}
+              actions={start(t("Search again", "重新查找"))}
+            >
+              <div className="case-list">
+                {suspects.map((suspect) => (
+                  <Row key={`${suspect.id} ${suspect.score}`} suspect={suspect} />
+                ))}
+              </div>
+              {count > suspects.length && (
+                <Button onClick={() => (limit < 200 ? setLimit(limit + PAGE) : query.refetch())}>
+                  {t("Show more", "显示更多")}
+                </Button>
+              )}
+            </Card>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

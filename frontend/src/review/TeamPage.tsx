@@ -1,0 +1,136 @@
+import { useMutation } from "@tanstack/react-query";
+import { api, ok } from "../api/client";
+import { inProject, refreshProject, useProject } from "../app/project";
+import { Badge, Button, Card, Form, format, Loaded, Page, Table, Tabs, TextField, t } from "../ui";
+import { Assignments } from "./Assignments";
+import { roundName, useRounds } from "./data";
+import { KnownAnswers } from "./KnownAnswers";
+import { Notices, useNotices } from "./Notices";
+
+function Rounds() {
+  const project = useProject();
+  const start = useMutation({
+    mutationFn: (name: string) =>
+      ok(
+        api.POST("/api/projects/{project_id}/review/rounds", {
+          ...inProject(project),
+          body: { name },
+        }),
+      ),
+    onSuccess: () => refreshProject(project),
+  });
+  return (
+    <Card
+      title={t("Rounds", "轮次")}
+      lead={t(
+        "Start a round after changing the guidelines. The agreement page then shows whether the change helped.",
+        "修改标注指南后开始新的一轮，就能在“一致性”页看到修改是否有效。",
+      )}
+    >
+      <Loaded query={useRounds(project)}>
+        {(rounds) => (
+          <Table
+            rows={rounds}
+            columns={[
+              { title: t("Round", "轮次"), cell: roundName },
+              { title: t("Guidelines", "指南版本"), cell: (row) => `v${row.guidelines_version}` },
+              { title: t("Started", "开始时间"), cell: (row) => format.dateTime(row.started_at) },
+            ]}
+          />
+        )}
+      </Loaded>
+      <Form
+        error={start.error}
+        onSubmit={(value, form) => start.mutate(value("name"), { onSuccess: () => form.reset() })}
+      >
+        <div className="row bottom">
+          <div className="grow">
+            <TextField
+              name="name"
+              label={t("What changed (optional)", "本轮的变化（可选）")}
+              maxLength={100}
+            />
+          </div>
+          <Button type="submit" kind="primary" busy={start.isPending}>
+            {t("Start a new round", "开始新一轮")}
+          </Button>
+        </div>
+      </Form>
+    </Card>
+  );
+}
+
+function Threshold() {
+  const project = useProject();
+  const save = useMutation({
+    mutationFn: (threshold: number) =>
+      ok(
+        api.PUT("/api/projects/{project_id}/review/notices", {
+          ...inProject(project),
+          body: { threshold },
+        }),
+      ),
+    onSuccess: () => refreshProject(project),
+  });
+  return (
+    <Card
+      title={t("Threshold", "提醒阈值")}
+      lead={t(
+        "Every five minutes, managers are told of any label or person whose F1 in this round is below it, given 20 shared sentences or 5 known answers.",
+        "每五分钟检查一次：某个标签或某人本轮的 F1 低于此值时提醒负责人（至少需要 20 个多人标注句或 5 个已知答案句）。",
+      )}
+    >
+      <Loaded query={useNotices(project)}>
+        {({ threshold }) => (
+          <Form
+            error={save.error}
+            onSubmit={(value) => save.mutate(Number(value("threshold")) / 100)}
+          >
+            <div className="row bottom">
+              <TextField
+                name="threshold"
+                label={t("Lowest F1", "最低 F1")}
+                type="number"
+                min={0}
+                max={100}
+                required
+                defaultValue={Math.round(threshold * 100)}
+              />
+              <Button type="submit" busy={save.isPending}>
+                {t("Save", "保存")}
+              </Button>
+              {save.isSuccess && <Badge tone="good">{t("Saved", "已保存")}</Badge>}
+            </div>
+          </Form>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+export default function TeamPage() {
+  const rounds = (
+    <div className="columns">
+      <Rounds />
+      <Threshold />
+    </div>
+  );
+  return (
+    <Page
+      title={t("Team", "分工")}
+      lead={t(
+        "The queue shares out work by itself, with the overlap chosen in Settings. Here you can direct it.",
+        "队列会按“设置”中的重叠比例自动分配句子。在这里可以另作安排。",
+      )}
+    >
+      <Notices />
+      <Tabs
+        tabs={[
+          { id: "assignments", title: t("Assignments", "任务分配"), content: <Assignments /> },
+          { id: "rounds", title: t("Rounds and threshold", "轮次与阈值"), content: rounds },
+          { id: "answers", title: t("Known answers", "已知答案"), content: <KnownAnswers /> },
+        ]}
+      />
+    </Page>
+  );
+}

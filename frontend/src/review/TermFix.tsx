@@ -1,0 +1,161 @@
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, ok, type Schemas } from "../api/client";
+import { inProject, refreshProject, useProject } from "../app/project";
+import {
+  Badge,
+  Button,
+  CheckField,
+  Dialog,
+  ErrorNote,
+  LabelChip,
+  Loaded,
+  labelName,
+  Pager,
+  SelectField,
+  t,
+} from "../ui";
+import { asking, keyOf, labelOf, pageOf, pagesOf } from "./data";
+import "./review.css";
+
+type Use = Schemas["UseInContext"];
+const UNLABELLED = t("Unlabelled", "未标注");
+const same = (a: Use, b: Use) => a.sentence === b.sentence && a.start === b.start;
+
+export function Treatment({ label }: { label: number | null }) {
+  const project = useProject();
+  if (label === null) return <span className="muted">{UNLABELLED}</span>;
+  return <LabelChip label={labelOf(project, label)} />;
+}
+
+interface Props {
+  term: string;
+  usual: number | null;
+  onClose: () => void;
+}
+
+export function TermFix({ term, usual, onClose }: Props) {
+  const project = useProject();
+  const [label, setLabel] = useState(usual);
+  const [page, setPage] = useState(1);
+  const [spare, setSpare] = useState<Use[]>([]);
+  const [heldOut, setHeldOut] = useState(false);
+  const asked = { term, unlike: label ?? 0, ...pageOf(page) };
+  const query = useQuery({
+    queryKey: keyOf(project, "uses", asked),
+    queryFn: () =>
+      ok(api.GET("/api/projects/{project_id}/review/terms/uses", asking(project, asked))),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const fix = useMutation({
+    mutationFn: (revision: number) =>
+      ok(
+        api.POST("/api/projects/{project_id}/review/fixes", {
+          ...inProject(project),
+          body: {
+            term,
+            label,
+            revision,
+            held_out: heldOut,
+            spare: spare.map(({ sentence, start }) => ({ sentence, start })),
+          },
+        }),
+      ),
+    onSuccess: onClose,
+    onSettled: () => void refreshProject(project),
+  });
+  const reachable = (use: Use) => heldOut || !use.held_out;
+  return (
+    <Dialog wide title={term} onClose={onClose}>
+      <SelectField
+        label={t("It should be", "应标为")}
+        value={label ?? ""}
+        onChange={({ target }) => {
+          setLabel(Number(target.value) || null);
+          setPage(1);
+          setSpare([]);
+        }}
+      >
+        {project.labels.map((each) => (
+          <option key={each.id} value={each.id}>
+            {labelName(each)}
+          </option>
+        ))}
+        <option value="">{UNLABELLED}</option>
+      </SelectField>
+      <Loaded query={query}>
+        {({ uses, count, held_out, revision }) => {
+          const changing = count - (heldOut ? 0 : held_out) - spare.filter(reachable).length;
+          return (
+            <>
+              <p className="muted small">
+                {t(
+                  "It is otherwise in these places. Untick any that are right.",
+                  "以下各处的标法与此不同。请取消勾选其中正确的。",
+                )}
+              </p>
+              <div>
+                {uses.map((use) => (
+                  <label key={`${use.sentence} ${use.start}`} className="use">
+                    <input
+                      type="checkbox"
+                      disabled={!reachable(use)}
+                      checked={reachable(use) && !spare.some((other) => same(use, other))}
+                      onChange={({ target }) =>
+                        setSpare(
+                          target.checked
+                            ? spare.filter((other) => !same(use, other))
+                            : [...spare, use],
+                        )
+                      }
+                    />
+                    <span className="use-before">
+                      <span>{use.before}</span>
+                    </span>
+                    <b>{term}</b>
+                    <span className="use-after">{use.after}</span>
+                    <span className="small">
+                      {use.held_out && <Badge>{t("Held-out", "留出")}</Badge>}{" "}
+                      <Treatment label={use.label} />
+                    </span>
+                  </label>
+                ))}
+              </div>
+              <Pager page={page} pages={pagesOf(count)} onPage={setPage} />
+              {held_out > 0 && (
+                <CheckField
+                  label={t(
+                    `Change held-out sentences too (${held_out})`,
+                    `同时修改留出句（${held_out} 处）`,
+                  )}
+                  hint={t(
+                    "Models are scored on these, so change them only to follow the guidelines.",
+                    "这些句子用于给模型评分，只应为遵循指南而修改。",
+                  )}
+                  checked={heldOut}
+                  onChange={({ target }) => setHeldOut(target.checked)}
+                />
+              )}
+              <ErrorNote error={fix.error} />
+              <div className="row">
+                <Button
+                  kind="primary"
+                  disabled={changing === 0 || query.isPlaceholderData}
+                  busy={fix.isPending}
+                  onClick={() => fix.mutate(revision)}
+                >
+                  {t(
+                    `Change ${changing} ${changing === 1 ? "place" : "places"}`,
+                    `修改 ${changing} 处`,
+                  )}
+                </Button>
+                <span className="muted small">{t("One step undoes it.", "可一步撤销。")}</span>
+              </div>
+            </>
+          );
+        }}
+      </Loaded>
+    </Dialog>
+  );
+}
