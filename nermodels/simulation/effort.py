@@ -1,0 +1,32 @@
+"""What an annotator has to do to a sentence's suggestions, and YEDDA's suggestions to compare."""
+
+from collections.abc import Iterable, Iterator
+
+from nermodels.records import Record
+from nermodels.spans import Span, overlap
+
+
+def count_corrections(gold: Iterable[Span], suggested: Iterable[Span]) -> int:
+    """Count true spans to draw, and wrong suggestions that drawing those does not replace."""
+    wanted, shown = set(gold), set(suggested)
+    to_draw = wanted - shown
+    left = [span for span in shown - wanted if not any(overlap(span, new) for new in to_draw)]
+    return len(to_draw) + len(left)
+
+
+def yedda_corrections(records: Iterable[Record]) -> Iterator[int]:
+    """Replay forward longest match over all earlier spans, each string with its latest label."""
+    labels: dict[str, str] = {}
+    longest: dict[str, int] = {}
+    for record in records:
+        text, start, suggested = record.text, 0, []
+        while start < len(text):
+            ends = range(min(len(text), start + longest.get(text[start], 0)), start, -1)
+            end = next((end for end in ends if text[start:end] in labels), None)
+            if end:
+                suggested.append(Span(start, end, labels[text[start:end]]))
+            start = end or start + 1
+        yield count_corrections(record.spans or (), suggested)
+        for start, end, label in record.spans or ():
+            labels[text[start:end]] = label
+            longest[text[start]] = max(longest.get(text[start], 0), end - start)

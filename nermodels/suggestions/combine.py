@@ -1,0 +1,71 @@
+"""One set of suggestions from the live lexicon and the served models."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nermodels.spans import Span, Suggestion, keep_disjoint
+from nermodels.suggestions.evidence import weigh
+from nermodels.suggestions.lexicon import LiveLexicon
+
+LEXICON = "lexicon"
+#: A suggestion must be expected to save this much of a correction. Long shots only distract.
+LEAST_SAVING = 0.05
+LEAST_LIKELY = 0.02
+
+
+def average(readings: Sequence[Iterable[Suggestion]]) -> list[Suggestion]:
+    """Pool several models' candidates for one text. Each is credited to its keenest model."""
+    votes: defaultdict[Span, list[Suggestion]] = defaultdict(list)
+    for candidates in readings:
+        for candidate in candidates:
+            votes[candidate.span].append(candidate)
+    pooled = []
+    for span, each in votes.items():
+        confidence = min(1.0, sum(vote.confidence for vote in each) / len(readings))
+        if confidence >= LEAST_LIKELY:
+            keenest = max(each, key=lambda vote: vote.confidence)
+            pooled.append(Suggestion(*span, round(confidence, 3), keenest.source))
+    return pooled
+
+
+def suggest(
+    text: str, candidates: Sequence[Suggestion] | None, lexicon: LiveLexicon
+) -> list[Suggestion]:
+    """Choose the spans that are expected to leave the fewest corrections.
+
+    A right suggestion saves one. A wrong one costs one, unless it lies on a span that has to be
+    drawn anyway, which replaces it. `candidates` is the models' `average`, or None with no model.
+    """
+    spans, features = weigh(text, candidates or (), lexicon)
+    right, _, astray = _chances(features, with_model=candidates is not None).T.tolist()
+    proposed = {candidate.span: candidate for candidate in candidates or ()}
+    worthwhile = []
+    for index in sorted(range(len(spans)), key=lambda i: astray[i] - right[i]):
+        if right[index] - astray[index] < LEAST_SAVING:
+            break
+        span, confidence = spans[index], round(right[index], 3)
+        model = proposed.get(span)
+        source = model.source if model and model.confidence > confidence / 2 else LEXICON
+        worthwhile.append(Suggestion(*span, confidence, source))
+    return keep_disjoint(worthwhile)
+
+
+def _chances(features: NDArray[np.float32], *, with_model: bool) -> NDArray[np.float32]:
+    """For each span: that it is right, that it only touches a true span, and that it does not."""
+    hidden, hidden_bias, output, output_bias = _weights()["models" if with_model else "lexicon"]
+    scores = np.maximum(features @ hidden + hidden_bias, 0) @ output + output_bias
+    odds = np.exp(scores - scores.max(1, keepdims=True))
+    return np.asarray(odds / odds.sum(1, keepdims=True))
+
+
+@cache
+def _weights() -> dict[str, list[NDArray[np.float32]]]:
+    """Two small networks that know no word or label. `benchmarks.combiner` fits them."""
+    stored = json.loads(files(__package__).joinpath("weights.json").read_bytes())
+    return {name: [np.array(a, np.float32) for a in arrays] for name, arrays in stored.items()}

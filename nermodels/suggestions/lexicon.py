@@ -1,0 +1,146 @@
+"""A lexicon that learns from each accepted sentence at once, and remembers rejections.
+
+It keeps the sentences themselves, not counts, so that it can say of any string, even one that only
+a model proposed, what people did wherever they met it and in what company.
+"""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+from nermodels.records import Record
+from nermodels.spans import Span
+
+#: Older text is forgotten, which bounds time and memory. The models still know it.
+REMEMBERED_CHARACTERS = 400_000
+REMEMBERED_MENTIONS = 100
+CONTEXT = 4
+_BREAK = "\0"
+
+
+class Fate(IntEnum):
+    """What became of a string in one accepted sentence."""
+
+    LABELLED = 0
+    INSIDE = 1  #: part of a longer span
+    CUT = 2  #: some of it is in a span that has other offsets
+    REJECTED = 3
+
+
+class Mention(NamedTuple):
+    fate: Fate
+    label: str | None
+    before: str  #: the characters before it, nearest first
+    after: str
+    unknown_labels: frozenset[str]
+
+
+def context_of(text: str, start: int, end: int) -> tuple[str, str]:
+    return text[max(0, start - CONTEXT) : start][::-1] + _BREAK, text[end : end + CONTEXT] + _BREAK
+
+
+class LiveLexicon:
+    def __init__(self, listed: Mapping[str, str] | None = None) -> None:
+        """`listed` gives the label of each term of an uploaded list."""
+        self.listed = listed or {}
+        self._accepted: dict[Hashable, Record] = {}
+        self._rebuild()
+
+    def accept(self, changes: Iterable[tuple[Hashable, Record | None]]) -> None:
+        """Learn sentences by key. A known key replaces the earlier answer; None withdraws it."""
+        added, revised = [], False
+        for key, record in changes:
+            revised |= self._accepted.pop(key, None) is not None
+            if record is not None:
+                self._accepted[key] = record
+                added.append(record)
+        size = len(self._text) + sum(len(record.text) for record in added)
+        if revised or size > 1.25 * REMEMBERED_CHARACTERS:
+            self._rebuild()
+        else:
+            self._extend(added)
+
+    def matches(self, text: str) -> Iterator[Span]:
+        """Every known term in the text under each of its labels, overlapping ones too."""
+        for start, first in enumerate(text):
+            for length in self._lengths.get(first, ()):
+                term, end = text[start : start + length], start + length
+                known = term in self._labels or term in self.listed
+                if known and end <= len(text) and _is_whole(text, start, end):
+                    labels = set(self._labels.get(term, ()))
+                    if term in self.listed:
+                        labels.add(self.listed[term])
+                    yield from (Span(start, end, label) for label in sorted(labels))
+
+    def mentions(self, term: str) -> list[Mention]:
+        """The latest places where the string occurs, oldest first."""
+        searched, known = self._mentions.get(term, (0, []))
+        if searched < len(self._text):
+            found: list[Mention] = []
+            at = len(self._text)
+            while len(found) < REMEMBERED_MENTIONS:
+                at = self._text.rfind(term, searched, at)
+                if at < 0:
+                    break
+                if _is_whole(self._text, at, at + len(term)):
+                    found.append(self._mention(at, len(term)))
+            known = (known + found[::-1])[-REMEMBERED_MENTIONS:]
+            if len(self._mentions) > 2000:
+                del self._mentions[next(iter(self._mentions))]
+            self._mentions[term] = len(self._text), known
+        return known
+
+    @property
+    def span_count(self) -> int:
+        return self.label_counts.total()
+
+    def _mention(self, at: int, length: int) -> Mention:
+        index = bisect_right(self._offsets, at) - 1
+        record, start = self._records[index], at - self._offsets[index]
+        end = start + length
+        fate, label = Fate.REJECTED, None
+        for span in record.spans or ():
+            if span.start < end and start < span.end:
+                if span.start == start and span.end == end:
+                    fate, label = Fate.LABELLED, span.label
+                else:
+                    fate = Fate.INSIDE if span.start <= start and end <= span.end else Fate.CUT
+                break
+        return Mention(fate, label, *context_of(record.text, start, end), record.unknown_labels)
+
+    def _rebuild(self) -> None:
+        size = 0
+        for key, record in reversed(list(self._accepted.items())):
+            if size > REMEMBERED_CHARACTERS:
+                del self._accepted[key]
+            size += len(record.text) + 1
+        self._text = ""
+        self._records: list[Record] = []
+        self._offsets: list[int] = []
+        self._labels: defaultdict[str, set[str]] = defaultdict(set)
+        self._lengths: defaultdict[str, set[int]] = defaultdict(set)
+        self._mentions: dict[str, tuple[int, list[Mention]]] = {}
+        self.label_counts: Counter[str] = Counter()
+        for term in self.listed:
+            self._lengths[term[0]].add(len(term))
+        self._extend(list(self._accepted.values()))
+
+    def _extend(self, records: list[Record]) -> None:
+        offset = len(self._text)
+        for record in records:
+            self._records.append(record)
+            self._offsets.append(offset)
+            offset += len(record.text) + 1
+            for start, end, label in record.spans or ():
+                self._labels[record.text[start:end]].add(label)
+                self._lengths[record.text[start]].add(end - start)
+                self.label_counts[label] += 1
+        self._text += "".join(record.text + _BREAK for record in records)
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    """Whether a match leaves Latin words whole: `cat` is not in `category`."""
+    pairs = (text[at - 1 : at + 1] for at in (start, end) if 0 < at < len(text))
+    return not any(pair.isascii() and pair.isalpha() for pair in pairs)

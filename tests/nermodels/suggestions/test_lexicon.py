@@ -1,0 +1,61 @@
+from nermodels.records import Record
+from nermodels.spans import Span, Suggestion
+from nermodels.suggestions import lexicon as module
+from nermodels.suggestions.combine import average, suggest
+from nermodels.suggestions.lexicon import Fate, LiveLexicon
+
+
+def knowing(*sentences):
+    lexicon = LiveLexicon()
+    for key, (text, *spans) in enumerate(sentences):
+        lexicon.accept([(key, Record(text, [Span(*span) for span in spans]))])
+    return lexicon
+
+
+def shown(text, lexicon, candidates=None):
+    return [(text[s.start : s.end], s.label) for s in suggest(text, candidates, lexicon)]
+
+
+def test_each_mention_has_a_fate():
+    lexicon = knowing(
+        ("头痛", (0, 2, "s")), ("偏头痛", (0, 3, "d")), ("头痛", (0, 1, "b")), ("头痛",)
+    )
+    assert [mention.fate for mention in lexicon.mentions("头痛")] == list(Fate)
+    lexicon.accept([(9, Record("又头痛", []))])
+    assert [m.fate for m in lexicon.mentions("头痛")] == [*Fate, Fate.REJECTED]
+
+
+def test_latin_words_match_whole():
+    lexicon = knowing(("a cat", (2, 5, "animal")), ("category",), ("做CT", (1, 3, "test")))
+    assert list(lexicon.matches("category cat 查CT了")) == [(9, 12, "animal"), (14, 16, "test")]
+    assert len(lexicon.mentions("cat")) == 1
+
+
+def test_the_longer_term_wins():
+    lexicon = knowing(("有头痛", (1, 3, "s")), ("患偏头痛多年", (1, 4, "d")))
+    assert shown("偏头痛会头痛吗", lexicon) == [("偏头痛", "d"), ("头痛", "s")]
+
+
+def test_a_models_find_is_dropped_once_people_keep_rejecting_it():
+    candidates = [Suggestion(2, 4, "test", 0.7, "crf")]
+    known = ("血常规正常", (0, 3, "test"))
+    assert shown("建议检查吧", knowing(known), candidates) == [("检查", "test")]
+    assert shown("建议检查吧", knowing(known, *[("建议检查吧",)] * 5), candidates) == []
+
+
+def test_sentences_from_before_a_label_existed_reject_nothing():
+    lexicon = knowing(("吃阿司匹林", (1, 5, "drug")))
+    old = Record("停阿司匹林", [], unknown_labels=frozenset({"drug"}))
+    lexicon.accept((key, old) for key in range(10, 40))
+    assert shown("阿司匹林好吗", lexicon) == [("阿司匹林", "drug")]
+
+
+def test_the_oldest_text_is_forgotten(monkeypatch):
+    monkeypatch.setattr(module, "REMEMBERED_CHARACTERS", 20)
+    lexicon = knowing(("头痛", (0, 2, "s")), *[("今天咳嗽", (2, 4, "s"))] * 10)
+    assert shown("头痛咳嗽", lexicon) == [("咳嗽", "s")]
+
+
+def test_models_are_averaged_and_the_keenest_is_credited():
+    quick = [Suggestion(0, 2, "s", 0.4, "crf"), Suggestion(0, 1, "b", 0.03, "crf")]
+    assert average([quick, [Suggestion(0, 2, "s", 0.8, "lstm")]]) == [(0, 2, "s", 0.6, "lstm")]
