@@ -38,6 +38,8 @@ export const projectRoutes: ProjectRoute[] = [
 
   // Manage
   { path: "/team", role: "manager", group: "manage", title: t("Team", "分工"), page: lazy(() => import("../review/TeamPage")) },
+  { path: "/models", role: "manager", group: "manage", title: t("Models", "模型"), page: lazy(() => import("../learning/ModelsPage")) },
+  { path: "/models/:number", role: "manager", page: lazy(() => import("../learning/VersionPage")) },
 
   { path: "/settings", role: "manager", group: "manage", title: t("Settings", "设置"), page: lazy(() => import("../projects/SettingsPage")) },
 ];

@@ -10,7 +10,7 @@ def test_next_and_save(project, add, annotator, django_assert_num_queries, size)
     project.save()
     annotator.save(annotator.next()[0]["id"])
     span = {"start": 0, "end": 2, "label": project.all_labels.first().pk}
-    with django_assert_num_queries(18):
+    with django_assert_num_queries(21):
         (task,) = annotator.next()
     with django_assert_num_queries(22):
         annotator.put(f"sentences/{task['id']}/annotation", {"spans": [span]})

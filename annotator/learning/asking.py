@@ -1,0 +1,36 @@
+"""The web process loads no model, so it asks the short-job worker, and waits."""
+
+import time
+from typing import Any
+
+from annotator.accounts.models import User
+from annotator.api.errors import Conflict
+from annotator.jobs.control import live_workers, submit
+from annotator.jobs.models import Job
+from annotator.learning.models import Version
+from annotator.learning.tasks import try_model
+from nermodels.messages import UserError
+
+#: Long enough to load RoBERTa from a slow disk.
+PATIENCE_SECONDS = 90
+
+
+def try_text(version: Version, text: str, *, by: User) -> Any:
+    if not live_workers().filter(queue=try_model.queue).exists():
+        raise Conflict(
+            "No worker is running. Start the site with `zhupi up`.",
+            "后台进程未运行。请用 `zhupi up` 启动站点。",
+        )
+    job = submit(try_model, version.project_id, by=by, version=version.pk, text=text)
+    row, began = Job.objects.filter(pk=job.pk), time.monotonic()
+    try:
+        while not (ended := row.filter(finished_at__isnull=False).first()):
+            waited = time.monotonic() - began
+            if waited > PATIENCE_SECONDS:
+                raise Conflict("The worker is busy. Try again soon.", "后台进程正忙，请稍后重试。")
+            time.sleep(max(0.01, waited / 20))
+    finally:
+        row.delete()  # it holds the text
+    if ended.state != Job.State.DONE:
+        raise UserError(*(ended.error or ("Cancelled.", "已取消。")))
+    return ended.result

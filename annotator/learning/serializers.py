@@ -1,0 +1,198 @@
+from rest_framework import serializers
+
+from annotator.api.errors import say
+from annotator.api.fields import IdField, MessageField, ModelShape, PageQuery, Shape
+from annotator.corpus.spans import SuggestionSerializer
+from annotator.jobs.serializers import JobSerializer
+from annotator.learning.models import Plan, TermList, Tier, Version
+from annotator.learning.verdicts import explain
+from nermodels import MODELS
+
+MAX_TRIAL_CHARACTERS = 20_000
+
+
+def _maybe() -> serializers.FloatField:
+    return serializers.FloatField(allow_null=True)
+
+
+def _interval() -> serializers.ListField:
+    return serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="95%")
+
+
+class ModelScoreSerializer(Shape):
+    correct = serializers.IntegerField()
+    spurious = serializers.IntegerField()
+    missed = serializers.IntegerField()
+    precision = _maybe()
+    recall = _maybe()
+    f1 = _maybe()
+    f1_interval = _interval()
+
+
+class ModelVersionSerializer(ModelShape):
+    score = ModelScoreSerializer(help_text="On the held-out set as it was then.")
+    explanation = serializers.SerializerMethodField(help_text="What the gate decided, and why.")
+    has_weights = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Version
+        fields = read_only_fields = [
+            "number", "tier", "model", "encoder", "size", "sentences", "seconds", "created_at",
+            "held_out", "score", "verdict", "explanation", "is_served", "served_at", "has_weights",
+        ]  # fmt: skip
+
+    def get_explanation(self, version: Version) -> str:
+        return say(*explain(version))
+
+    def get_has_weights(self, version: Version) -> bool:
+        return bool(version.weights)
+
+
+class VersionQuery(PageQuery):
+    tier = serializers.ChoiceField(Tier.choices, required=False)
+
+
+class ModelConfusionSerializer(Shape):
+    labels = serializers.ListField(child=serializers.CharField())
+    counts = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="By true label, then predicted label. The last row and column are for none.",
+    )
+
+
+class NamedSpanSerializer(Shape):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    label = serializers.CharField()  # type: ignore[assignment]
+
+
+class ModelMistakeSerializer(Shape):
+    sentence = serializers.IntegerField()
+    text = serializers.CharField(help_text="An excerpt, in which the offsets count.")
+    gold = NamedSpanSerializer(many=True)
+    predicted = NamedSpanSerializer(many=True)
+
+
+class ModelMistakesSerializer(Shape):
+    kind = serializers.CharField()
+    count = serializers.IntegerField()
+    examples = ModelMistakeSerializer(many=True)
+
+
+class ModelReportSerializer(Shape):
+    version = ModelVersionSerializer()
+    by_label = serializers.DictField(child=ModelScoreSerializer())
+    by_source = serializers.DictField(child=ModelScoreSerializer())
+    classification = ModelScoreSerializer()
+    identification = ModelScoreSerializer()
+    confusion = ModelConfusionSerializer()
+    mistakes = ModelMistakesSerializer(many=True)
+
+
+class TrainingPlanSerializer(ModelShape):
+    new_sentences = serializers.IntegerField(
+        min_value=1,
+        max_value=10**6,
+        allow_null=True,
+        help_text="How many start a run. Null lets that grow with the corpus.",
+    )
+
+    class Meta:
+        model = Plan
+        fields = ["model", "encoder", "schedule", "new_sentences", "daily_at"]
+        extra_kwargs = {"daily_at": {"help_text": "In UTC."}}
+
+    def validate_model(self, name: str) -> str:
+        if name not in MODELS:
+            known = ", ".join(MODELS)
+            raise serializers.ValidationError(say(f"The models are: {known}", f"可用模型：{known}"))
+        return name
+
+
+class ModelChoiceSerializer(Shape):
+    name = serializers.CharField()
+    description = MessageField()
+    main = serializers.BooleanField(help_text="False for the papers' variants.")
+    needs_encoder = serializers.BooleanField()
+
+
+class LearningSerializer(Shape):
+    plan = TrainingPlanSerializer()
+    choices = ModelChoiceSerializer(many=True)
+    served = ModelVersionSerializer(many=True)
+    new_sentences = serializers.IntegerField(help_text="Since the main model was last trained.")
+    new_sentences_wanted = serializers.IntegerField()
+    held_out_spans = serializers.IntegerField(help_text="Counted up to the number wanted.")
+    held_out_spans_wanted = serializers.IntegerField(help_text="Before the gate compares.")
+
+
+class PoolSerializer(Shape):
+    pool = serializers.IntegerField(help_text="Unlabelled sentences that are not held out.")
+    preannotated = serializers.IntegerField()
+
+
+class EpochSerializer(Shape):
+    epoch = serializers.IntegerField()
+    loss = _maybe()
+    dev_f1 = _maybe()
+
+
+class LogLineSerializer(Shape):
+    seconds = serializers.FloatField()
+    text = MessageField()
+
+
+class TrainingRunSerializer(Shape):
+    job = JobSerializer()
+    curve = EpochSerializer(many=True)
+    log = LogLineSerializer(many=True)
+
+
+class TrialRequestSerializer(Shape):
+    text = serializers.CharField(max_length=MAX_TRIAL_CHARACTERS, trim_whitespace=False)
+    version = IdField(required=False, help_text="By default the served main model, or quick one.")
+
+
+class TrialSerializer(Shape):
+    version = serializers.IntegerField()
+    model = serializers.CharField()
+    spans = SuggestionSerializer(many=True)
+
+
+class ComparisonRequestSerializer(Shape):
+    first = IdField()
+    second = IdField()
+
+
+class TermListSerializer(ModelShape):
+    class Meta:
+        model = TermList
+        fields = read_only_fields = ["id", "name", "count", "labelled", "created_at"]
+
+
+class TermUploadSerializer(Shape):
+    file = serializers.FileField(help_text="A term a line, with or without a tab and its label.")
+    label = IdField(required=False, help_text="For terms that have none.")  # type: ignore[assignment]
+
+
+class SuggestionSourceSerializer(Shape):
+    name = serializers.CharField()
+    suggestions = serializers.IntegerField()
+    accepted_share = serializers.FloatField()
+
+
+class LabellingPaceSerializer(Shape):
+    sentences = serializers.IntegerField()
+    seconds = serializers.FloatField(help_text="The median.")
+    seconds_per_100_characters = serializers.FloatField()
+
+
+class EffortSerializer(Shape):
+    sentences = serializers.IntegerField(help_text="Labelled with suggestions on.")
+    suggestions = serializers.IntegerField()
+    accepted_share = _maybe()
+    untouched_share = _maybe()
+    corrections_per_span = _maybe()
+    sources = SuggestionSourceSerializer(many=True)
+    assisted = LabellingPaceSerializer(allow_null=True)
+    unassisted = LabellingPaceSerializer(allow_null=True)

@@ -1,0 +1,108 @@
+"""Suggestions for sentences as they are shown. This runs in the web process, with no model."""
+
+import threading
+from collections.abc import Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotator.corpus.clock import changed_since, read_clock
+from annotator.corpus.models import Sentence, Split
+from annotator.labelling.presenting import Suggested, imported_suggestions
+from annotator.learning.data import teaching
+from annotator.learning.models import Forecast
+from annotator.learning.terms import labelled_terms
+from annotator.prepared import prepared
+from annotator.projects.labels import LabelSet
+from annotator.projects.models import Project
+from nermodels.records import Record
+from nermodels.spans import Suggestion, keep_disjoint
+from nermodels.suggestions.lexicon import LiveLexicon
+
+#: About as many sentences as the lexicon remembers.
+LATEST = 10_000
+#: Nearly always, fewer sentences than this have changed since the last request.
+FEW = 5
+
+
+def suggestions_for(
+    project: Project, labels: LabelSet, sentences: Sequence[Sentence]
+) -> dict[int, Suggested]:
+    """Imported suggestions stand as they came, and the project's own fill the gaps."""
+    from nermodels.suggestions.combine import suggest  # only the web process needs NumPy
+
+    def named(rows: Suggested) -> list[Suggestion]:
+        names = labels.names
+        return [Suggestion(a, b, names[pk], *rest) for a, b, pk, *rest in rows if pk in names]
+
+    forecasts = dict(Forecast.objects.filter(pk__in=sentences).values_list("pk", "candidates"))
+    imported = imported_suggestions(project, labels, sentences)
+    memory, found = _memory(project.pk, project.created_at), {}
+    with memory.lock:
+        lexicon = memory.up_to_date(project, labels)
+        for sentence in sentences:
+            candidates = named(forecasts[sentence.pk]) if sentence.pk in forecasts else None
+            own = suggest(sentence.text, candidates, lexicon)
+            found[sentence.pk] = keep_disjoint([*named(imported[sentence.pk]), *own])
+    return {
+        pk: [[a, b, labels.ids[name], *rest] for a, b, name, *rest in each]
+        for pk, each in found.items()
+    }
+
+
+class _Memory:
+    """A project's live lexicon, and how far it has followed the corpus."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self._lexicon = LiveLexicon()
+        self._basis: Any = None
+        self._revision = 0
+
+    def up_to_date(self, project: Project, labels: LabelSet) -> LiveLexicon:
+        clock = read_clock(project)
+        basis = clock.bulk_revision, labels.names
+        if basis != self._basis:
+            self._lexicon = LiveLexicon(labelled_terms(project, labels))
+            # What people saved comes last, so that it outweighs and outlasts what was imported.
+            self._learn(_rows(teaching(project).filter(revision=0).order_by("-pk")), labels)
+            self._learn(_changes(project, 0), labels)
+        elif clock.revision != self._revision:
+            self._learn(_changes(project, self._revision), labels)
+        self._basis, self._revision = basis, clock.revision
+        return self._lexicon
+
+    def _learn(self, latest_first: Sequence[Any], labels: LabelSet) -> None:
+        unknown_at = lru_cache(labels.unknown_at)
+
+        def record(row: Any) -> Record | None:
+            if row.spans is None or row.split == Split.TEST:
+                return None
+            unknown = unknown_at(row.labels_version)
+            return Record(row.text, labels.named(row.spans), unknown_labels=unknown)
+
+        self._lexicon.accept((row.id, record(row)) for row in reversed(latest_first))
+
+
+def _changes(project: Project, revision: int) -> Sequence[Any]:
+    latest = _latest_changes(project)
+    if len(latest) < FEW or latest[-1].revision <= revision:
+        return [sentence for sentence in latest if sentence.revision > revision]
+    return _rows(changed_since(project, revision).order_by("-revision"))
+
+
+@prepared
+def _latest_changes(project: Project) -> QuerySet[Sentence]:
+    return changed_since(project, 0).order_by("-revision")[:FEW]
+
+
+def _rows(sentences: QuerySet[Sentence]) -> list[Any]:
+    fields = "id", "text", "spans", "labels_version", "split"
+    return list(sentences.values_list(*fields, named=True)[:LATEST])
+
+
+@lru_cache(maxsize=8)
+def _memory(project_id: int, created_at: datetime) -> _Memory:
+    return _Memory()

@@ -1,0 +1,140 @@
+"""Training, pre-annotation and trials as jobs, and the duties that start them."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q
+
+from annotator.accounts.models import User
+from annotator.corpus.clock import read_clock
+from annotator.jobs.control import live_workers, submit
+from annotator.jobs.models import Job, Queue
+from annotator.jobs.registry import job, periodic
+from annotator.jobs.running import Running
+from annotator.learning import forecasts
+from annotator.learning.models import Upkeep, Version
+from annotator.learning.schedule import is_due, is_held_back, plan_of
+from annotator.learning.versions import check_soon, served
+from annotator.projects.models import Project
+from nermodels.suggestions.retraining import QUICK_MODEL, Tier
+
+#: How long a run that failed or was cancelled keeps the next automatic one from starting.
+MAIN_PAUSE, SHORT_PAUSE = timedelta(hours=1), timedelta(minutes=1)
+
+
+@periodic(seconds=2)
+def follow_changes() -> None:
+    unchecked = Q(upkeep=None) | ~Q(upkeep__checked_revision=F("clock__revision"))
+    for project in Project.objects.filter(unchecked, clock__isnull=False):
+        keep_up(project)
+
+
+@periodic(seconds=20)
+def follow_the_clock() -> None:
+    """Catch what no change to the corpus announces: the hour, assignments and a new order."""
+    for project in Project.objects.all():
+        keep_up(project)
+
+
+def keep_up(project: Project) -> None:
+    """Start whatever work a project is due."""
+    upkeep, clock = Upkeep.objects.get_or_create(project=project)[0], read_clock(project)
+    Upkeep.objects.filter(project=project).exclude(checked_revision=clock.revision).update(
+        checked_revision=clock.revision
+    )
+    plan, serving = plan_of(project), served(project)
+    key = f"train-quick-{project.pk}"
+    if not is_held_back(project, key, SHORT_PAUSE) and is_due(project, Tier.QUICK, plan):
+        submit(train_quick, project.pk, key=key)
+    key = f"train-{project.pk}"
+    if not is_held_back(project, key, MAIN_PAUSE) and is_due(project, Tier.MAIN, plan):
+        start_training(project)
+    if not serving:
+        return
+    key = f"preannotate-{project.pk}"
+    if not is_held_back(project, key, SHORT_PAUSE) and forecasts.head_is_behind(
+        project, serving, upkeep
+    ):
+        submit(preannotate_head, project.pk, key=key)
+    if main := serving.get(Tier.MAIN):
+        _start_pool_pass(project, upkeep, f"{main.number}-{clock.bulk_revision}")
+
+
+def start_training(project: Project, *, by: User | None = None) -> Job:
+    """Queue a run, unless one is waiting already. It takes the plan as it is when it starts."""
+    return submit(train_main, project.pk, by=by, key=f"train-{project.pk}")
+
+
+@job("train", queue=Queue.TRAINING)
+def train_main(running: Running, model: str | None = None, echo: bool = False) -> dict[str, int]:
+    from annotator.learning.training import train_version
+
+    project = _project(running)
+    version = train_version(running, project, Tier.MAIN, model or plan_of(project).model, echo=echo)
+    return {"version": version.number}
+
+
+# On the short queue, so that it does not wait for the main model.
+@job("train-quick", resumes=True, quiet=True)
+def train_quick(running: Running) -> None:
+    from annotator.learning.training import train_version
+
+    project = _project(running)
+    train_version(running, project, Tier.QUICK, QUICK_MODEL)
+    check_soon(project)
+
+
+@job("preannotate", resumes=True, quiet=True)
+def preannotate_head(running: Running) -> None:
+    project = _project(running)
+    forecasts.refresh_head(running, project)
+    check_soon(project)
+
+
+def _start_pool_pass(project: Project, upkeep: Upkeep, name: str) -> None:
+    """Give each training worker a lane of blocks."""
+    if upkeep.pool_pass == name:
+        return
+    with transaction.atomic():
+        if Upkeep.objects.filter(project=project).exclude(pool_pass=name).update(pool_pass=name):
+            lanes = max(1, live_workers().filter(queue=Queue.TRAINING).count())
+            for lane in range(lanes):
+                submit(preannotate_pool, project.pk, name=name, lane=lane, lanes=lanes, after=0)
+
+
+@job("preannotate-pool", queue=Queue.TRAINING, resumes=True, quiet=True)
+def preannotate_pool(running: Running, name: str, lane: int, lanes: int, after: int) -> None:
+    """Do one block and queue the next, so that a training run gets its turn between them."""
+    if not Upkeep.objects.filter(project=running.job.project_id, pool_pass=name).exists():
+        return
+    project = _project(running)
+    reached = forecasts.forecast_block(running, project, lane=lane, lanes=lanes, after=after)
+    if reached is not None:
+        submit(preannotate_pool, project.pk, name=name, lane=lane, lanes=lanes, after=reached)
+
+
+@job("learning-curve", queue=Queue.TRAINING, resumes=True)
+def learning_curve(running: Running) -> Any:
+    from annotator.learning.training import draw_learning_curve
+
+    return draw_learning_curve(running, _project(running))
+
+
+@job("compare-models", resumes=True, quiet=True)
+def compare_models(running: Running, versions: list[int]) -> Any:
+    from annotator.learning.trials import compare
+
+    first, second = (Version.objects.get(pk=pk) for pk in versions)
+    return compare(running, first, second)
+
+
+@job("try-model", quiet=True)
+def try_model(running: Running, version: int, text: str) -> Any:
+    from annotator.learning.trials import tag
+
+    return tag(Version.objects.get(pk=version), text)
+
+
+def _project(running: Running) -> Project:
+    return Project.objects.get(pk=running.job.project_id or 0)

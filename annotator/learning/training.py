@@ -1,0 +1,172 @@
+"""One training run: a snapshot goes to a fresh process, and a version comes back."""
+
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from annotator.corpus.clock import lock, read_clock
+from annotator.jobs.running import Running
+from annotator.learning import versions, weights
+from annotator.learning.data import pool_from, take_snapshot
+from annotator.learning.models import Plan, Run, Version
+from annotator.learning.processes.pipes import Child
+from annotator.learning.terms import all_terms
+from annotator.learning.verdicts import explain
+from annotator.learning.warm import current_names
+from annotator.projects.labels import LabelSet
+from annotator.projects.models import Project
+from nermodels import MODELS
+from nermodels.messages import Message, UserError
+from nermodels.suggestions import retraining
+from nermodels.suggestions.retraining import Tier, Verdict
+
+
+def train_version(
+    running: Running, project: Project, tier: Tier, model: str, *, echo: bool = False
+) -> Version:
+    diary = _Diary(running, project, echo=echo)
+    diary.note("Reading the accepted sentences", "正在读取已确认的句子")
+    revision, labels = read_clock(project).revision, LabelSet(project)
+    data, serving = take_snapshot(project), versions.served(project)
+    lesson: dict[str, Any] = {"terms": all_terms(project)}
+    lesson["records"] = retraining.training_records(tier, data.records)
+    if tier == Tier.MAIN:
+        pool = ((text, text) for _, text in pool_from(project, 0))
+        lesson["unlabelled"] = retraining.within(pool, retraining.UNLABELLED_CHARACTERS)
+        lesson["encoder"] = _encoder(project, model)
+    count, tests = len(lesson["records"]), len(data.held_out)
+    diary.note(
+        f"Training {model} on {count:,} sentences, with {tests:,} held out",
+        f"正在用 {count:,} 句训练 {model}，另有 {tests:,} 句留出",
+    )
+    with weights.scratch(running.job.pk) as folder, closing(Child("trainer")) as child:
+        rival, its_files = _rival(tier, serving, labels, folder / "rival")
+        child.send(
+            model=model,
+            dev=data.dev,
+            held_out=data.held_out,
+            folder=str(folder),
+            rival=its_files,
+            **lesson,
+        )
+        result = diary.follow(child)
+        archive = Path(result["archive"])
+        version = Version(
+            project=project,
+            tier=tier,
+            model=model,
+            encoder=lesson.get("encoder") or "",
+            size=archive.stat().st_size,
+            labels=labels.ids,
+            revision=revision,
+            sentences=len(data.records) + len(data.dev),
+            seconds=diary.seconds,
+            held_out=tests,
+            score=result["evaluation"]["overall"],
+            evaluation=result["evaluation"],
+            verdict=result["verdict"],
+            rival=rival.number if rival else None,
+            rival_f1=result["rival_f1"],
+            weights=weights.store(project.pk, archive),
+        )
+    try:
+        _publish(running, version, replaces=serving.get(tier))
+    except BaseException:
+        default_storage.delete(version.weights)
+        raise
+    diary.write(*explain(version))
+    versions.prune(project)
+    return version
+
+
+def draw_learning_curve(running: Running, project: Project) -> Any:
+    data = take_snapshot(project)
+    if not all(any(record.spans for record in part) for part in (data.records, data.held_out)):
+        raise UserError(
+            "A learning curve needs accepted spans to learn from and held-out ones to score on.",
+            "绘制学习曲线需要可供训练的已确认实体，以及用于评分的留出实体。",
+        )
+    with closing(Child("trainer")) as child:
+        child.send(records=data.records, dev=[], held_out=data.held_out, terms=all_terms(project))
+        while "result" not in (message := child.receive(running.report)):
+            running.report(message["fraction"])
+    return message["result"]
+
+
+def _encoder(project: Project, model: str) -> str | None:
+    plan = Plan.objects.filter(project=project).first()
+    wanted = model in MODELS and MODELS[model].needs_encoder
+    return plan.encoder if wanted and plan and plan.encoder else None
+
+
+def _rival(
+    tier: Tier, serving: dict[str, Version], labels: LabelSet, folder: Path
+) -> tuple[Version | None, dict[str, Any] | None]:
+    rival = serving.get(retraining.rival_tier(tier, serving) or "")
+    if rival is None:
+        return None, None
+    try:
+        weights.unpack(rival, folder)
+    except weights.WeightsGone:  # then anything is better, and training is the way out
+        return None, None
+    names = current_names(rival, labels)
+    return rival, {"folder": str(folder), "names": names, "same_tier": rival.tier == tier}
+
+
+@transaction.atomic
+def _publish(running: Running, version: Version, *, replaces: Version | None) -> None:
+    lock(version.project)
+    running.confirm()
+    latest = versions.versions_of(version.project).first()
+    version.number = latest.number + 1 if latest else 1
+    # The gate's word holds only for the version that it measured against.
+    if versions.served(version.project).get(version.tier) != replaces:
+        version.verdict = "overtaken"
+    version.save()
+    if version.verdict != "overtaken" and Verdict(version.verdict).serves:
+        versions.serve(version)
+
+
+class _Diary:
+    """Keeps a run's curve and log where the model page can watch them."""
+
+    def __init__(self, running: Running, project: Project, *, echo: bool) -> None:
+        self.running, self.echo, self.began = running, echo, time.monotonic()
+        self.run = Run(job=running.job, project=project)
+
+    @property
+    def seconds(self) -> float:
+        return round(time.monotonic() - self.began, 1)
+
+    def write(self, en: str, zh: str) -> None:
+        self.run.log.append([self.seconds, en, zh])
+        self.run.save()
+        if self.echo:
+            print(en, file=sys.stderr, flush=True)
+
+    def note(self, en: str, zh: str) -> None:
+        self.running.report(note=Message(en, zh))
+        self.write(en, zh)
+
+    def follow(self, child: Child) -> Any:
+        while "result" not in (message := child.receive(self.running.report)):
+            if at := message.get("progress"):
+                self.running.report(0.95 * at["fraction"])
+                if at["loss"] is not None or at["dev_f1"] is not None:
+                    self._epoch(at["epoch"], at["loss"], at["dev_f1"])
+            else:
+                self.note("Scoring on the held-out set", "正在留出集上评分")
+        return message["result"]
+
+    def _epoch(self, epoch: int, loss: float | None, dev_f1: float | None) -> None:
+        self.run.curve.append({"epoch": epoch, "loss": loss, "dev_f1": dev_f1})
+        figures = [] if loss is None else [(f"loss {loss:.4f}", f"损失 {loss:.4f}")]
+        if dev_f1 is not None:
+            figures.append((f"dev F1 {100 * dev_f1:.1f}", f"开发集 F1 {100 * dev_f1:.1f}"))
+        en, zh = zip(*figures, strict=True)
+        self.write(f"Epoch {epoch}: {', '.join(en)}", f"第 {epoch} 轮：{'，'.join(zh)}")

@@ -1,0 +1,38 @@
+"""The gate's decision about a version, in words."""
+
+from annotator.learning.models import Version
+from nermodels.messages import Message
+from nermodels.suggestions.retraining import ENOUGH_SPANS, Verdict
+
+
+def explain(version: Version) -> Message:
+    if version.is_withdrawn:
+        return Message(
+            "Withdrawn, because it may have learnt from a document that was purged.",
+            "已撤回：它可能学习过已被彻底删除的文档。",
+        )
+    own, theirs = (f"{100 * (f1 or 0):.1f}" for f1 in (version.score["f1"], version.rival_f1))
+    spans = version.score["correct"] + version.score["missed"]
+    en = f"F1 {own} against version {version.rival}'s {theirs} on the same held-out set"
+    zh = f"在同一留出集上 F1 为 {own}，版本 {version.rival} 为 {theirs}"
+    words: dict[str, Message] = {
+        Verdict.FIRST: Message(
+            "Served, as there was no model to compare it with.", "已启用：此前没有可比较的模型。"
+        ),
+        Verdict.UNPROVEN: Message(
+            f"Served as the newest: the held-out set has {spans} spans, "
+            f"and a fair comparison needs {ENOUGH_SPANS}.",
+            f"作为最新版本启用：留出集只有 {spans} 个实体，公平比较需要 {ENOUGH_SPANS} 个。",
+        ),
+        Verdict.NO_WORSE: Message(f"Served: {en}.", f"已启用：{zh}。"),
+        Verdict.JOINS: Message(
+            f"Served beside the quick model, which it is close enough to help: {en}.",
+            f"已与快速模型一同启用，两者水平接近、可以互补：{zh}。",
+        ),
+        Verdict.WORSE: Message(f"Not served: {en}.", f"未启用：{zh}。"),
+        "overtaken": Message(
+            "Not served: the served version was changed while this one trained.",
+            "未启用：训练期间已有人更换了启用的版本。",
+        ),
+    }
+    return words[version.verdict]

@@ -1,0 +1,1 @@
+"""The model pages' endpoints. They are for managers, since they show held-out answers."""

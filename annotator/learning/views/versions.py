@@ -1,0 +1,104 @@
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+
+from annotator.accounts.audit import audit
+from annotator.api.errors import Conflict
+from annotator.api.fields import page_of
+from annotator.api.views import Access, endpoint
+from annotator.jobs.control import submit
+from annotator.jobs.models import Job
+from annotator.jobs.serializers import JobSerializer
+from annotator.learning import serializers as shapes
+from annotator.learning.asking import try_text
+from annotator.learning.models import Tier, Version
+from annotator.learning.reports import version_report
+from annotator.learning.tasks import compare_models
+from annotator.learning.versions import choose, served, versions_of
+from annotator.learning.weights import WeightsGone
+from annotator.projects.access import ProjectView
+
+
+class VersionView(ProjectView):
+    def numbered(self, number: int) -> Version:
+        return get_object_or_404(versions_of(self.project), number=number)
+
+    def runnable(self, number: int) -> Version:
+        version = self.numbered(number)
+        if not version.weights:
+            raise WeightsGone(version)
+        return version
+
+
+class Versions(VersionView):
+    @endpoint(
+        Access.MANAGER, query=shapes.VersionQuery, returns=shapes.ModelVersionSerializer, many=True
+    )
+    def get(self, query: dict[str, Any]) -> Any:
+        """Model versions, newest first."""
+        tiers = [query["tier"]] if "tier" in query else Tier.values
+        return page_of(versions_of(self.project).filter(tier__in=tiers), query)
+
+
+class OneVersion(VersionView):
+    @endpoint(Access.MANAGER, returns=shapes.ModelReportSerializer)
+    def get(self, number: int) -> dict[str, Any]:
+        return version_report(self.numbered(number))
+
+
+class Serving(VersionView):
+    @endpoint(Access.MANAGER, returns=shapes.ModelVersionSerializer)
+    def put(self, number: int) -> Version:
+        """Serve this version in place of its tier's, whatever the gate said. This rolls back."""
+        version = self.numbered(number)
+        choose(version, serving=True, by=self.user)
+        return version
+
+    @endpoint(Access.MANAGER)
+    def delete(self, number: int) -> None:
+        """Stop serving it. Its tier is empty until the next version."""
+        choose(self.numbered(number), serving=False, by=self.user)
+
+
+class Download(VersionView):
+    @endpoint(Access.MANAGER, file=True)
+    def get(self, number: int) -> FileResponse:
+        """A zip of the folder that `nermodels` loads. It holds words from the corpus."""
+        version = self.runnable(number)
+        try:
+            file = default_storage.open(version.weights)
+        except FileNotFoundError as error:
+            raise WeightsGone(version) from error
+        words = f"Downloaded model {number}", f"下载了模型版本 {number}"
+        audit(self.user, self.project.pk, "export", *words)
+        return FileResponse(file, as_attachment=True, filename=f"{version.model}-v{number}.zip")
+
+
+class Comparison(VersionView):
+    @endpoint(
+        Access.MANAGER, body=shapes.ComparisonRequestSerializer, returns=JobSerializer, status=202
+    )
+    def post(self, data: dict[str, int]) -> Job:
+        """Score two versions on today's held-out set. The job's result has both sets of scores."""
+        ids = [self.runnable(data[side]).pk for side in ("first", "second")]
+        key = f"compare-{ids[0]}-{ids[1]}"
+        return submit(compare_models, self.project.pk, by=self.user, key=key, versions=ids)
+
+
+class Trial(VersionView):
+    @endpoint(Access.MANAGER, body=shapes.TrialRequestSerializer, returns=shapes.TrialSerializer)
+    def post(self, data: dict[str, Any]) -> dict[str, Any]:
+        """Tag any text with a model. The text is not kept."""
+        if "version" in data:
+            version = self.runnable(data["version"])
+        elif serving := served(self.project):
+            version = serving.get(Tier.MAIN) or serving[Tier.QUICK]
+        else:
+            raise Conflict(
+                "No model is served yet. Label a few sentences first.",
+                "还没有启用的模型。请先标注几句。",
+            )
+        spans = try_text(version, data["text"], by=self.user)
+        return {"version": version.number, "model": version.model, "spans": spans}

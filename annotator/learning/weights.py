@@ -1,0 +1,70 @@
+"""Weights live in Django's storage, which may be on another machine. Models need a local folder."""
+
+import shutil
+import tempfile
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from annotator.jobs.models import Job
+from annotator.learning.models import Version
+from nermodels.messages import UserError
+
+LEFT_BEHIND_SECONDS = 600
+
+
+class WeightsGone(UserError):
+    def __init__(self, version: Version) -> None:
+        super().__init__(
+            f"The weights of version {version.number} are gone or damaged. Train a new version.",
+            f"版本 {version.number} 的权重已被清理或已损坏。请训练新版本。",
+        )
+
+
+def store(project_id: int, archive: Path) -> str:
+    with archive.open("rb") as file:
+        return default_storage.save(f"projects/{project_id}/learning/{uuid4().hex}.zip", File(file))
+
+
+def unpack(version: Version, folder: Path) -> None:
+    if not version.weights:
+        raise WeightsGone(version)
+    try:
+        with default_storage.open(version.weights) as file, zipfile.ZipFile(file) as archive:
+            archive.extractall(folder)
+    except (FileNotFoundError, zipfile.BadZipFile, zlib.error) as error:
+        raise WeightsGone(version) from error
+
+
+@contextmanager
+def scratch(job_id: int = 0) -> Iterator[Path]:
+    """A folder inside the private data folder, since weights hold words from the corpus."""
+    parent = settings.DATA_DIR / "models-in-use"
+    parent.mkdir(exist_ok=True)
+    _clear_left_behind(parent)
+    with tempfile.TemporaryDirectory(
+        prefix=f"{job_id}-", dir=parent, ignore_cleanup_errors=True
+    ) as folder:
+        yield Path(folder)
+
+
+def _clear_left_behind(parent: Path) -> None:
+    """Remove the folders of workers that were killed."""
+    running = set(
+        map(str, Job.objects.filter(state=Job.State.RUNNING).values_list("pk", flat=True))
+    )
+    for folder in parent.iterdir():
+        try:
+            old = time.time() - folder.stat().st_mtime > LEFT_BEHIND_SECONDS
+        except FileNotFoundError:
+            continue
+        if old and folder.name.partition("-")[0] not in running:
+            shutil.rmtree(folder, ignore_errors=True)
