@@ -7,6 +7,7 @@ const LOW_DISK = 2e9;
 const QUEUES: Record<string, string> = {
   short: t("Imports, exports and suggestions", "导入、导出与建议"),
   training: t("Training", "训练"),
+  beat: t("Scheduler", "定时调度"),
 };
 
 export default function StatusPage() {

@@ -15,7 +15,7 @@ import {
 } from "../ui";
 import { Context } from "./desk/Context";
 import { Desk } from "./desk/desk";
-import { EmptyQueue } from "./desk/EmptyQueue";
+import { EmptyQueue, goesBack } from "./desk/EmptyQueue";
 import { FlagDialog } from "./desk/FlagDialog";
 import { Guide } from "./desk/Guide";
 import { SaveStatus, useOutbox } from "./desk/OutboxProvider";
@@ -47,8 +47,9 @@ function Workbench({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
   const settled = useDeferredValue(sheet);
   const save = () => desk.save(project.labels_version) && countSave(project.id);
 
-  function onKey(key: string, { altKey, repeat }: KeyboardEvent) {
-    if (key === "PageUp" || (altKey && key === "ArrowUp")) void desk.back();
+  function onKey(key: string, event: KeyboardEvent) {
+const { altKey, repeat } = event;
+    if (goesBack(event)) void desk.back();
     else if (key === "PageDown" || (altKey && key === "ArrowDown")) repeat || desk.skip();
     else if (key === "!") setFlagging(true);
     else return false;
@@ -78,13 +79,7 @@ function Workbench({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
         </Button>
         {flagged === task.id && <Badge>{t("Flagged", "已提交审核员")}</Badge>}
         <span className="grow" />
-        {isChanged(sheet) ? (
-          <span className="muted small">{t("Edited, not saved yet", "已修改，尚未保存")}</span>
-        ) : (
-          task.spans && (
-            <span className="muted small">{t("You saved this before", "您保存过这句话")}</span>
-          )
-        )}
+{task.spans && <span className="muted small">{t("You saved this before", "您保存过这句话")}</span>}
         <Button kind="primary" onClick={save}>
           {t("Save and next", "保存并继续")} <kbd>Enter</kbd>
         </Button>
@@ -113,16 +108,17 @@ function Workbench({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
 }
 
 function Labelling({ first }: { first: number }) {
-  const { id, labels_version } = useProject();
+  const { id, labels_version, guidelines_version } = useProject();
   const outbox = useOutbox();
   const desk = useMemo(() => new Desk(id, outbox), [id, outbox]);
-  const { trail, at, empty, labelsVersion, error, fetchError } = useStore(desk);
+  const { trail, at, empty, versions, error, fetchError } = useStore(desk);
   const sheet = trail[at];
   useTitle(TITLE);
   useEffect(() => desk.start(first), [desk, first]);
+  const outdated = (versions ?? 0) > labels_version + guidelines_version;
   useEffect(() => {
-    if (labelsVersion && labelsVersion > labels_version) void refreshProject({ id });
-  }, [id, labelsVersion, labels_version]);
+    if (outdated) void refreshProject({ id });
+  }, [id, outdated]);
   // The count is worth a request when the queue runs out or fills up.
   useEffect(() => void recount(id), [id, empty]);
 
@@ -134,7 +130,7 @@ function Labelling({ first }: { first: number }) {
           <h1>{TITLE}</h1>
           <Progress />
           <span role="status">
-            <SaveStatus />
+            <SaveStatus edited={sheet && isChanged(sheet)} />
           </span>
         </header>
         <ErrorNote error={error} />

@@ -26,6 +26,26 @@ export function origin({ source = "", confidence }: Mark) {
 
 export const place = ({ left, width, middle }: Box) => ({ left, width, top: middle });
 
+const GAP = 2;
+/** How far a name may stand out beside the text. */
+const MARGIN = 14;
+
+const sameLine = (a: Box, b: Box) => Math.abs(a.middle - b.middle) < 8;
+
+const nameWidths = new Map<string, number>();
+
+/** In pixels, with the font and padding of `.span-name`. */
+function nameWidth(name: string) {
+  let width = nameWidths.get(name);
+  if (width === undefined) {
+    const pen = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+    pen.font = `12px ${getComputedStyle(document.body).fontFamily}`;
+    width = Math.ceil(pen.measureText(name).width) + 8;
+    nameWidths.set(name, width);
+  }
+  return width;
+}
+
 interface Props {
   geometry: Geometry;
   marks: readonly Mark[];
@@ -38,18 +58,24 @@ export const Marks = memo(function Marks({ geometry, marks, labels, current }: P
   const looks = new Map(
     labels.map((label) => [label.id, { name: labelName(label), style: labelStyle(label) }]),
   );
+  let taken: Box | undefined;
   return marks.map((mark, index) => {
     const boxes = geometry.boxes(mark);
     const [first] = boxes;
     if (!first) return null;
-    const following = marks[index + 1];
-    const next = following && geometry.boxes(following)[0];
-    // A name may run on under plain text, but not into the next name.
-    const limit =
-      next && Math.abs(next.middle - first.middle) < 8 ? next.left : geometry.width + 24;
     const { name = "?", style = labelStyle(undefined) } = looks.get(mark.label) ?? {};
     const suggested = isSuggestion(mark);
     const doubtful = isDoubtful(mark);
+    const caption = doubtful ? `? ${name}` : name;
+
+    // A name starts under its span. Short of room, it starts earlier, and only then is it cut.
+    const following = marks[index + 1];
+    const next = following && geometry.boxes(following)[0];
+    const limit = (next && sameLine(next, first) ? next.left : geometry.width + MARGIN) - GAP;
+    const free = taken && sameLine(taken, first) ? taken.left + taken.width + GAP : -MARGIN;
+    const width = Math.min(nameWidth(caption), limit - free);
+    const left = Math.max(free, Math.min(first.left, limit - width));
+    taken = { left, width, middle: first.middle };
     return (
       <div
         key={mark.start}
@@ -64,10 +90,10 @@ export const Marks = memo(function Marks({ geometry, marks, labels, current }: P
         ))}
         <span
           className="span-name"
-          style={{ left: first.left, top: first.middle, maxWidth: limit - first.left - 2 }}
+          style={place(taken)}
           title={suggested ? `${name} · ${origin(mark)}` : name}
         >
-          {doubtful ? `? ${name}` : name}
+          {caption}
         </span>
       </div>
     );

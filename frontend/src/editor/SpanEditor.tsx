@@ -66,7 +66,10 @@ export function SpanEditor(props: Props) {
     if (!draft.command) {
       if (props.onKey?.(key, event)) return event.preventDefault();
       if (key === "Enter") return props.onSubmit();
-      if (key === "?") return setHelping(true);
+      if (key === "?") {
+event.preventDefault();
+return setHelping(true);
+}
     }
     const lineFrom = (offset: number, direction: -1 | 1) =>
       geometry?.lineFrom(offset, direction) ?? offset;

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useLocation } from "wouter";
 import { api, ok, type Schemas } from "../api/client";
-import { Button, Form, LabelChip, LinkButton, Loaded, Page, TextField, t } from "../ui";
+import { Button, Form, labelName, LinkButton, Loaded, Page, TextField, t } from "../ui";
 import "./projects.css";
 
 type NewProject = Schemas["NewProjectRequest"];
@@ -62,7 +62,7 @@ export default function NewProjectPage() {
                   </span>
                   {template.labels.map((label) => (
                     <span key={label.name} className="small">
-                      <LabelChip label={label} />{" "}
+                      <b>{labelName(label)}</b>{" "}
                       <span className="muted">{label.examples?.slice(0, 3).join("、")}</span>
                     </span>
                   ))}

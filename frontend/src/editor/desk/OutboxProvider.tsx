@@ -17,7 +17,7 @@ export function OutboxProvider({ children }: { children: ReactNode }) {
 }
 
 /** Whether the person's work is saved. When `quiet`, it speaks only of trouble. */
-export function SaveStatus({ quiet }: { quiet?: boolean }) {
+export function SaveStatus({ quiet, edited }: { quiet?: boolean; edited?: boolean }) {
   const { letters, stalled } = useStore(useOutbox());
   const count = letters.length;
   const refused = letters.filter(({ refusal }) => refusal).length;
@@ -33,6 +33,7 @@ export function SaveStatus({ quiet }: { quiet?: boolean }) {
     );
   }
   if (quiet) return null;
+  if (edited) return <Badge>{t("Enter saves this sentence", "本句按 Enter 保存")}</Badge>;
   return count ? (
     <Badge>{t("Saving…", "保存中…")}</Badge>
   ) : (

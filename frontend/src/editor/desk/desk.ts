@@ -27,7 +27,8 @@ interface State {
   trail: Sheet[];
   at: number;
   empty?: Schemas["Queue"]["empty"];
-  labelsVersion?: number;
+  /** The sum of the labels' and guidelines' versions, each of which only rises. */
+  versions?: number;
   /** Why no sentences can be fetched. */
   fetchError?: Error;
   /** Why the last key did nothing. */
@@ -174,7 +175,8 @@ export class Desk extends Store<State> {
       this.terms = this.terms.filter((term) => !known.includes(term));
       // Why the queue is empty is not final while the person holds a sentence.
       const empty = open.length > 0 ? undefined : queue.empty;
-      this.set({ empty, labelsVersion: queue.labels_version, fetchError: undefined });
+      const versions = queue.labels_version + queue.guidelines_version;
+      this.set({ empty, versions, fetchError: undefined });
       if (!this.sheet) this.show(this.state.trail, this.state.at);
     } catch (error) {
       this.set({ fetchError: error as Error });

@@ -146,8 +146,8 @@ export class Outbox extends Store<{ letters: Posted[]; stalled: boolean; sent: n
       this.read({ stalled: false, sent: this.state.sent + 1 });
     } catch (error) {
       if (!(error instanceof ApiError && REFUSALS.includes(error.status))) throw error;
-      // Another tab may have dealt with it meanwhile.
-      if (localStorage.getItem(letter.key) === null) this.read();
+      // A skip holds no work, and another tab may have dealt with the letter meanwhile.
+      if (letter.kind === "skip" || localStorage.getItem(letter.key) === null) this.discard(letter);
       else this.write({ ...letter, refusal: { ...error.body, detail: error.message } });
     }
   }
@@ -157,10 +157,10 @@ export class Outbox extends Store<{ letters: Posted[]; stalled: boolean; sent: n
     const request = { params, signal: AbortSignal.timeout(PATIENCE_MS) };
     const sentence = "/api/projects/{project_id}/sentences/{sentence_id}";
     if (letter.kind === "skip") return ok(api.POST(`${sentence}/skip`, request));
-    // The server refuses it if another person has signed in, in another tab.
+    // The server refuses it if another person has signed in, or its id now names another text.
     const user = this.user.id;
     return letter.kind === "save"
-      ? ok(api.PUT(`${sentence}/annotation`, { ...request, body: { ...letter.body, user } }))
+      ? ok(api.PUT(`${sentence}/annotation`, { ...request, body: { ...letter.body, user, text: letter.text } }))
       : ok(api.POST(`${sentence}/comments`, { ...request, body: { ...letter.body, user } }));
   }
 }

@@ -1,0 +1,110 @@
+"""Time the editor in Chromium, from Enter to the next sentence painted, and weigh its scripts.
+
+python -m benchmarks.editor
+"""
+
+import re
+import shutil
+import statistics
+import tempfile
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.corpora import load_corpus
+from nermodels.records import Record
+from tests.browser.editing import add_records
+from tests.livesite import LiveSite
+
+PRESSES = 60
+TWO_FRAMES_MS = 1000 / 30
+READING_MS = 500
+
+#: From the key's own timestamp to the first task after the frame that shows another sentence.
+STOPWATCH = """
+const shown = () => document.querySelector("[data-sentence]")?.dataset.sentence;
+addEventListener("keydown", ({timeStamp}) => {
+    const before = shown();
+    window.lap = new Promise(stop => requestAnimationFrame(function frame() {
+        if ([before, undefined].includes(shown())) return requestAnimationFrame(frame);
+        const {port1, port2} = new MessageChannel();
+        port1.onmessage = () => stop(performance.now() - timeStamp);
+        port2.postMessage(0);
+    }));
+}, true);
+"""
+SCRIPT_BYTES = """performance.getEntriesByType("resource")
+    .filter(({name}) => name.endsWith(".js")).reduce((sum, file) => sum + file.encodedBodySize, 0)"""
+
+
+def piece(text: str, spans: Sequence[tuple[int, int, str]], start: int, end: int) -> dict[str, Any]:
+    """Cut out a record whose spans come in as suggestions, so that all of them are drawn."""
+    inside = [
+        {"start": left - start, "end": right - start, "label": label, "confidence": 0.9}
+        for left, right, label in spans
+        if start <= left and right <= end
+    ]
+    return {"text": text[start:end], "spans": inside}
+
+
+def sentences(records: Sequence[Record]) -> Iterator[dict[str, Any]]:
+    """Yield sentences like those on which the peers were timed."""
+    for record in records:
+        for match in re.finditer("[^。？！]+[。？！]", record.text):
+            cut = piece(record.text, record.spans or (), *match.span())
+            if 25 <= len(cut["text"]) <= 110 and 2 <= len(cut["spans"]) <= 5:
+                yield cut
+
+
+def long_records(records: Sequence[Record]) -> Iterator[dict[str, Any]]:
+    text, spans = "", []
+    for record in records:
+        spans += [(a + len(text), b + len(text), label) for a, b, label in record.spans or ()]
+        text += record.text
+        if len(text) >= 2000:
+            yield piece(text, spans, 0, 2000)
+            text, spans = "", []
+
+
+def measure(site: LiveSite, browser: Browser, name: str, source: Iterator[dict[str, Any]]) -> None:
+    records = list(islice(source, PRESSES + 1))
+    names = sorted({span["label"] for record in records for span in record["spans"]})
+    body = {"name": name, "labels": [{"name": label} for label in names]}
+    project = site.admin.call("POST", "projects", body)
+    add_records(site, project, records)
+
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    cookies = site.admin.cookies.items()
+    page.context.add_cookies([{"name": n, "value": v, "url": site.url} for n, v in cookies])
+    page.add_init_script(STOPWATCH)
+    page.goto(f"{site.url}/projects/{project['id']}/label")
+    page.wait_for_selector(".span-name")
+    laps = []
+    for _ in range(PRESSES):
+        page.wait_for_timeout(READING_MS)
+        page.keyboard.press("Enter")
+        laps.append(page.evaluate("lap"))
+    spans = statistics.mean(len(record["spans"]) for record in records)
+    print(
+        f"{name}, {spans:.0f} suggestions each: median {statistics.median(laps):.1f} ms, "
+        f"p95 {statistics.quantiles(laps, n=20)[-1]:.1f} ms, "
+        f"{sum(lap <= TWO_FRAMES_MS for lap in laps)} of {PRESSES} within two frames; "
+        f"{page.evaluate(SCRIPT_BYTES) / 1000:.0f} kB of JavaScript transferred"
+    )
+    page.close()
+
+
+def main() -> None:
+    records = load_corpus("cmedqaner").train
+    with tempfile.TemporaryDirectory() as folder, LiveSite(folder) as site, sync_playwright() as p:
+        site.create_admin()
+        browser = p.chromium.launch(executable_path=shutil.which("chromium"))
+        print(f"Chromium {browser.version}")
+        measure(site, browser, "Sentences", sentences(records))
+        measure(site, browser, "2,000-character records", long_records(records))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""Driving the labelling page as a person does, with a real mouse and keyboard."""
+
+import json
+from uuid import uuid4
+
+from playwright.sync_api import expect
+
+#: The middle of a character, which is counted in code points.
+MIDDLE_OF = """offset => {
+    const node = document.querySelector(".canvas-text").firstChild;
+    const characters = Array.from(node.data), range = new Range();
+    range.setStart(node, characters.slice(0, offset).join("").length);
+    range.setEnd(node, characters.slice(0, offset + 1).join("").length);
+    const {x, y, width, height} = range.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+}"""
+
+
+def new_project(site, *records, **settings):
+    """Make a medical Q&A project that deals its texts or JSONL records in order, once each."""
+    body = {"name": f"问答 {uuid4().hex[:8]}", "template": "medical-qa"}
+    project = site.admin.call("POST", "projects", body)
+    settings = {"order": "file", "overlap_people": 1, **settings}
+    project = site.admin.call("PATCH", f"projects/{project['id']}", settings)
+    if records:
+        add_records(site, project, records)
+    return project
+
+
+def add_records(site, project, records, split="train"):
+    records = [{"text": record} if isinstance(record, str) else record for record in records]
+    code = f"""
+import json
+from annotator.projects.models import Project
+from annotator.projects.labels import LabelSet
+from annotator.labelling.changesets import building
+from annotator.labelling.intake import *
+p = Project.objects.get(pk={project["id"]}); ids = LabelSet(p).ids
+with building(p, "import", "file") as c:
+    Intake(c).add_documents([NewDocument([NewSentence(r["text"], suggestions=[[s["start"], s["end"], ids[s["label"]], s["confidence"]] for s in r.get("spans", [])])], split={split!r}) for r in json.loads({json.dumps(records)!r})])
+"""
+    site.command("shell", "-c", code)
+
+
+def predicted(text, *terms):
+    """A record that suggests each `(term, label name, confidence)`."""
+    spans = [
+        {"start": (at := text.index(term)), "end": at + len(term), "label": name, "confidence": p}
+        for term, name, p in terms
+    ]
+    return {"text": text, "spans": spans}
+
+
+class Editor:
+    def __init__(self, page, project):
+        self.page, self.project = page, project
+        self.keys = {label["name"]: label["key"] for label in project["labels"]}
+        self.text = page.locator(".canvas-text")
+        self.spans = page.locator(".span")
+        self.suggestions = page.locator(".span.suggested")
+
+    def shows(self, text):
+        self.page.wait_for_function(
+            "text => document.querySelector('.canvas-text')?.textContent === text", arg=text
+        )
+
+    def press(self, *keys):
+        """Press keys. A label's name stands for its key."""
+        for key in keys:
+            self.page.keyboard.press(self.keys.get(key, key))
+
+    def middle_of(self, offset):
+        self.text.wait_for()
+        return self.page.evaluate(MIDDLE_OF, offset)
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.middle_of(start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.middle_of(end - 1), steps=2)
+        self.page.mouse.up()
+
+    def label(self, start, end, name):
+        self.drag(start, end)
+        self.press(name)
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name).click()
+
+    def painted(self):
+        """Each span on the screen, as its text and the name under it."""
+        pairs = self.spans.evaluate_all("all => all.map(s => [s.dataset.text, s.textContent])")
+        return [tuple(pair) for pair in pairs]
+
+    def wait_until_saved(self):
+        expect(self.page.get_by_text("All saved")).to_be_visible()
+
+
+def saved(person, project):
+    """What the server has of a person's work: `{text: [(start, end, label name), …]}`."""
+    names = {label["id"]: label["name"] for label in project["labels"]}
+    return {
+        row["text"]: [(span["start"], span["end"], names[span["label"]]) for span in row["spans"]]
+        for row in person.call("GET", f"projects/{project['id']}/my-work")
+    }
+
+
+def open_editor(open_page, site, project, person=None):
+    page = open_page(site, f"/projects/{project['id']}/label", person or site.admin)
+    return Editor(page, project)
