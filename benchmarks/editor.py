@@ -36,7 +36,8 @@ addEventListener("keydown", ({timeStamp}) => {
 }, true);
 """
 SCRIPT_BYTES = """performance.getEntriesByType("resource")
-    .filter(({name}) => name.endsWith(".js")).reduce((sum, file) => sum + file.encodedBodySize, 0)"""
+    .filter(({name}) => name.endsWith(".js"))
+    .reduce((sum, file) => sum + file.encodedBodySize, 0)"""
 
 
 def piece(text: str, spans: Sequence[tuple[int, int, str]], start: int, end: int) -> dict[str, Any]:
@@ -81,16 +82,26 @@ def measure(site: LiveSite, browser: Browser, name: str, source: Iterator[dict[s
     page.add_init_script(STOPWATCH)
     page.goto(f"{site.url}/projects/{project['id']}/label")
     page.wait_for_selector(".span-name")
-    laps = []
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu_ms() -> float:
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return 1000 * float(next(m["value"] for m in metrics if m["name"] == "TaskDuration"))
+
+    laps, costs = [], []
     for _ in range(PRESSES):
         page.wait_for_timeout(READING_MS)
+        before = cpu_ms()
         page.keyboard.press("Enter")
         laps.append(page.evaluate("lap"))
+        costs.append(cpu_ms() - before)
     spans = statistics.mean(len(record["spans"]) for record in records)
     print(
         f"{name}, {spans:.0f} suggestions each: median {statistics.median(laps):.1f} ms, "
         f"p95 {statistics.quantiles(laps, n=20)[-1]:.1f} ms, "
         f"{sum(lap <= TWO_FRAMES_MS for lap in laps)} of {PRESSES} within two frames; "
+        f"median CPU of the page's thread {statistics.median(costs):.1f} ms; "
         f"{page.evaluate(SCRIPT_BYTES) / 1000:.0f} kB of JavaScript transferred"
     )
     page.close()

@@ -29,6 +29,7 @@ def new_project(site, *records, **settings):
 
 def add_records(site, project, records, split="train"):
     records = [{"text": record} if isinstance(record, str) else record for record in records]
+    (site.folder / "r.json").write_text(json.dumps(records))
     code = f"""
 import json
 from annotator.projects.models import Project
@@ -37,7 +38,7 @@ from annotator.labelling.changesets import building
 from annotator.labelling.intake import *
 p = Project.objects.get(pk={project["id"]}); ids = LabelSet(p).ids
 with building(p, "import", "file") as c:
-    Intake(c).add_documents([NewDocument([NewSentence(r["text"], suggestions=[[s["start"], s["end"], ids[s["label"]], s["confidence"]] for s in r.get("spans", [])])], split={split!r}) for r in json.loads({json.dumps(records)!r})])
+    Intake(c).add_documents([NewDocument([NewSentence(r["text"], suggestions=[[s["start"], s["end"], ids[s["label"]], s["confidence"]] for s in r.get("spans", [])])], split={split!r}) for r in json.load(open({str(site.folder / "r.json")!r}))])
 """
     site.command("shell", "-c", code)
 

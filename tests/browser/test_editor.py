@@ -1,5 +1,7 @@
 """Drawing spans in Chromium. What each key does to a draft is tested in frontend/."""
 
+from itertools import pairwise
+
 from playwright.sync_api import expect
 
 from tests.browser.editing import new_project, open_editor, predicted, saved
@@ -30,6 +32,8 @@ def test_a_dragged_term_is_stored_and_redrawn_whatever_stands_before_it(site, op
     editor.click("Go back")
     for text, (start, end) in reversed(cases.items()):
         editor.shows(text)
+        editor.press("End")
+        editor.spans.wait_for(state="attached")
         assert editor.painted() == [(text[start:end], "Symptom")]
         editor.press("PageUp")
 
@@ -73,7 +77,7 @@ def test_spans_do_not_move_the_text_and_their_names_do_not_collide(site, open_pa
     assert [name.inner_text() for name in names] == [x["name_en"] for x in project["labels"]]
     assert len({name.evaluate("n => getComputedStyle(n).backgroundColor") for name in names}) == 5
     boxes = [name.bounding_box() for name in names]
-    assert all(a["x"] + a["width"] <= b["x"] for a, b in zip(boxes, boxes[1:], strict=False))
+    assert all(a["x"] + a["width"] <= b["x"] for a, b in pairwise(boxes))
 
 
 def test_all_can_be_done_with_the_mouse(site, open_page):

@@ -32,6 +32,7 @@ interface Props {
   labels: readonly LabelLook[];
   draft: edit.Draft;
   preview: Plan | undefined;
+  scrolled: number;
   onChange: (draft: edit.Draft) => void;
 }
 
@@ -42,7 +43,8 @@ const SLIP = 5;
  * The text is one untouched text node, and all else is drawn behind it from its measurements.
  * So no span can move a character, and a long record costs little more than a short one.
  */
-export function Canvas({ text, textRef, geometry, labels, draft, preview, onChange }: Props) {
+export function Canvas(props: Props) {
+const { text, textRef, geometry, labels, draft, preview, scrolled, onChange } = props;
   const drag = useRef<{ from: Hit; x: number; y: number; moved: boolean }>(null);
   const [resizing, setResizing] = useState<{ edge: edit.Edge; to: number }>();
   const caretRef = useRef<HTMLElement>(null);
@@ -130,7 +132,7 @@ export function Canvas({ text, textRef, geometry, labels, draft, preview, onChan
             geometry={geometry}
             marks={preview ? preview.marks.reduce(edit.withMark, [...draft.marks]) : draft.marks}
             labels={labels}
-            current={edit.current(draft)}
+            current={edit.current(draft)} scrolled={scrolled}
           />
         )}
         {shade(

@@ -48,7 +48,7 @@ function Workbench({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
   const save = () => desk.save(project.labels_version) && countSave(project.id);
 
   function onKey(key: string, event: KeyboardEvent) {
-const { altKey, repeat } = event;
+    const { altKey, repeat } = event;
     if (goesBack(event)) void desk.back();
     else if (key === "PageDown" || (altKey && key === "ArrowDown")) repeat || desk.skip();
     else if (key === "!") setFlagging(true);
@@ -79,7 +79,9 @@ const { altKey, repeat } = event;
         </Button>
         {flagged === task.id && <Badge>{t("Flagged", "已提交审核员")}</Badge>}
         <span className="grow" />
-{task.spans && <span className="muted small">{t("You saved this before", "您保存过这句话")}</span>}
+        {task.spans && (
+          <span className="muted small">{t("You saved this before", "您保存过这句话")}</span>
+        )}
         <Button kind="primary" onClick={save}>
           {t("Save and next", "保存并继续")} <kbd>Enter</kbd>
         </Button>

@@ -1,7 +1,7 @@
 import { memo } from "react";
 import { format, labelName, labelStyle, t } from "../ui";
 import type { LabelLook } from "../ui/labels";
-import { isSuggestion, type Mark } from "./draft";
+import { isSuggestion, type Mark, overlaps } from "./draft";
 import type { Box, Geometry } from "./geometry";
 
 /** Below this confidence a suggestion is drawn so as to draw the eye. */
@@ -26,6 +26,7 @@ export function origin({ source = "", confidence }: Mark) {
 
 export const place = ({ left, width, middle }: Box) => ({ left, width, top: middle });
 
+export const SCROLL_STEP = 120;
 const GAP = 2;
 /** How far a name may stand out beside the text. */
 const MARGIN = 14;
@@ -51,15 +52,21 @@ interface Props {
   marks: readonly Mark[];
   labels: readonly LabelLook[];
   current: Mark | undefined;
+  /** How far the text is scrolled, in whole steps of `SCROLL_STEP`. */
+  scrolled: number;
 }
 
 /** The spans, drawn behind the text with their names between the lines. */
-export const Marks = memo(function Marks({ geometry, marks, labels, current }: Props) {
+export const Marks = memo(function Marks({ geometry, marks, labels, current, scrolled }: Props) {
   const looks = new Map(
     labels.map((label) => [label.id, { name: labelName(label), style: labelStyle(label) }]),
   );
   let taken: Box | undefined;
+  // Drawing all the spans of a long record would take longer than a frame.
+  const top = (scrolled - 2) * SCROLL_STEP;
+  const inView = geometry.between(top, top + 2 * SCROLL_STEP + innerHeight);
   return marks.map((mark, index) => {
+    if (!overlaps(mark, inView)) return null;
     const boxes = geometry.boxes(mark);
     const [first] = boxes;
     if (!first) return null;
@@ -85,8 +92,8 @@ export const Marks = memo(function Marks({ geometry, marks, labels, current }: P
         data-end={mark.end}
         data-text={geometry.text.slice(mark.start, mark.end)}
       >
-        {boxes.map((box) => (
-          <i key={box.middle} className="span-box" style={place(box)} />
+        {boxes.map((box, at) => (
+          <i key={box.middle} className={`span-box${at > 0 ? " runs-in" : ""}${at < boxes.length - 1 ? " runs-on" : ""}`} style={place(box)} />
         ))}
         <span
           className="span-name"

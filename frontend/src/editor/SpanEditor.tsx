@@ -14,6 +14,7 @@ import { type Keyed, plan } from "./command";
 import * as edit from "./draft";
 import { Help, type KeyHelp } from "./Help";
 import { keyOf, press } from "./keys";
+import { SCROLL_STEP } from "./Marks";
 import { StatusLine } from "./StatusLine";
 import { Text } from "./text";
 import "./editor.css";
@@ -46,6 +47,7 @@ export function SpanEditor(props: Props) {
   const textRef = useRef<HTMLDivElement>(null);
   const geometry = useGeometry(textRef, text);
   const [helping, setHelping] = useState(false);
+  const [scrolled, setScrolled] = useState(0);
   const leaving = useRef(false);
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
@@ -67,9 +69,9 @@ export function SpanEditor(props: Props) {
       if (props.onKey?.(key, event)) return event.preventDefault();
       if (key === "Enter") return props.onSubmit();
       if (key === "?") {
-event.preventDefault();
-return setHelping(true);
-}
+        event.preventDefault();
+        return setHelping(true);
+      }
     }
     const lineFrom = (offset: number, direction: -1 | 1) =>
       geometry?.lineFrom(offset, direction) ?? offset;
@@ -107,6 +109,7 @@ return setHelping(true);
   // Each new text starts at its top.
   useLayoutEffect(() => {
     if (stage.current) stage.current.scrollTop = 0;
+ setScrolled(0);
   }, [text]);
 
   const preview = draft.command ? plan(draft, text, labels) : undefined;
@@ -141,12 +144,13 @@ return setHelping(true);
       <div
         ref={stage}
         className="editor-stage"
+        onScroll={(event) => setScrolled(Math.floor(event.currentTarget.scrollTop / SCROLL_STEP))}
         role="application"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the focus
         tabIndex={0}
         aria-label={t("Text to label", "待标注文本")}
       >
-        <Canvas {...{ text, textRef, geometry, labels, draft, preview, onChange }} />
+        <Canvas {...{ text, textRef, geometry, labels, draft, preview, scrolled, onChange }} />
       </div>
       <div className="editor-tools">
         <div className="editor-status" aria-live="polite">

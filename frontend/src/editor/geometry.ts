@@ -15,6 +15,7 @@ export interface Hit extends Extent {
 /** Where the characters of a drawn text are. Make a new one when the text is laid out again. */
 export class Geometry {
   readonly width: number;
+  private readonly height: number;
   private readonly lineHeight: number;
   private readonly range = document.createRange();
   private readonly measured = new Map<string, Box[]>();
@@ -24,6 +25,7 @@ export class Geometry {
     readonly text: Text,
   ) {
     this.width = element.clientWidth;
+    this.height = element.clientHeight;
     this.lineHeight = Number.parseFloat(getComputedStyle(element).lineHeight);
   }
 
@@ -68,7 +70,7 @@ export class Geometry {
     const { stops } = this.text;
     const character = (at: number) => ({ start: stops[at] ?? 0, end: stops[at + 1] ?? 0 });
     const line = (top: number) => Math.floor(top / this.lineHeight);
-    const wanted = line(Math.max(0, Math.min(y, this.element.clientHeight - 1)));
+    const wanted = line(Math.max(0, Math.min(y, this.height - 1)));
     let low = 0;
     let high = stops.length - 2;
     while (low < high) {
@@ -82,6 +84,14 @@ export class Geometry {
     const box = this.boxes(character(low))[0];
     const across = box?.width ? (x - box.left) / box.width : 0;
     return { ...character(low), across: Math.max(0, Math.min(1, across)) };
+  }
+
+  /** The characters on the lines from one height to another. */
+  between(top: number, bottom: number): Extent {
+    return {
+      start: top > 0 ? this.hit(0, top).start : 0,
+      end: bottom < this.height ? this.hit(this.width, bottom).end : this.text.length,
+    };
   }
 
   hitPointer({ clientX, clientY }: { clientX: number; clientY: number }) {

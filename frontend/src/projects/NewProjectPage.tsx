@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useLocation } from "wouter";
 import { api, ok, type Schemas } from "../api/client";
-import { Button, Form, labelName, LinkButton, Loaded, Page, TextField, t } from "../ui";
+import { Button, Form, LinkButton, Loaded, labelName, Page, TextField, t } from "../ui";
 import "./projects.css";
 
 type NewProject = Schemas["NewProjectRequest"];

@@ -7,7 +7,8 @@ import type { Desk } from "./desk";
 
 type Reason = NonNullable<Schemas["Queue"]["empty"]>;
 
-export const goesBack = ({ key, altKey }: KeyboardEvent) => key === "PageUp" || (altKey && key === "ArrowUp");
+export const goesBack = ({ key, altKey }: KeyboardEvent) =>
+  key === "PageUp" || (altKey && key === "ArrowUp");
 
 export function EmptyQueue({ desk, reason }: { desk: Desk; reason: Reason }) {
   const project = useProject();

@@ -160,7 +160,12 @@ export class Outbox extends Store<{ letters: Posted[]; stalled: boolean; sent: n
     // The server refuses it if another person has signed in, or its id now names another text.
     const user = this.user.id;
     return letter.kind === "save"
-      ? ok(api.PUT(`${sentence}/annotation`, { ...request, body: { ...letter.body, user, text: letter.text } }))
+      ? ok(
+          api.PUT(`${sentence}/annotation`, {
+            ...request,
+            body: { ...letter.body, user, text: letter.text },
+          }),
+        )
       : ok(api.POST(`${sentence}/comments`, { ...request, body: { ...letter.body, user } }));
   }
 }
