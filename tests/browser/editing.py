@@ -38,7 +38,10 @@ from annotator.labelling.changesets import building
 from annotator.labelling.intake import *
 p = Project.objects.get(pk={project["id"]}); ids = LabelSet(p).ids
 with building(p, "import", "file") as c:
-    Intake(c).add_documents([NewDocument([NewSentence(r["text"], suggestions=[[s["start"], s["end"], ids[s["label"]], s["confidence"]] for s in r.get("spans", [])])], split={split!r}) for r in json.load(open({str(site.folder / "r.json")!r}))])
+    Intake(c).add_documents([NewDocument([NewSentence(r["text"],
+        suggestions=[[s["start"], s["end"], ids[s["label"]], s["confidence"]]
+        for s in r.get("spans", [])])], split={split!r})
+        for r in json.load(open({str(site.folder / "r.json")!r}))])
 """
     site.command("shell", "-c", code)
 

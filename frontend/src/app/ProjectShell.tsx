@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { Suspense } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
 import { api, ok } from "../api/client";
 import { ErrorNote, Loading, t } from "../ui";
@@ -36,6 +37,11 @@ export function ProjectShell({ id }: { id: number }) {
           {entries.map((route) => (
             <NavLink key={route.path} href={base + route.path}>
               {route.title}
+              {route.badge && can(project, "manager") && (
+                <Suspense>
+                  <route.badge />
+                </Suspense>
+              )}
             </NavLink>
           ))}
         </div>

@@ -11,6 +11,8 @@ export interface ProjectRoute {
   /** Without these, the page has no entry in the navigation. */
   group?: keyof typeof groups;
   title?: string;
+  /** Drawn after the title for managers, to say that something there needs them. */
+  badge?: ComponentType;
 }
 
 export const groups = {
@@ -31,7 +33,7 @@ export const projectRoutes: ProjectRoute[] = [
 
   // Quality
   { path: "/review", role: "reviewer", group: "quality", title: t("Review", "审核"), page: lazy(() => import("../review/ReviewPage")) },
-  { path: "/agreement", role: "reviewer", group: "quality", title: t("Agreement", "一致性"), page: lazy(() => import("../review/AgreementPage")) },
+  { path: "/agreement", badge: lazy(() => import("../review/Notices")), role: "reviewer", group: "quality", title: t("Agreement", "一致性"), page: lazy(() => import("../review/AgreementPage")) },
   { path: "/errors", role: "reviewer", group: "quality", title: t("Likely errors", "疑似错误"), page: lazy(() => import("../review/ErrorsPage")) },
 
   // Data

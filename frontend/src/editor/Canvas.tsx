@@ -44,7 +44,7 @@ const SLIP = 5;
  * So no span can move a character, and a long record costs little more than a short one.
  */
 export function Canvas(props: Props) {
-const { text, textRef, geometry, labels, draft, preview, scrolled, onChange } = props;
+  const { text, textRef, geometry, labels, draft, preview, scrolled, onChange } = props;
   const drag = useRef<{ from: Hit; x: number; y: number; moved: boolean }>(null);
   const [resizing, setResizing] = useState<{ edge: edit.Edge; to: number }>();
   const caretRef = useRef<HTMLElement>(null);
@@ -132,7 +132,8 @@ const { text, textRef, geometry, labels, draft, preview, scrolled, onChange } = 
             geometry={geometry}
             marks={preview ? preview.marks.reduce(edit.withMark, [...draft.marks]) : draft.marks}
             labels={labels}
-            current={edit.current(draft)} scrolled={scrolled}
+            current={edit.current(draft)}
+            scrolled={scrolled}
           />
         )}
         {shade(

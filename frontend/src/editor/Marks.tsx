@@ -93,7 +93,11 @@ export const Marks = memo(function Marks({ geometry, marks, labels, current, scr
         data-text={geometry.text.slice(mark.start, mark.end)}
       >
         {boxes.map((box, at) => (
-          <i key={box.middle} className={`span-box${at > 0 ? " runs-in" : ""}${at < boxes.length - 1 ? " runs-on" : ""}`} style={place(box)} />
+          <i
+            key={box.middle}
+            className={`span-box${at > 0 ? " runs-in" : ""}${at < boxes.length - 1 ? " runs-on" : ""}`}
+            style={place(box)}
+          />
         ))}
         <span
           className="span-name"

@@ -109,7 +109,7 @@ export function SpanEditor(props: Props) {
   // Each new text starts at its top.
   useLayoutEffect(() => {
     if (stage.current) stage.current.scrollTop = 0;
- setScrolled(0);
+    setScrolled(0);
   }, [text]);
 
   const preview = draft.command ? plan(draft, text, labels) : undefined;

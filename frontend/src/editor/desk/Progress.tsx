@@ -9,7 +9,13 @@ const keyOf = (project_id: number) => ["project", project_id, "my-progress"];
 export function countSave(project_id: number) {
   queryClient.setQueryData<Schemas["Progress"]>(
     keyOf(project_id),
-    (was) => was && { ...was, labelled: was.labelled + 1, recent: was.recent + 1, remaining: Math.max(0, was.remaining - 1) },
+    (was) =>
+      was && {
+        ...was,
+        labelled: was.labelled + 1,
+        recent: was.recent + 1,
+        remaining: Math.max(0, was.remaining - 1),
+      },
   );
 }
 
