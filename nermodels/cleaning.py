@@ -70,12 +70,13 @@ def clean(record: Record, place: Place, report: Report, *, markup: bool, numbers
     if numbers:
         record.text, count = mask_numbers(record.text)
         report.note(Kind.MASKED, place, count)
+        record.id = record.id and _masked(record.id, place, report)
         if record.meta:
             record.meta = _masked(record.meta, place, report)
 
 
 def _masked(value: Any, place: Place, report: Report) -> Any:
-    if isinstance(value, dict):  # masking would give different documents the same name
+    if isinstance(value, dict):  # masking "document" would join neighbouring documents
         return {k: v if k == "document" else _masked(v, place, report) for k, v in value.items()}
     if isinstance(value, list):
         return [_masked(item, place, report) for item in value]

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from nermodels.cleaning import clean, without_duplicates
+from nermodels.cli.files import add_read_arguments, add_split_arguments, read_options
 from nermodels.cli.output import add_output_argument, open_output
-from nermodels.cli.reading import add_read_arguments, read_options
 from nermodels.formats import WRITERS, Report
 from nermodels.formats.reading import read_located
 from nermodels.formats.report import Kind
 from nermodels.formats.source import Located
-from nermodels.formats.writing import split_entries
+from nermodels.formats.writing import part_entries, split_parts
 from nermodels.formats.zips import in_chunks, zip_stream
 from nermodels.messages import UserError
 from nermodels.records import Record
@@ -26,10 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sentences", action="store_true", help="split text that is not labelled into sentences")
     add("--mask", action="store_true", help="star out phone and ID-card numbers in such text")
     add("--drop-duplicates", action="store_true", help="leave out repeated unlabelled documents")
-    parts = parser.add_mutually_exclusive_group()
-    parts.add_argument("--split", metavar="TRAIN:TEST:DEV", help="such as 7:2:1; writes a zip")
-    parts.add_argument("--folds", type=int, metavar="K", help="write a zip of K folds")
-    add("--seed", type=int, default=0)
+    add_split_arguments(parser)
     add_read_arguments(parser)
 
 
@@ -39,11 +36,10 @@ def run(args: argparse.Namespace) -> None:
     if args.split is None and args.folds is None:
         pieces = WRITERS[args.to].write(records, report)
     else:
-        pieces = zip_stream(
-            split_entries(
-                list(records), args.to, report, ratio=args.split, folds=args.folds, seed=args.seed
-            )
+        parts = split_parts(
+            list(records), report, ratio=args.split, folds=args.folds, seed=args.seed
         )
+        pieces = zip_stream(part_entries(parts.items(), args.to, report))
     with open_output(args.output) as stream:
         if not sum(map(stream.write, in_chunks(pieces))):
             reasons = " ".join(f"{line}." for line in report.lines())

@@ -29,8 +29,8 @@ def check_record(record: Record, place: Place, report: Report) -> None:
         record.suggestions = _flat(record.suggestions, length, place, report)
     if record.meta:
         _check_value(record.meta, 1)
-    if record.annotator:
-        _check_value(record.annotator, 1)
+    if record.annotator or type(record.id) is str:
+        _check_value([record.annotator, record.id], 1)
 
 
 def _flat(spans: Sequence[S], length: int, place: Place, report: Report) -> Sequence[S]:

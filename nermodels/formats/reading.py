@@ -31,13 +31,22 @@ READERS = {
 }
 
 
+def recognise(source: Source) -> str:
+    """Name the reader for a source. Reading may then name its format more closely."""
+    if not source.format:
+        try:
+            source.format = source.options.format or next(
+                name for name, reader in READERS.items() if reader.recognises(source)
+            )
+        except ZIP_ERRORS:
+            raise damaged_zip(source) from None
+    return source.format
+
+
 def read_source(source: Source) -> Iterator[Located]:
     empty = True
     try:
-        source.format = source.options.format or next(
-            name for name, reader in READERS.items() if reader.recognises(source)
-        )
-        for place, record in READERS[source.format].read(source):
+        for place, record in READERS[recognise(source)].read(source):
             empty = False
             if source.options.unfinished_as_labelled and record.model is None:
                 record.spans = record.spans or []

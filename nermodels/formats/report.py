@@ -76,8 +76,8 @@ class Kind(Enum):
         "Records that the project already has, not added again", "项目中已有的记录，未重复添加"
     )
     RELABELLED = Message(
-        "Known texts with other labels, added as one more annotation",
-        "已有文本带有不同的标注，已添加为另一份标注",
+        "Known texts, stored once, to which this adds one more annotation",
+        "文本已存在，只保存一次，本条作为它的另一份标注",
     )
     SPLIT_OVERLAP = Message(
         "Texts that occur in more than one of train, dev and test",
@@ -132,15 +132,15 @@ class Report:
             named = [(place._replace(file=file), detail) for place, detail in places]
             self.places[kind] = (self.places.get(kind, []) + named)[:PLACES_KEPT]
 
-    def where(self, kind: Kind) -> list[Message]:
+    def where(self, kind: Kind, most: int | None = None) -> list[Message]:
         return [
             place.error(*detail).message if detail else place.message
-            for place, detail in self.places[kind]
+            for place, detail in self.places[kind][:most]
         ]
 
     def lines(self, *, places: int = 5) -> Iterator[str]:
         """One line of English for each kind, with its first few places."""
         for kind, count in self.counts.items():
-            where = [message.en for message in self.where(kind)]
+            where = [message.en for message in self.where(kind, places + 1)]
             shown = "; ".join(where[:places] + ["…"] * (len(where) > places))
             yield f"{kind.value.en}: {count:,} ({shown})"

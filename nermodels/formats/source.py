@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import IO
 
-import chardet
-
 from nermodels.formats.report import Kind, Place, Report, Unit
 from nermodels.messages import Message, UserError
 from nermodels.records import Record
@@ -21,6 +19,8 @@ Located = tuple[Place, Record]
 
 
 def detect_encoding(sample: bytes) -> str | None:
+    import chardet  # a process that reads no file need not carry its tables
+
     found = chardet.detect(
         sample,
         max_bytes=2 * _SAMPLE - 4,
@@ -97,6 +97,11 @@ class Source:
                 "这是二进制文件，或者不是有效的 UTF-8、UTF-16、GBK、Big5 文本。",
             )
         return found
+
+    @property
+    def known_encoding(self) -> str:
+        """Empty for a workbook, or before the file has been read as text."""
+        return str(vars(self).get("encoding", ""))
 
     @cached_property
     def head(self) -> list[str]:

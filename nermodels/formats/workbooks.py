@@ -8,8 +8,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from nermodels.formats import limits
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Located, Source
@@ -51,6 +49,8 @@ def read(source: Source) -> Iterator[Located]:
 
 
 def _sheets(source: Source) -> Iterator[tuple[str, Iterator[tuple[Place, list[str]]]]]:
+    from python_calamine import CalamineError, CalamineWorkbook  # seldom needed
+
     limits.check_size(source.name, source.size, limits.WHOLE_FILE_BYTES)
     with source.open() as stream:
         content = io.BytesIO(stream.read())

@@ -1,6 +1,7 @@
 """The formats that can be written. Each streams, so that a download can start at once."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import IO, NamedTuple
 
@@ -43,7 +44,10 @@ def part_entries(
     """The files of a zip with one file, or one brat folder, for each named part."""
     writer = WRITERS[format_name]
     for name, records in parts:
-        own = Report()
+        own, split = Report(), name.rpartition("/")[2]
+        # A reader must find the part that a record is in now, and not the one that it came from.
+        if split in ("train", "dev", "test"):
+            records = (_in_split(record, split) for record in records)
         if format_name == "brat":
             yield from ((f"{name}/{file}", body) for file, body in brat.write_files(records, own))
         else:
@@ -51,18 +55,17 @@ def part_entries(
         report.include(own, name)
 
 
-def split_entries(
-    records: Sequence[Record],
-    format_name: str,
-    report: Report,
-    *,
-    ratio: str | None,
-    folds: int | None,
-    seed: int,
-) -> Iterator[Entry]:
-    """The files of a split or of its folds. An impossible split is refused before any is made."""
+def _in_split(record: Record, split: str) -> Record:
+    return (
+        replace(record, meta=record.meta | {"split": split}) if "split" in record.meta else record
+    )
+
+
+def split_parts(
+    records: Sequence[Record], report: Report, *, ratio: str | None, folds: int | None, seed: int
+) -> dict[str, Sequence[Record]]:
+    """The named parts of a split, or of its folds."""
     parts, left_out = named_parts(records, ratio=ratio, fold_count=folds, seed=seed)
     for index in left_out:
         report.note(Kind.LEAK, Place("", index + 1, "record"))
-    named = ((name, [records[index] for index in part]) for name, part in parts.items())
-    return part_entries(named, format_name, report)
+    return {name: [records[index] for index in part] for name, part in parts.items()}

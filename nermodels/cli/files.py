@@ -1,4 +1,4 @@
-"""The options with which `nermodels convert` and `zhupi import` override what is recognised."""
+"""The options that `nermodels convert` shares with `zhupi import` and `zhupi export`."""
 
 import argparse
 
@@ -33,3 +33,10 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         unfinished_as_labelled=args.unfinished_as_labelled,
         skip_faulty=args.skip_faulty,
     )
+
+
+def add_split_arguments(parser: argparse.ArgumentParser) -> None:
+    parts = parser.add_mutually_exclusive_group()
+    parts.add_argument("--split", metavar="TRAIN:TEST:DEV", help="such as 7:2:1; writes a zip")
+    parts.add_argument("--folds", type=int, metavar="K", help="write a zip of K folds")
+    parser.add_argument("--seed", type=int, default=0)

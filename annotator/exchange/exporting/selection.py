@@ -1,0 +1,172 @@
+"""Which sentences an export holds, as records."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import orjson
+from django.db.models import Count, QuerySet, TextField
+from django.db.models.functions import Cast
+
+from annotator.bulk import batched
+from annotator.corpus.models import Sentence
+from annotator.corpus.reading import scan
+from annotator.exchange.models import Upload
+from annotator.labelling.models import Annotation
+from annotator.projects.labels import LabelSet
+from annotator.projects.models import Project
+from nermodels.messages import UserError
+from nermodels.records import Record
+from nermodels.spans import Span
+
+#: As `Selection.split`: the train, dev and test that the project itself uses.
+OWN_SPLIT = "project"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    format: str = "jsonl"
+    #: Each person's own spans in place of the accepted ones; `annotators` narrows it by name.
+    per_annotator: bool = False
+    annotators: Sequence[str] = ()
+    #: Only spans of these labels, by name. Their sentences all stay, as examples without them.
+    labels: Sequence[str] = ()
+    sources: Sequence[str] = ()
+    #: When it was accepted or saved, as ISO times. `until` is excluded.
+    since: str = ""
+    until: str = ""
+    #: The metadata to carry. There is none by default, since it may identify patients.
+    meta: Sequence[str] = ()
+    #: A ratio of train:test:dev, or `OWN_SPLIT`.
+    split: str = ""
+    folds: int | None = None
+    seed: int = 0
+
+    @property
+    def is_per_annotator(self) -> bool:
+        return self.per_annotator or bool(self.annotators)
+
+
+def meta_columns(project: Project) -> list[str]:
+    lists = Upload.objects.filter(project=project).exclude(changeset=None)
+    found = lists.order_by("pk").values_list("summary__meta_columns", flat=True)
+    return list(dict.fromkeys(["source", "id", *(name for each in found for name in each or ())]))
+
+
+def author_names(project: Project) -> dict[int, str]:
+    """An imported author may share a name with an account."""
+    names = dict(project.author_set.order_by("pk").values_list("pk", "name"))
+    uses = Counter(names.values())
+    return {pk: name if uses[name] == 1 else f"{name} #{pk}" for pk, name in names.items()}
+
+
+class Selected:
+    def __init__(self, project: Project, selection: Selection) -> None:
+        self.project, self.selection, self.labels = project, selection, LabelSet(project)
+        self._everyone = author_names(project) if selection.is_per_annotator else {}
+        _known(selection.labels, list(self.labels.ids), "label", "标签")
+        _known(selection.annotators, list(self._everyone.values()), "annotator", "标注者")
+        self.label_names = set(selection.labels or self.labels.ids)
+
+    def sentences(self) -> QuerySet[Sentence]:
+        """Those of the chosen sources, whatever their state."""
+        rows, sources = Sentence.objects.of(self.project), self.selection.sources
+        return rows.filter(document__source__in=sources) if sources else rows
+
+    def accepted(self) -> QuerySet[Sentence]:
+        rows = self.sentences().filter(state=Sentence.State.ACCEPTED)
+        return rows.filter(**self._dates("accepted_at"))
+
+    def annotations(self) -> QuerySet[Annotation]:
+        rows = Annotation.objects.current(self.project).filter(**self._dates("created_at"))
+        if names := self.selection.annotators:
+            rows = rows.filter(author__in=[pk for pk, n in self._everyone.items() if n in names])
+        sources = self.selection.sources
+        return rows.filter(sentence__document__source__in=sources) if sources else rows
+
+    def _dates(self, field: str) -> dict[str, datetime]:
+        bounds = {"gte": self.selection.since, "lt": self.selection.until}
+        return {f"{field}__{k}": datetime.fromisoformat(at) for k, at in bounds.items() if at}
+
+    def counts(self) -> dict[str, int]:
+        """What is in the export, and what is not because nobody has settled it."""
+        states = Counter(
+            dict(self.sentences().values_list("state").annotate(Count("id")).order_by())
+        )
+        rows = self.annotations() if self.selection.is_per_annotator else self.accepted()
+        newest = max(
+            (a.since_version for a in self.labels.active if a.name in self.label_names), default=0
+        )
+        unlabelled = states.pop(Sentence.State.OPEN, 0)
+        return {
+            "records": rows.count(),
+            "unresolved": states.total() - states[Sentence.State.ACCEPTED],
+            "unlabelled": unlabelled,
+            "before_a_label": rows.filter(labels_version__lt=newest).count(),
+        }
+
+    def authors(self) -> dict[int, str]:
+        present = set(self.annotations().values_list("author", flat=True).distinct())
+        return {pk: name for pk, name in self._everyone.items() if pk in present}
+
+    def records(self, author: int | None = None) -> Iterator[Record]:
+        """In import order. Each `id` is the sentence's."""
+        record = self._record_maker()
+        fields = ["text", "document", "role", "split"]
+        if self.selection.meta:
+            fields += ["document__source", "document__name", "document__meta"]
+        raw = Cast("spans", TextField())  # orjson parses it several times as fast as the ORM
+        if not self.selection.is_per_annotator:
+            for row in scan(self.accepted(), raw, "labels_version", *fields):
+                yield record(*row)
+            return
+        rows = self.annotations() if author is None else self.annotations().filter(author=author)
+        order = "sentence_id", "author_id"
+        through = [f"sentence__{field}" for field in fields]
+        for ids in batched(list(rows.order_by(*order).values_list("pk", flat=True))):
+            batch = Annotation.objects.filter(pk__in=ids).order_by(*order)
+            for by, *row in batch.values_list(
+                "author", "sentence", raw, "labels_version", *through
+            ):
+                made = record(*row)
+                made.annotator = self._everyone.get(by)
+                yield made
+
+    def _record_maker(self) -> Callable[..., Record]:
+        wanted, columns = self.label_names, self.selection.meta
+        names = {pk: name for pk, name in self.labels.names.items() if name in wanted}
+        unknown_at = cache(lambda version: self.labels.unknown_at(version) & wanted)
+
+        def record(
+            pk: int,
+            raw: str,
+            version: int,
+            text: str,
+            document: int,
+            role: str,
+            split: str,
+            *more: Any,
+        ) -> Record:
+            spans = [
+                Span(a, b, names[label]) for a, b, label in orjson.loads(raw) if label in names
+            ]
+            meta = {"document": document, "role": role, "split": split}
+            if more:
+                source, name, own = more
+                known = {"source": source, "id": name} | (own or {})
+                meta = {column: known.get(column, "") for column in columns} | meta
+            return Record(text, spans, pk, None, meta, (), unknown_at(version))
+
+        return record
+
+
+def _known(wanted: Sequence[str], present: list[str], en: str, zh: str) -> None:
+    if missing := next((name for name in wanted if name not in present), None):
+        listed = ", ".join(present[:50]) or "-"
+        raise UserError(
+            f"There is no {en} named “{missing}”. The project has: {listed}.",
+            f"没有名为“{missing}”的{zh}。项目中有：{listed}。",
+        )

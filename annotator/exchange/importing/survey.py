@@ -1,0 +1,233 @@
+"""Reads an upload to its end, and works out what importing it would do. It stores nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from annotator.bulk import batched
+from annotator.exchange.importing.choices import Choices
+from annotator.exchange.importing.drafts import Draft, Part, Spans, to_drafts
+from annotator.exchange.importing.labels import LabelMapping
+from annotator.exchange.importing.matching import Stored, carried, same_spans
+from annotator.exchange.importing.origins import Origin, origins_of
+from annotator.exchange.importing.spool import Spool
+from annotator.exchange.models import Upload
+from annotator.exchange.notes import notes_of
+from annotator.exchange.uploads import sources_of
+from annotator.projects.labels import LabelSet
+from nermodels.cleaning import clean, strip_html
+from nermodels.formats import Report
+from nermodels.formats.reading import read_source, recognise
+from nermodels.formats.report import Kind, Place
+from nermodels.formats.source import Located, Source
+from nermodels.records import Record
+from nermodels.spans import Suggestion
+
+COUNTS = (
+    "records", "documents", "sentences", "labelled", "spans", "suggested", "added_to_known",
+    "known", "with_html",
+)  # fmt: skip
+SAMPLES = 6
+FILES_LISTED = 60
+_SAMPLE_LENGTH = 240
+
+
+class Survey:
+    def __init__(self, upload: Upload, spool: Spool) -> None:
+        self.upload, self.choices, self.spool = upload, Choices(**upload.choices), spool
+        self.labels = LabelSet(upload.project)
+        self.report = Report()
+        self.mapping = LabelMapping(self.labels, self.choices, self.report)
+        self.counts = Counter(dict.fromkeys(COUNTS, 0))
+        self.files: list[dict[str, Any]] = []
+        self.samples: list[dict[str, Any]] = []
+        self.meta_columns: dict[str, None] = {}
+        #: New work on sentences that the project has, by their ids.
+        self.annotations: dict[tuple[int, str], Spans] = {}
+        self.suggestions: dict[int, Spans] = {}
+        self._stored = Stored(upload.project, self.labels)
+
+    def run(self, on_progress: Callable[[float], object]) -> None:
+        authors = set(self.upload.project.author_set.values_list("name", flat=True))
+        with sources_of(self.upload, self.choices.read_options(), self.report) as sources:
+            origins = origins_of(sources, self.upload.title, self.choices, authors)
+            done, total = 0, sum(source.size for source in sources) or 1
+            for source, origin in zip(sources, origins, strict=True):
+                before = self.counts["records"]
+                try:
+                    for _ in self._take_file(source, origin):
+                        on_progress((done + source.bytes_read) / total)
+                except BaseException:
+                    self._describe(source, origin, None)  # so that the user can put it right
+                    raise
+                if len(self.files) < FILES_LISTED:
+                    self._describe(source, origin, self.counts["records"] - before)
+                done += source.size
+
+    def _take_file(self, source: Source, origin: Origin) -> Iterator[None]:
+        # The nth copy of a text by one author in this file is the nth that is known, if any is.
+        copies: Counter[tuple[int, str]] = Counter()
+        # A YEDDA file's unfinished lines stay whole, to match a colleague's finished ones.
+        drafts = to_drafts(self._records(source), origin, keep_whole=recognise(source) == "yedda")
+        for batch in batched(drafts):
+            stored = self._stored.matches([draft for _, draft in batch])
+            for place, draft in batch:
+                known = stored.get(draft.digest, []) + self.spool.matches(draft.digest)
+                if not self._is_absorbed(draft, known, place, origin, copies):
+                    self._add(draft)
+            yield
+        for name, key in source.label_keys.items():
+            self.mapping.meet(name, source.place())
+            self.mapping.keys[name] = key
+
+    def _records(self, source: Source) -> Iterator[Located]:
+        choices, report, apply = self.choices, self.report, self.mapping.apply
+        shown = 0
+        for place, record in read_source(source):
+            self.counts["records"] += 1
+            if record.spans is not None and choices.mode == "suggestions":
+                record.suggestions = [Suggestion(*s) for s in record.spans] or record.suggestions
+                record.spans, record.model = None, ""
+            clean(record, place, report, markup=choices.strip_html, numbers=choices.mask_numbers)
+            if not record.text.strip():
+                report.note(Kind.NO_TEXT, place)
+                continue
+            if record.spans:
+                record.spans = apply(record.spans, place)
+            if record.suggestions:
+                record.suggestions = apply(record.suggestions, place)
+            elif record.spans is None and not choices.strip_html:
+                self.counts["with_html"] += strip_html(record.text) != record.text
+            if shown < SAMPLES and len(self.samples) < SAMPLES * 10 and record.spans != []:
+                shown += 1
+                self._sample(place, record)
+            yield place, record
+
+    def _is_absorbed(
+        self,
+        draft: Draft,
+        known: list[Draft],
+        place: Place,
+        origin: Origin,
+        copies: Counter[tuple[int, str]],
+    ) -> bool:
+        """Give the draft's work to a known document with its text, if there is one to take it."""
+        if draft.is_raw:
+            if known:
+                self._note_known(known[0], place)
+            return bool(known)
+        authors = draft.authors
+        copy = max((copies[draft.digest, author] for author in authors), default=0)
+        copies.update((draft.digest, author) for author in authors)
+        if known and draft.split and authors:  # a given split is kept record for record
+            if any(other.split not in (draft.split, None) for other in known):
+                self.report.note(Kind.SPLIT_OVERLAP, place)
+            shape = draft.split, len(draft.parts)
+            known = [other for other in known if (other.split, len(other.parts)) == shape]
+        if copy >= len(known) or (parts := carried(draft, known[copy])) is None:
+            return False
+        pairs = list(zip(parts, known[copy].parts, strict=True))
+        if not known[copy].parts[0].id and any(_clash(new, old) for new, old in pairs):
+            return False
+        added = [self._merge(new, old, origin) for new, old in pairs]
+        if not any(added):
+            self._note_known(known[copy], place)
+        elif authors:
+            self.report.note(Kind.RELABELLED, place)
+        return True
+
+    def _merge(self, new: Part, old: Part, origin: Origin) -> bool:
+        added = False
+        for author, spans in new.annotations.items():
+            anonymous = old.id and origin.is_anonymous and author == origin.author
+            alike = old.annotations.values() if anonymous else [old.annotations.get(author)]
+            if any(same_spans(each, spans) for each in alike):
+                continue
+            added = True
+            self.counts["added_to_known"] += 1
+            if old.id:
+                self.annotations[old.id, author] = spans
+            else:
+                self.counts["labelled"] += not old.annotations
+                old.annotations[author] = spans
+            self.counts["spans"] += len(spans)
+        if new.suggestions and not same_spans(old.suggestions, new.suggestions):
+            added = True
+            self.counts["suggested"] += bool(old.id) or not old.suggestions
+            old.suggestions = new.suggestions
+            if old.id:
+                self.suggestions[old.id] = new.suggestions
+        return added
+
+    def _note_known(self, known: Draft, place: Place) -> None:
+        self.counts["known"] += 1
+        self.report.note(Kind.KNOWN if known.parts[0].id else Kind.DUPLICATE, place)
+
+    def _add(self, draft: Draft) -> None:
+        counts = self.counts
+        counts["documents"] += 1
+        counts["sentences"] += len(draft.parts)
+        for part in draft.parts:
+            if part.annotations:
+                counts["labelled"] += 1
+                counts["spans"] += sum(map(len, part.annotations.values()))
+            if part.suggestions:
+                counts["suggested"] += 1
+        if draft.meta and len(self.meta_columns) < 200:
+            self.meta_columns |= dict.fromkeys(draft.meta)
+        if draft.name:
+            self.meta_columns["id"] = None
+        self.spool.add(draft)
+
+    def _sample(self, place: Place, record: Record) -> None:
+        text, suggested = record.text, record.spans is None
+        shown = [
+            {"start": start, "end": end, "label": label}
+            for start, end, label, *_ in record.spans or record.suggestions
+            if end <= _SAMPLE_LENGTH
+        ]
+        text = text[:_SAMPLE_LENGTH] + "…" * (len(text) > _SAMPLE_LENGTH)
+        sample = {"text": text, "spans": shown, "suggested": suggested, "place": place.message}
+        self.samples.append(sample)
+
+    def _describe(self, source: Source, origin: Origin, records: int | None) -> None:
+        self.files.append(
+            {
+                "name": source.name,
+                "format": source.format,
+                "encoding": source.known_encoding,
+                "records": records,
+                "annotator": origin.author,
+                "split": origin.split or "",
+                "columns": source.columns,
+                "question_columns": source.question_columns,
+                "answer_columns": source.answer_columns,
+            }
+        )
+
+    def summary(self) -> dict[str, Any]:
+        mapping, new = self.mapping, self.mapping.new
+        return {
+            "counts": dict(self.counts),
+            "files": self.files,
+            "labels": [
+                {
+                    "name": name,
+                    "spans": mapping.counts[name],
+                    "target": target,
+                    "is_new": target in new,
+                }
+                for name, target in mapping.targets.items()
+            ],
+            "notes": notes_of(self.report),
+            "samples": self.samples[:: -(-len(self.samples) // SAMPLES) or 1],
+            "meta_columns": list(self.meta_columns),
+        }
+
+
+def _clash(new: Part, old: Part) -> bool:
+    """Whether one author labelled a text twice, differently. Both records are then kept."""
+    return any(
+        author in old.annotations and not same_spans(old.annotations[author], spans)
+        for author, spans in new.annotations.items()
+    )

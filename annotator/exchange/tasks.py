@@ -1,0 +1,55 @@
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from annotator.api.errors import Conflict
+from annotator.exchange.exporting.releases import make_release
+from annotator.exchange.exporting.selection import Selection
+from annotator.exchange.importing.running import import_upload, preview_upload, undo_import
+from annotator.exchange.models import Upload
+from annotator.exchange.uploads import delete_files
+from annotator.jobs.models import Job
+from annotator.jobs.registry import job, periodic
+from annotator.jobs.running import Running
+from annotator.projects.models import Project
+
+#: Files that were never imported hold unmasked text, and are not kept for ever.
+UNUSED_UPLOADS_STAY = timedelta(days=7)
+
+
+def _upload(pk: int, running: Running) -> Upload:
+    upload = Upload.objects.filter(pk=pk).defer("report").first()
+    if upload is None or upload.job_id not in (None, running.job.pk):
+        raise Conflict("This upload was discarded or started anew.", "此次上传已丢弃或已重新开始。")
+    return upload
+
+
+@job("import-preview", resumes=True)
+def preview(running: Running, upload: int) -> None:
+    preview_upload(_upload(upload, running), running)
+
+
+@job("import", resumes=True)
+def store(running: Running, upload: int) -> dict[str, Any]:
+    import_upload(found := _upload(upload, running), running)
+    return {"upload": upload, **found.summary["counts"]}
+
+
+@job("import-undo")
+def undo(running: Running, upload: int) -> dict[str, int]:
+    return {"kept_documents": undo_import(_upload(upload, running), by=running.job.created_by)}
+
+
+@job("release", resumes=True)
+def release(running: Running, name: str, selection: dict[str, Any]) -> dict[str, int]:
+    project = Project.objects.get(pk=running.job.project_id or 0)
+    return {"release": make_release(project, name, Selection(**selection), running).pk}
+
+
+@periodic(seconds=3600)
+def delete_unused_uploads() -> None:
+    old = Upload.objects.filter(changeset=None, created_at__lt=timezone.now() - UNUSED_UPLOADS_STAY)
+    for upload in old.exclude(job__state__in=Job.UNFINISHED):
+        delete_files(upload)
+        upload.delete()

@@ -1,0 +1,152 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+
+from annotator.accounts.audit import audit
+from annotator.api.fields import ModelShape, Shape
+from annotator.api.views import Access, endpoint
+from annotator.corpus.models import Document
+from annotator.exchange import tasks
+from annotator.exchange.exporting.files import audit_export, export, file_name, rehearse
+from annotator.exchange.exporting.releases import check_name, delete_release
+from annotator.exchange.exporting.selection import Selected, Selection, meta_columns
+from annotator.exchange.models import Release
+from annotator.exchange.notes import notes_of
+from annotator.exchange.uploads import stored_chunks
+from annotator.exchange.views.downloads import download
+from annotator.exchange.views.import_shapes import FileNoteSerializer
+from annotator.jobs.control import submit
+from annotator.jobs.models import Job
+from annotator.jobs.serializers import JobSerializer
+from annotator.projects.access import ProjectView
+from nermodels.formats import WRITERS
+from nermodels.messages import UserError
+
+
+def _names(help_text: str = "", **options: Any) -> Any:
+    child = serializers.CharField(trim_whitespace=False)
+    return serializers.ListField(child=child, help_text=help_text, max_length=500, **options)
+
+
+class IsoTimeField(serializers.DateTimeField):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return super().run_validation(data).isoformat()
+
+
+class CorpusSelectionSerializer(Shape):
+    format = serializers.ChoiceField(list(WRITERS), required=False, help_text="By default, jsonl.")
+    labels = _names("Keep only the spans of these labels, by name.", required=False)
+    sources = _names(required=False)
+    since = IsoTimeField(required=False, help_text="When it was accepted or saved.")
+    until = IsoTimeField(required=False, help_text="Excluded.")
+    meta = _names("The metadata columns to carry. By default, none.", required=False)
+    split = serializers.CharField(
+        required=False, max_length=40, help_text="`train:test:dev`, such as 7:2:1, or `project`."
+    )
+    folds = serializers.IntegerField(required=False, min_value=2, max_value=100)
+    seed = serializers.IntegerField(required=False, min_value=0, max_value=2**53)
+
+
+class ExportQuery(CorpusSelectionSerializer):
+    per_annotator = serializers.BooleanField(required=False, help_text="Not the accepted spans.")
+    annotators = _names("Only these people's own spans.", required=False)
+
+
+class ExportSummarySerializer(Shape):
+    records = serializers.IntegerField()
+    unresolved = serializers.IntegerField(help_text="Sentences labelled and not yet accepted.")
+    unlabelled = serializers.IntegerField()
+    before_a_label = serializers.IntegerField(help_text="Records older than one of the labels.")
+    notes = FileNoteSerializer(many=True)
+
+
+class ExportOptionsSerializer(Shape):
+    sources = _names()
+    annotators = _names()
+    meta = _names()
+
+
+class Export(ProjectView):
+    @endpoint(Access.MANAGER, query=ExportQuery, file=True)
+    def get(self, query: dict[str, Any]) -> StreamingHttpResponse:
+        """The accepted sentences in import order, held-out ones too. Several files are a zip."""
+        selected = Selected(self.project, Selection(**query))
+        made = export(selected)
+        audit_export(selected, by=self.user)
+        return download(made.name, made.chunks)
+
+
+class ExportSummary(ProjectView):
+    @endpoint(Access.MANAGER, query=ExportQuery, returns=ExportSummarySerializer)
+    def get(self, query: dict[str, Any]) -> dict[str, Any]:
+        """What that export would hold, and what it would leave out."""
+        selected = Selected(self.project, Selection(**query))
+        return {**selected.counts(), "notes": notes_of(rehearse(selected))}
+
+
+class ExportOptions(ProjectView):
+    @endpoint(Access.MANAGER, returns=ExportOptionsSerializer)
+    def get(self) -> dict[str, Any]:
+        sources = Document.objects.of(self.project).exclude(source="").order_by("source")
+        return {
+            "sources": sources.values_list("source", flat=True).distinct()[:500],
+            "annotators": Selected(self.project, Selection(per_annotator=True)).authors().values(),
+            "meta": meta_columns(self.project),
+        }
+
+
+class NewReleaseSerializer(CorpusSelectionSerializer):
+    name = serializers.CharField(max_length=100)
+
+
+class ReleaseSerializer(ModelShape):
+    format = serializers.CharField(source="card.selection.format")
+    sentences = serializers.IntegerField(source="card.sentences")
+    spans = serializers.IntegerField(source="card.spans")
+    is_withdrawn = serializers.SerializerMethodField(help_text="A document in it was purged.")
+    created_by = serializers.CharField(source="created_by.username", default="")
+
+    class Meta:
+        model = Release
+        fields = [
+            "id", "name", "format", "sentences", "spans", "size", "sha256", "is_withdrawn", "card",
+            "created_by", "created_at",
+        ]  # fmt: skip
+
+    def get_is_withdrawn(self, release: Release) -> bool:
+        return not release.path
+
+
+class Releases(ProjectView):
+    @endpoint(Access.MANAGER, returns=ReleaseSerializer, many=True)
+    def get(self) -> Any:
+        releases = self.project.release_set.defer("sentence_ids").select_related("created_by")
+        return releases.order_by("-id")
+
+    @endpoint(Access.MANAGER, body=NewReleaseSerializer, returns=JobSerializer, status=202)
+    def post(self, data: dict[str, Any]) -> Job:
+        """Freeze the accepted corpus under a name, with a data card and checksums."""
+        check_name(self.project, name := data.pop("name"))
+        return submit(tasks.release, self.project.pk, by=self.user, name=name, selection=data)
+
+
+class OneRelease(ProjectView):
+    @endpoint(Access.MANAGER, file=True)
+    def get(self, release_id: int) -> StreamingHttpResponse:
+        """The release's zip, the same each time."""
+        release = get_object_or_404(self.project.release_set.defer("sentence_ids"), pk=release_id)
+        if not release.path:
+            raise UserError(
+                "This release was withdrawn, because a document in it was purged.",
+                "此版本中有文档被彻底清除，因此已撤回。",
+            )
+        what = release.name
+        audit(self.user, self.project.pk, "export", f"Downloaded {what}", f"下载了 {what}")
+        name = file_name(f"{self.project.name}-{what}")
+        return download(f"{name}.zip", stored_chunks(release.path), release.size)
+
+    @endpoint(Access.MANAGER)
+    def delete(self, release_id: int) -> None:
+        delete_release(get_object_or_404(self.project.release_set, pk=release_id), by=self.user)

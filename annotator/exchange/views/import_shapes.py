@@ -1,0 +1,175 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from annotator.api.errors import say
+from annotator.api.fields import MessageField, ModelShape, Shape
+from annotator.corpus.models import Split
+from annotator.exchange.importing.choices import MODES, NO_SPLIT
+from annotator.exchange.importing.control import STATES, state_of
+from annotator.exchange.models import Upload
+from annotator.jobs.serializers import JobSerializer
+from nermodels.formats.reading import READERS
+from nermodels.formats.source import ENCODINGS
+
+_SPLITS = [*Split.values, NO_SPLIT]
+
+
+def _choice(choices: Any, help_text: str) -> Any:
+    return serializers.ChoiceField(
+        list(choices), required=False, allow_blank=True, help_text=help_text
+    )
+
+
+def _text(help_text: str = "", length: int = 200) -> Any:
+    return serializers.CharField(
+        required=False, allow_blank=True, max_length=length, help_text=help_text
+    )
+
+
+def _flag(help_text: str) -> Any:
+    return serializers.BooleanField(required=False, help_text=help_text)
+
+
+def _names(**options: Any) -> Any:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+class FileChoicesSerializer(Shape):
+    annotator = _text()
+    split = _choice(_SPLITS, "")
+
+
+class ImportChoicesSerializer(Shape):
+    format = _choice(READERS, "By default it is recognised from the content.")
+    encoding = _choice(ENCODINGS, "By default it is recognised from the content.")
+    question_columns = _names(required=False, allow_null=True, max_length=200)
+    answer_columns = _names(required=False, allow_null=True, max_length=200)
+    unfinished_as_labelled = _flag("Take unfinished records to have no other entity.")
+    skip_faulty = _flag("Leave out faulty records and list them, in place of refusing the file.")
+    strip_html = _flag("In text that is not labelled.")
+    mask_numbers = _flag("Star out phone and ID-card numbers in such text. True by default.")
+    mode = serializers.ChoiceField(MODES, required=False, help_text="By default, accepted.")
+    annotator = _text("Whose work it is. By default, the file's name.")
+    split = _choice(_SPLITS, "By default it follows the files' names or the records.")
+    source = _text("For records that name none. By default, the file's or folder's name.")
+    files = serializers.DictField(child=FileChoicesSerializer(), required=False)
+    labels = serializers.DictField(
+        child=serializers.CharField(allow_blank=True, max_length=100),
+        required=False,
+        help_text='From a label in the files to the project\'s, or to "" to leave its spans out.',
+    )
+    create_labels = _flag("Without it, a label that the project lacks stops the import.")
+
+
+@extend_schema_field(str)
+class _JsonText(serializers.JSONField):
+    """A form field that holds JSON."""
+
+    def __init__(self, inner: Any, help_text: str) -> None:
+        super().__init__(required=False, help_text=help_text)
+        self.inner = inner
+
+    def to_internal_value(self, data: Any) -> Any:
+        return self.inner.run_validation(super().to_internal_value(data))
+
+
+class NewUploadSerializer(Shape):
+    files = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True), allow_empty=False
+    )
+    preview = serializers.BooleanField(default=False, help_text="Check, and store nothing yet.")
+    choices = _JsonText(ImportChoicesSerializer(), "`ImportChoices` as JSON.")
+    paths = _JsonText(_names(), "A JSON list: each file's path, if they come from a folder.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs.setdefault("paths", [file.name for file in attrs["files"]])
+        if len(attrs["paths"]) != len(attrs["files"]):
+            raise serializers.ValidationError(
+                {"paths": say("Give one for each file.", "须与文件一一对应。")}
+            )
+        return attrs
+
+
+class ImportCountsSerializer(Shape):
+    records = serializers.IntegerField(help_text="Read from the files.")
+    documents = serializers.IntegerField(help_text="New to the project.")
+    sentences = serializers.IntegerField(help_text="New to the project.")
+    labelled = serializers.IntegerField(help_text="New sentences that come with an annotation.")
+    spans = serializers.IntegerField()
+    suggested = serializers.IntegerField(help_text="Sentences that are given suggestions.")
+    added_to_known = serializers.IntegerField(help_text="Annotations of texts already there.")
+    known = serializers.IntegerField(help_text="Documents that add nothing.")
+    with_html = serializers.IntegerField(help_text="Texts that `strip_html` would change.")
+
+
+class ImportFileSerializer(Shape):
+    name = serializers.CharField()
+    format = serializers.CharField()
+    encoding = serializers.CharField()
+    records = serializers.IntegerField(allow_null=True, help_text="None if it was refused.")
+    annotator = serializers.CharField()
+    split = serializers.CharField()
+    columns = _names()
+    question_columns = _names()
+    answer_columns = _names()
+
+
+class ImportLabelSerializer(Shape):
+    name = serializers.CharField()
+    spans = serializers.IntegerField()
+    target = serializers.CharField()
+    is_new = serializers.BooleanField()
+
+
+class FileNoteSerializer(Shape):
+    kind = serializers.CharField()
+    what = MessageField()
+    count = serializers.IntegerField()
+    places = serializers.ListField(child=MessageField())
+
+
+class SampleSpanSerializer(Shape):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    label = serializers.CharField()  # type: ignore[assignment]
+
+
+class ImportSampleSerializer(Shape):
+    text = serializers.CharField()
+    spans = SampleSpanSerializer(many=True)
+    suggested = serializers.BooleanField()
+    place = MessageField()
+
+
+class ImportSummarySerializer(Shape):
+    is_whole = serializers.BooleanField(help_text="False if reading stopped at a fault.")
+    counts = ImportCountsSerializer()
+    files = ImportFileSerializer(many=True)
+    labels = ImportLabelSerializer(many=True)
+    notes = FileNoteSerializer(many=True)
+    samples = ImportSampleSerializer(many=True)
+
+
+class UploadSerializer(ModelShape):
+    state = serializers.SerializerMethodField()
+    choices = ImportChoicesSerializer()
+    summary = ImportSummarySerializer(allow_null=True)
+    job = JobSerializer(allow_null=True)
+    created_by = serializers.CharField(source="created_by.username", default="")
+    files_kept = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Upload
+        fields = [
+            "id", "title", "state", "choices", "summary", "job", "files_kept", "created_by",
+            "created_at",
+        ]  # fmt: skip
+
+    @extend_schema_field(serializers.ChoiceField(STATES))
+    def get_state(self, upload: Upload) -> str:
+        return state_of(upload)
+
+    def get_files_kept(self, upload: Upload) -> int:
+        return len(upload.files)

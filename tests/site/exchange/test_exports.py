@@ -1,0 +1,153 @@
+import hashlib
+import io
+import json
+import zipfile
+
+import pytest
+
+from annotator.accounts.models import AuditEntry
+from annotator.corpus.models import Sentence
+from annotator.corpus.signals import document_purged
+from annotator.projects.labels import add_labels
+
+CORPUS = "".join(f"[@头痛#symptom*]{n}天\n" for n in range(20))
+
+
+def unzipped(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+@pytest.fixture
+def disputed(upload):
+    upload({"甲.ann": "[@头痛#symptom*]\n[@咳#symptom*]\n", "乙.ann": "[@头#body_part*]痛\n未标\n"})
+
+
+def test_only_accepted_sentences_are_exported_and_the_rest_are_counted(manager, disputed, fetch):
+    assert fetch("export", format="bio").decode() == "咳\tB-symptom\n\n"
+    summary = manager.get("export/summary", {"format": "bio"}).json()
+    assert (summary["records"], summary["unresolved"], summary["unlabelled"]) == (1, 1, 1)
+    assert AuditEntry.objects.filter(action="export", actor="manager").count() == 1
+
+
+def test_each_annotators_own_spans(disputed, fetch, exported):
+    assert unzipped(fetch("export", format="yedda", per_annotator=True)) == {
+        "甲.ann": "[@头痛#symptom*]\n[@咳#symptom*]\n",
+        "乙.ann": "[@头#body_part*]痛\n",
+    }
+    assert exported(annotators="乙") == [("头痛", [("头", "body_part")])]
+
+
+def test_an_annotators_name_cannot_leave_the_zip(upload, fetch):
+    upload({"a": CORPUS}, annotator="../c:\\x")
+    assert list(unzipped(fetch("export", format="bio", per_annotator=True))) == ["_c__x.bio"]
+
+
+def test_filters(manager, upload, exported):
+    upload({"甲站": "[@头#body_part*][@痛#symptom*]\n"})
+    upload({"乙站": "[@咳#symptom*]\n"})
+    Sentence.objects.filter(text="咳").update(accepted_at="2020-01-01T12:00Z")
+    assert exported(labels="body_part") == [("头痛", [("头", "body_part")]), ("咳", [])]
+    assert [text for text, _ in exported(sources="甲站")] == ["头痛"]
+    assert [text for text, _ in exported(since="2020-01-01", until="2020-01-02")] == ["咳"]
+    assert manager.get("export/options").json()["sources"] == sorted(["甲站", "乙站"])
+
+
+def test_metadata_stays_in_unless_it_is_chosen(manager, upload, fetch):
+    row = {"id": "病案7", "text": "痛", "spans": [], "meta": {"姓名": "某某", "科室": "内科"}}
+    upload({"某某": json.dumps(row)})
+    assert set(json.loads(fetch("export"))["meta"]) == {"document", "role", "split"}
+    chosen = json.loads(fetch("export", meta=["科室", "id"]))["meta"]
+    assert (chosen["科室"], chosen["id"], "姓名" in chosen) == ("内科", "病案7", False)
+    assert manager.get("export/options").json()["meta"] == ["source", "id", "姓名", "科室"]
+
+
+def test_the_summary_tells_of_a_later_label_and_of_what_a_format_cannot_hold(project, manager, add):
+    add(("[@痛#x*]", []), ("痛", [(0, 1, "symptom")]))
+    add_labels(project, [{"name": "drug"}])
+    summary = manager.get("export/summary", {"format": "yedda"}).json()
+    assert summary["before_a_label"] == 2
+    assert [(n["kind"], n["places"]) for n in summary["notes"]] == [("unwritable", ["record 1"])]
+
+
+def test_a_split_is_seeded_and_its_test_part_takes_the_held_out_first(upload, fetch):
+    upload({"a": CORPUS}, split="train")
+    upload({"b": "[@咳#symptom*]\n"}, split="test")
+    content = fetch("export", format="yedda", split="7:2:1", seed=3)
+    parts = unzipped(content)
+    assert {name: text.count("\n") for name, text in parts.items()} == {
+        "train.ann": 15,
+        "dev.ann": 2,
+        "test.ann": 4,
+    }
+    assert "咳" in parts["test.ann"]
+    assert content == fetch("export", format="yedda", split="7:2:1", seed=3)
+    assert list(unzipped(fetch("export", split="project"))) == ["train.jsonl", "test.jsonl"]
+    assert len(unzipped(fetch("export", folds=3))) == 6
+
+
+@pytest.mark.parametrize(
+    "query", [{"split": "x"}, {"folds": 5}, {"labels": "x"}, {"annotators": "x"}, {"format": "x"}]
+)
+def test_an_impossible_export_is_refused_before_it_starts(manager, disputed, query):
+    assert manager.get("export", query).status_code == 400
+
+
+@pytest.fixture
+def release(manager, run_jobs):
+    def release_(name="v1", **selection):
+        manager.post("releases", {"name": name, **selection})
+        run_jobs()
+        return manager.get("releases").json()[0]
+
+    return release_
+
+
+def test_a_release_has_its_card_and_checksums_and_never_changes(
+    manager, annotator, disputed, upload, release, fetch
+):
+    upload({"pool": "发热\n"}, split="train")
+    sentence = Sentence.objects.get(text="发热")
+    Sentence.objects.filter(text="未标").delete()
+    annotator.next()
+    annotator.save(sentence, (0, 2, "symptom"), suggested=[])
+    made = release(format="bio")
+    content = fetch(f"releases/{made['id']}")
+    files = unzipped(content)
+    assert hashlib.sha256(content).hexdigest() == made["sha256"]
+    assert files.pop("SHA256SUMS").splitlines() == [
+        f"{hashlib.sha256(text.encode()).hexdigest()}  {name}" for name, text in files.items()
+    ]
+    card = json.loads(files["data-card.json"])
+    assert (card["sentences"], card["unresolved"]) == (2, 1)
+    assert card["assistance"] == {"assisted": 1, "unassisted": 0, "imported": 1}
+    assert card["agreement"]["all"] == {"sentences": 1, "exact_f1": 0, "boundary_f1": 0}
+    assert "| symptom | 症状 Symptom | 2 |" in files["data-card.md"]
+
+    upload({"more": CORPUS})
+    assert fetch(f"releases/{made['id']}") == content
+    assert manager.post("releases", {"name": "v1"}).status_code == 409
+    assert upload({"v1.zip": content})["summary"]["counts"]["known"] == 2
+
+
+def test_a_purge_removes_each_upload_and_release_that_holds_the_document(
+    project, manager, upload, release
+):
+    upload({"other": "[@咳#symptom*]\n"})
+    before = release("before")
+    upload({"a": "[@头痛#symptom*]三天\n"})
+    upload({"again": "头痛三天\n"})
+    upload({"seen": "好。头痛三天\n"}, preview=True)
+    after = release("after")
+    sentence = Sentence.objects.get(text="头痛三天")
+    document_purged.send(
+        None,
+        project=project,
+        texts=[sentence.text],
+        sentence_ids=[sentence.pk],
+        changeset_id=sentence.changeset_id,
+    )
+    uploads = manager.get("imports")
+    assert [each["title"] for each in uploads.json() if each["files_kept"]] == ["other"]
+    assert "头痛" not in uploads.content.decode()
+    assert [manager.get(f"releases/{r['id']}").status_code for r in (before, after)] == [200, 400]
