@@ -16,6 +16,7 @@ from annotator.labelling.models import Annotation, Author
 from annotator.labelling.overlap import update_need
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
+from nermodels.messages import UserError
 
 UNFINISHED = (Sentence.State.OPEN, Sentence.State.PARTIAL)
 
@@ -29,6 +30,7 @@ def save_annotation(
     *,
     save_id: UUID,
     base: UUID | None = None,
+    text: str | None = None,
     suggested: Sequence[Any] = (),
     seconds: float | None = None,
     labels_version: int | None = None,
@@ -42,6 +44,11 @@ def save_annotation(
     saveable = [Changeset.State.APPLIED, Changeset.State.UNDONE]
     sentences = Sentence.objects.filter(project=project, changeset__state__in=saveable)
     sentence = sentences.select_related("changeset").get(pk=sentence_id)
+    if text not in (None, sentence.text):  # after a restore, a waiting save's id may name another
+        raise UserError(
+            "These spans were drawn on another text than this sentence's.",
+            "这些标注对应的文本与此句不符。",
+        )
     if repeated := Annotation.objects.filter(save_id=save_id).first():
         if (repeated.sentence_id, repeated.author_id) != (sentence.pk, author.pk):
             raise Conflict("That save id has been used.", "该保存编号已被使用。")

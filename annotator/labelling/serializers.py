@@ -49,6 +49,9 @@ class QueuedSerializer(Shape):
 
 class SaveSerializer(QueuedSerializer):
     spans = spans_field()
+    text = serializers.CharField(
+        required=False, trim_whitespace=False, help_text="Refuse this unless it is the sentence's."
+    )
     save_id = serializers.UUIDField(
         required=False, help_text="A save that is sent twice with one id is stored once."
     )

@@ -79,6 +79,11 @@ def test_a_stale_save_is_refused_with_a_choice(annotator, sentence, outcome):
     assert outcome() == ("accepted", [])
 
 
+def test_a_save_for_another_text_is_refused(annotator, sentence):
+    assert annotator.save(sentence, HEADACHE, text="咳嗽三天").status_code == 400
+    assert annotator.save(sentence, HEADACHE, text="头痛三天").status_code == 200
+
+
 def test_a_save_never_goes_under_another_login(annotator, teammate, sentence):
     assert teammate.save(sentence, user=annotator.user.pk).status_code == 401
     assert not Annotation.objects.exists()
