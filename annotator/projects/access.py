@@ -14,10 +14,11 @@ from nermodels.messages import UserError
 
 def projects_of(user: User) -> QuerySet[Project]:
     """The projects that a person may enter, each with their `role` there."""
+    shown = Project.objects.filter(is_hidden=False)
     if user.is_admin:
-        return Project.objects.annotate(role=Value(Role.MANAGER.value))
+        return shown.annotate(role=Value(Role.MANAGER.value))
     membership = Membership.objects.filter(project=OuterRef("pk"), user=user)
-    projects = Project.objects.annotate(role=Subquery(membership.values("role")))
+    projects = shown.annotate(role=Subquery(membership.values("role")))
     return projects.filter(role__isnull=False)
 
 
@@ -28,9 +29,10 @@ def _project(project_id: int, user_id: int, is_admin: bool) -> QuerySet[Project]
 
 def project_named(name: str) -> Project:
     """For commands, which act with the rights of whoever owns the data folder."""
-    project = Project.objects.filter(name=name).first()
+    shown = Project.objects.filter(is_hidden=False)
+    project = shown.filter(name=name).first()
     if project is None:
-        known = ", ".join(Project.objects.values_list("name", flat=True)) or "-"
+        known = ", ".join(shown.values_list("name", flat=True)) or "-"
         raise UserError(
             f"There is no project named {name!r}. Projects: {known}",
             f"没有名为“{name}”的项目。现有项目：{known}",

@@ -27,6 +27,8 @@ class Project(models.Model):
     check_share = models.FloatField(default=0.05)
     require_review = models.BooleanField(default=False)
     warn_punctuation = models.BooleanField(default=False)
+    #: It is arriving from an archive, is being deleted, or is the empty row of a deleted one.
+    is_hidden = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
 

@@ -42,6 +42,7 @@ class Migration(migrations.Migration):
                 ("check_share", models.FloatField(default=0.05)),
                 ("require_review", models.BooleanField(default=False)),
                 ("warn_punctuation", models.BooleanField(default=False)),
+                ("is_hidden", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),

@@ -13,6 +13,8 @@ const JoinPage = lazy(() => import("../accounts/JoinPage"));
 const PeoplePage = lazy(() => import("../accounts/PeoplePage"));
 const StatusPage = lazy(() => import("../accounts/StatusPage"));
 const NewProjectPage = lazy(() => import("../projects/NewProjectPage"));
+const OpenArchivePage = lazy(() => import("../curation/OpenArchivePage"));
+const ProjectJobPage = lazy(() => import("../curation/ProjectJobPage"));
 const ProjectsPage = lazy(() => import("../projects/ProjectsPage"));
 
 function SitePages() {
@@ -33,6 +35,8 @@ function SitePages() {
         <Route path="/projects" component={ProjectsPage} />
         <Route path="/account" component={AccountPage} />
         {is_admin && <Route path="/projects/new" component={NewProjectPage} />}
+        {is_admin && <Route path="/projects/archive" component={OpenArchivePage} />}
+        {is_admin && <Route path="/project-jobs/:job" component={ProjectJobPage} />}
         {is_admin && <Route path="/people" component={PeoplePage} />}
         {is_admin && <Route path="/status" component={StatusPage} />}
         <Route component={NotFound} />

@@ -27,6 +27,7 @@ export const groups = {
 export const projectRoutes: ProjectRoute[] = [
 
   // Work
+  { path: "/dashboard", role: "reviewer", group: "work", title: t("Dashboard", "总览"), page: lazy(() => import("../curation/DashboardPage")) },
   { path: "/label", role: "annotator", group: "work", title: t("Label", "标注"), page: lazy(() => import("../editor/LabelPage")) },
   { path: "/my-work", role: "annotator", group: "work", title: t("My work", "我的标注"), page: lazy(() => import("../editor/MyWorkPage")) },
   { path: "/feedback", role: "annotator", group: "work", title: t("Feedback", "审核反馈"), page: lazy(() => import("../review/FeedbackPage")) },
@@ -37,11 +38,15 @@ export const projectRoutes: ProjectRoute[] = [
   { path: "/errors", role: "reviewer", group: "quality", title: t("Likely errors", "疑似错误"), page: lazy(() => import("../review/ErrorsPage")) },
 
   // Data
+  { path: "/corpus", role: "reviewer", group: "data", title: t("Corpus", "语料"), page: lazy(() => import("../curation/CorpusPage")) },
+  { path: "/sentences/:sentence", role: "reviewer", page: lazy(() => import("../curation/SentencePage")) },
+  { path: "/terms", role: "reviewer", group: "data", title: t("Terms", "术语"), page: lazy(() => import("../curation/TermsPage")) },
 
   // Manage
   { path: "/team", role: "manager", group: "manage", title: t("Team", "分工"), page: lazy(() => import("../review/TeamPage")) },
   { path: "/models", role: "manager", group: "manage", title: t("Models", "模型"), page: lazy(() => import("../learning/ModelsPage")) },
   { path: "/models/:number", role: "manager", page: lazy(() => import("../learning/VersionPage")) },
+  { path: "/maintenance", role: "manager", group: "manage", title: t("Maintenance", "维护"), page: lazy(() => import("../curation/MaintenancePage")) },
 
   { path: "/settings", role: "manager", group: "manage", title: t("Settings", "设置"), page: lazy(() => import("../projects/SettingsPage")) },
 ];

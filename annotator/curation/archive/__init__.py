@@ -1,0 +1,1 @@
+"""The project archive, which moves a project's work to another installation."""

@@ -1,0 +1,52 @@
+"""An uploaded archive becomes a project, which stays hidden until all of it is there."""
+
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from annotator.accounts.audit import audit
+from annotator.accounts.models import User
+from annotator.curation.archive import schema
+from annotator.curation.archive.header import create_hidden_project
+from annotator.curation.archive.loading import load_archive
+from annotator.curation.archive.reading import Reader, too_large
+from annotator.jobs.running import Running
+from annotator.projects.models import Membership, Project, Role
+
+
+def check_size(size: int) -> None:
+    if size > schema.MAX_FILE_BYTES:
+        limit = f"{schema.MAX_FILE_BYTES // 10**9} GB"
+        raise too_large(limit, f" {limit}")
+
+
+def _stored_name(project: Project) -> str:
+    return f"projects/{project.pk}/curation/arriving.zhupi"
+
+
+def receive_archive(file: UploadedFile, name: str, *, link_accounts: bool) -> Project:
+    """Check the header, and keep the file for `unpack_archive`."""
+    check_size(file.size or 0)
+    project = create_hidden_project(Reader(file).header, name, link_accounts=link_accounts)
+    file.seek(0)
+    default_storage.save(_stored_name(project), file)
+    return project
+
+
+def unpack_archive(project: Project, running: Running, *, by: User | None) -> int:
+    with default_storage.open(_stored_name(project)) as file:
+        sentences = load_archive(project, Reader(file), running.report)
+    default_storage.delete(_stored_name(project))
+    with transaction.atomic():
+        running.confirm()
+        Project.objects.filter(pk=project.pk).update(is_hidden=False)
+        if by:
+            Membership.objects.create(project=project, user=by, role=Role.MANAGER)
+        audit(
+            by,
+            project.pk,
+            "open-archive",
+            f"Created the project {project.name} from an archive",
+            f"从归档创建了项目“{project.name}”",
+        )
+    return sentences

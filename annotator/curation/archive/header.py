@@ -1,0 +1,107 @@
+"""Making a project, with its labels, guidelines, rounds and authors, from an archive's header."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from django.db import transaction
+from msgspec.structs import asdict
+
+from annotator.accounts.models import User
+from annotator.api.fields import Shape
+from annotator.curation.archive import schema
+from annotator.curation.archive.reading import damaged, too_large
+from annotator.labelling.models import Author, Round
+from annotator.projects.actions import create_project
+from annotator.projects.labels import COLOURS, MAX_LABELS, change_label
+from annotator.projects.models import Guidelines, Label, Project
+from annotator.projects.serializers import NewLabelSerializer, ProjectSettingsSerializer
+
+
+@transaction.atomic
+def create_hidden_project(header: schema.Header, name: str, *, link_accounts: bool) -> Project:
+    """Labels and authors are stored in the header's order, by which their old ids are mapped."""
+    _check_references(header)
+    settings = _valid(ProjectSettingsSerializer(data=header.settings))
+    settings["name"] = name or settings["name"]
+    project = create_project(settings["name"])
+    _add_labels(project, header.labels)
+    Project.objects.filter(pk=project.pk).update(
+        **settings,
+        is_hidden=True,
+        labels_version=max(header.labels_version, 1),
+        guidelines_version=header.guidelines_version,
+        round=header.round,
+    )
+    project.refresh_from_db()
+    Guidelines.objects.bulk_create(
+        Guidelines(project=project, **asdict(past)) for past in header.past_guidelines
+    )
+    Round.objects.bulk_create(Round(project=project, **asdict(r)) for r in header.rounds)
+    Author.objects.bulk_create(_authors(project, header.authors, link_accounts))
+    return project
+
+
+def _valid(serializer: Shape) -> dict[str, Any]:
+    if not serializer.is_valid():
+        name, problems = next(iter(serializer.errors.items()))
+        raise damaged(1, f"{name}: {problems[0] if isinstance(problems, list) else '?'}")
+    return dict(serializer.validated_data)
+
+
+def _check_references(header: schema.Header) -> None:
+    for numbers in (
+        [label.id for label in header.labels],
+        [author.id for author in header.authors],
+        [r.number for r in header.rounds],
+    ):
+        if len(set(numbers)) < len(numbers):
+            raise damaged(1, "an id is used twice.", "编号重复。")
+    if any(r.number > header.round for r in header.rounds) or any(
+        label.since_version > header.labels_version for label in header.labels
+    ):
+        raise damaged(1, "a round or a label is newer than its project.", "轮次或标签的版本有误。")
+    merges = {label.id: label.merged_into for label in header.labels}
+    while merges:  # peel off those that lead to no other; a circle or a dead end remains
+        ends = {pk for pk, into in merges.items() if into is None}
+        if not ends:
+            raise damaged(1, "merged labels lead to no label.", "合并的标签没有去向。")
+        merges = {
+            pk: None if into in ends else into for pk, into in merges.items() if pk not in ends
+        }
+
+
+def _add_labels(project: Project, labels: list[schema.Label]) -> None:
+    if sum(not label.retired for label in labels) > MAX_LABELS:
+        raise too_large(f"{MAX_LABELS} labels in use", f" {MAX_LABELS} 个在用标签")
+    new = {}
+    for label in labels:
+        fields = _valid(NewLabelSerializer(data=label.fields))
+        row = new[label.id] = Label(
+            project=project,
+            since_version=label.since_version,
+            retired=label.retired,
+            **{"colour": COLOURS[0]} | fields,
+        )
+        if label.retired:  # it may share its name and key with another
+            row.save()
+        else:
+            change_label(row, {})
+    for label in labels:
+        if label.retired and label.merged_into is not None:
+            Label.objects.filter(pk=new[label.id].pk).update(merged_into=new[label.merged_into])
+
+
+def _authors(project: Project, authors: list[schema.Author], link: bool) -> Iterator[Author]:
+    accounts = {user.username.lower(): user for user in User.objects.all()} if link else {}
+    taken: set[str] = set()
+    copies = count(2)
+    for author in authors:
+        user = accounts.pop(author.name.lower(), None) if author.had_account else None
+        name = author.name
+        # An account and an imported author may have had one name, and must stay two people.
+        while user is None and name in taken:
+            name = f"{author.name[:240]} ({next(copies)})"
+        if user is None:
+            taken.add(name)
+        yield Author(project=project, user=user, name=name)

@@ -1,0 +1,137 @@
+"""An archive is gzipped JSON lines: a `Header`, each `Document` with its `Sentence`s, an `End`.
+
+An archive is untrusted, so these types also say what is valid. Ids are the old installation's.
+"""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from annotator.corpus.spans import MAX_SPANS
+
+FORMAT = "zhupi-project"
+VERSION = 1
+
+MAX_FILE_BYTES = 10**9
+MAX_UNPACKED_BYTES = 20 * 10**9
+MAX_LINE_BYTES = 32 * 10**6
+MAX_SENTENCES = 10_000_000
+
+Id = Annotated[int, Meta(ge=0, le=2**53)]
+Number = Annotated[int, Meta(ge=0, le=2**30)]
+Time = Annotated[datetime, Meta(tz=True)]
+Name = Annotated[str, Meta(max_length=255)]
+Spans = Annotated[list[tuple[Number, Number, Id]], Meta(max_length=MAX_SPANS)]
+
+
+class Mark(Struct):
+    """What the header of every version has."""
+
+    format: str
+    version: int
+
+
+class Label(Struct):
+    id: Id
+    #: The fields that the API takes for a new label.
+    fields: dict[str, Any]
+    since_version: Number
+    retired: bool
+    merged_into: Id | None
+
+
+class Guidelines(Struct):
+    version: Number
+    text: str
+
+
+class Round(Struct):
+    number: Number
+    name: Annotated[str, Meta(max_length=100)]
+    guidelines_version: Number
+    started_at: Time
+
+
+class Author(Struct):
+    id: Id
+    name: Name
+    had_account: bool
+
+
+class Header(Mark):
+    #: The fields that the API takes for a project's settings.
+    settings: dict[str, Any]
+    labels_version: Number
+    guidelines_version: Number
+    round: Number
+    labels: Annotated[list[Label], Meta(max_length=10_000)]
+    past_guidelines: Annotated[list[Guidelines], Meta(max_length=10_000)]
+    rounds: Annotated[list[Round], Meta(max_length=10_000)]
+    authors: Annotated[list[Author], Meta(max_length=100_000)]
+    #: How many there were when the writing began.
+    sentences: Number
+
+
+class Annotation(Struct, omit_defaults=True, gc=False):
+    author: Id
+    spans: Spans
+    round: Number
+    labels_version: Number
+    guidelines_version: Number
+    created_at: Time
+    suggested: list[tuple[Number, Number, Id, float, Name]] | None = None
+    seconds: Annotated[float, Meta(ge=0)] | None = None
+    imported: bool = False
+    is_trusted: bool = False
+    is_check: bool = False
+
+
+class Decision(Struct, omit_defaults=True, gc=False):
+    author: Id
+    spans: Spans
+    #: How many of the sentence's annotations it took into account.
+    after: Number
+    labels_version: Number
+    created_at: Time
+    comment: str = ""
+    in_bulk: bool = False
+    undone_at: Time | None = None
+
+
+class Comment(Struct, omit_defaults=True, gc=False):
+    author: Id
+    text: str
+    created_at: Time
+    is_flag: bool = False
+
+
+class Document(Struct, tag="document", omit_defaults=True, gc=False):
+    digest: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+    name: str = ""
+    source: Name = ""
+    meta: dict[str, Any] | None = None
+
+
+class Sentence(Struct, tag="sentence", omit_defaults=True, gc=False):
+    """It belongs to the document before it. Its state and accepted spans follow from its work."""
+
+    text: Annotated[str, Meta(min_length=1)]
+    split: Literal["train", "dev", "test"]
+    offset: Number = 0
+    role: Annotated[str, Meta(max_length=20)] = ""
+    needed: Annotated[int, Meta(ge=0, le=2**15 - 1)] = 0
+    is_check: bool = False
+    accepted_at: Time | None = None
+    suggestions: list[tuple[Number, Number, Id, float]] | None = None
+    #: Each in the order in which they were made.
+    annotations: list[Annotation] = []
+    decisions: list[Decision] = []
+    comments: list[Comment] = []
+
+
+class End(Struct, tag="end"):
+    sentences: Number
+
+
+Row = Document | Sentence | End

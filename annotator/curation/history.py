@@ -1,0 +1,81 @@
+"""Everything that has been said about one sentence."""
+
+from typing import Any
+
+from annotator.corpus.models import Changeset, Sentence, hidden_changesets
+from annotator.corpus.reading import surroundings
+from annotator.projects.labels import LabelSet
+from annotator.projects.models import Project
+
+
+def history_of(project: Project, sentence: Sentence) -> dict[str, Any]:
+    """Events keep their spans as they were drawn, so they may name retired labels."""
+    labels = LabelSet(project)
+    events = [*_annotations(project, sentence), *_decisions(sentence), *_comments(sentence)]
+    document = sentence.document
+    return {
+        "id": sentence.pk,
+        "text": sentence.text,
+        "state": sentence.state,
+        "spans": labels.resolve(sentence.spans or ()),
+        "source": document.source,
+        "role": sentence.role,
+        "split": sentence.split,
+        "is_check": sentence.is_check,
+        "document": {
+            "id": document.pk,
+            "name": document.name,
+            "meta": document.meta or {},
+            "sentences": document.sentences.count(),
+        },
+        "surroundings": surroundings([sentence])[sentence.pk],
+        "events": sorted(events, key=lambda event: event["created_at"]),
+        "retired_labels": [label for label in labels.by_id.values() if label.retired],
+    }
+
+
+def _annotations(project: Project, sentence: Sentence) -> list[dict[str, Any]]:
+    rows = sentence.annotations.exclude(changeset__in=hidden_changesets(project))
+    return [
+        {
+            **_event("import" if row.changeset_id else "check" if row.is_check else "save", row),
+            "spans": row.spans,
+            "standing": "current" if row.is_current else "replaced",
+            "suggested": row.suggested,
+            "seconds": row.seconds,
+            "round": row.round,
+            "guidelines_version": row.guidelines_version,
+        }
+        for row in rows.select_related("author").order_by("id")
+    ]
+
+
+def _decisions(sentence: Sentence) -> list[dict[str, Any]]:
+    events, standing = [], "current"
+    for row in sentence.decisions.select_related("author", "changeset").order_by("-id"):
+        state = row.changeset.state if row.changeset else Changeset.State.APPLIED
+        if state not in (Changeset.State.APPLIED, Changeset.State.UNDONE):
+            continue
+        undone = row.undone_at or state == Changeset.State.UNDONE
+        events.append(
+            {
+                **_event("fix" if row.changeset else "decision", row),
+                "spans": row.spans,
+                "standing": "undone" if undone else standing,
+                "comment": row.comment,
+            }
+        )
+        if not undone:
+            standing = "replaced"
+    return events[::-1]
+
+
+def _comments(sentence: Sentence) -> list[dict[str, Any]]:
+    return [
+        {**_event("flag" if row.is_flag else "comment", row), "comment": row.text}
+        for row in sentence.comments.select_related("author").order_by("id")
+    ]
+
+
+def _event(kind: str, row: Any) -> dict[str, Any]:
+    return {"kind": kind, "author": row.author.name, "created_at": row.created_at}

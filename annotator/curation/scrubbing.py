@@ -1,0 +1,36 @@
+"""Making deleted words leave the database's files."""
+
+import time
+from collections.abc import Callable
+
+from django.db import connection
+
+from nermodels.messages import UserError
+
+CHECKPOINT_TRIES = 600
+
+
+def scrub(report: Callable[[], None]) -> None:
+    """Rewrite SQLite's file and empty its log. PostgreSQL's files are its operator's to scrub."""
+    if connection.vendor != "sqlite":
+        return
+    with connection.cursor() as cursor:
+        # `secure_delete` would miss the copies that earlier updates of a row left in free space.
+        cursor.execute("VACUUM")
+        # A checkpoint keeps writers out while it waits for readers, so it must not wait for long.
+        (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        for _ in range(CHECKPOINT_TRIES):
+            cursor.execute("PRAGMA busy_timeout = 200")
+            try:
+                blocked, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout = {patience}")
+            if not blocked:
+                return
+            report()
+            time.sleep(0.8)
+    raise UserError(
+        "The text is deleted, but a backup or another long reader kept it in the database's files. "
+        "Run this again when that has finished.",
+        "文本已删除，但备份或其他长时间的读取使其仍留在数据库文件中。请待其结束后重新运行。",
+    )

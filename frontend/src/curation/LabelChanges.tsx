@@ -1,0 +1,132 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, ok } from "../api/client";
+import { inProject, type Label, refreshProject, useProject } from "../app/project";
+import {
+  Badge,
+  Button,
+  Card,
+  ConfirmButton,
+  format,
+  JobProgress,
+  LabelChip,
+  Table,
+  t,
+} from "../ui";
+import { type Kind, LabelDialog, VERBS } from "./LabelDialog";
+import { useDashboard } from "./useDashboard";
+
+export function LabelTable() {
+  const { labels } = useProject();
+  const counts = useDashboard().data?.labels;
+  const [open, setOpen] = useState<{ kind: Kind; label: Label }>();
+  const kinds: Kind[] = labels.length > 1 ? ["rename", "merge", "delete"] : ["rename", "delete"];
+  return (
+    <Card
+      title={t("Rename, merge or delete a label", "重命名、合并或删除标签")}
+      lead={t(
+        "You see a preview first, and can undo it afterwards.",
+        "更改前可预览，更改后可撤销。",
+      )}
+    >
+      {labels.length === 0 ? (
+        <p className="muted">{t("Add labels in the settings.", "请在设置中添加标签。")}</p>
+      ) : (
+        <Table
+          rows={labels}
+          rowKey={(label) => label.id}
+          columns={[
+            { title: t("Label", "标签"), cell: (label) => <LabelChip label={label} /> },
+            { title: t("In files", "文件中的名称"), cell: (label) => <code>{label.name}</code> },
+            {
+              title: t("Entities", "实体数"),
+              numeric: true,
+              cell: ({ id }) => format.number(counts?.find((row) => row.label === id)?.entities),
+            },
+            {
+              title: "",
+              numeric: true,
+              cell: (label) => (
+                <span className="row">
+                  {kinds.map((kind) => (
+                    <Button key={kind} small onClick={() => setOpen({ kind, label })}>
+                      {VERBS[kind]}
+                    </Button>
+                  ))}
+                </span>
+              ),
+            },
+          ]}
+        />
+      )}
+      {open && <LabelDialog {...open} onClose={() => setOpen(undefined)} />}
+    </Card>
+  );
+}
+
+function Relabelling() {
+  const project = useProject();
+  const params = { path: { project_id: project.id }, query: { kind: "relabel", limit: 1 } };
+  const job = useQuery({
+    queryKey: ["project", project.id, "relabelling"],
+    queryFn: () => ok(api.GET("/api/projects/{project_id}/jobs", { params })),
+    refetchInterval: 3000,
+  }).data?.[0];
+  return job && <JobProgress key={job.id} project={project} id={job.id} />;
+}
+
+export function PastChanges() {
+  const project = useProject();
+  const { data: changes = [] } = useQuery({
+    queryKey: ["project", project.id, "label-changes"],
+    queryFn: () => ok(api.GET("/api/projects/{project_id}/label-changes", inProject(project))),
+    refetchInterval: ({ state }) => (state.data?.some((row) => row.unsettled) ? 1000 : false),
+  });
+  const undo = (change_id: number) =>
+    ok(
+      api.POST("/api/projects/{project_id}/label-changes/{change_id}/undo", {
+        params: { path: { project_id: project.id, change_id } },
+      }),
+    ).then(() => refreshProject(project));
+  if (changes.length === 0) return null;
+  return (
+    <Card title={t("Changes to labels", "标签更改记录")}>
+      {changes.some((change) => change.unsettled) && <Relabelling />}
+      <Table
+        rows={changes}
+        rowKey={(change) => change.id}
+        columns={[
+          { title: t("Change", "更改"), cell: (change) => change.summary },
+          { title: t("By", "操作人"), cell: (change) => change.created_by },
+          { title: t("When", "时间"), cell: (change) => format.dateTime(change.created_at) },
+          {
+            title: "",
+            numeric: true,
+            cell: ({ id, kind, summary, undone_at }) =>
+              undone_at ? (
+                <Badge>{t("Undone", "已撤销")}</Badge>
+              ) : (
+                <ConfirmButton
+                  small
+                  question={t("Undo this change?", "撤销此更改？")}
+                  detail={
+                    <div className="stack tight">
+                      <b>{summary}</b>
+                      {kind !== "rename" &&
+                        t(
+                          "The label and its spans come back. Sentences that people labelled without it go back to them, to be checked.",
+                          "该标签及其标注将恢复。期间在缺少该标签的情况下标注的句子，会退回给标注人复查。",
+                        )}
+                    </div>
+                  }
+                  action={() => undo(id)}
+                >
+                  {t("Undo", "撤销")}
+                </ConfirmButton>
+              ),
+          },
+        ]}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,92 @@
+import { can, useProject } from "../app/project";
+import { Empty, format, LinkButton, labelName, Notice, t } from "../ui";
+import type { Dashboard } from "./useDashboard";
+
+export function NoText() {
+  const project = useProject();
+  const base = `/projects/${project.id}`;
+  const title = t("No text yet", "还没有文本");
+  if (!can(project, "manager")) {
+    return (
+      <Empty title={title}>
+        {t("Ask the project's manager to import some.", "请联系项目负责人导入文本。")}
+      </Empty>
+    );
+  }
+  return (
+    <Empty
+      title={title}
+      action={
+        <>
+          <LinkButton kind="primary" href={`${base}/import`}>
+            {t("Import text", "导入文本")}
+          </LinkButton>
+          <LinkButton href={`${base}/settings?tab=labels`}>
+            {t("Check the labels", "查看标签")}
+          </LinkButton>
+          <LinkButton href={`${base}/settings?tab=members`}>
+            {t("Invite people", "邀请成员")}
+          </LinkButton>
+        </>
+      }
+    >
+      {t(
+        "Start by importing a spreadsheet of questions and answers, plain text, or files that are already labelled.",
+        "请先导入问答表格、纯文本或已标注的文件。",
+      )}
+    </Empty>
+  );
+}
+
+function Step({ href, action, children }: { href: string; action: string; children: string }) {
+  return (
+    <Notice>
+      <div className="row">
+        <span className="grow">{children}</span>
+        <LinkButton small href={href}>
+          {action}
+        </LinkButton>
+      </div>
+    </Notice>
+  );
+}
+
+export function NextSteps({ figures: { states, labels, days } }: { figures: Dashboard }) {
+  const project = useProject();
+  const base = `/projects/${project.id}`;
+  const manages = can(project, "manager");
+  const waiting = format.number(states.disputed + states.unreviewed);
+  const late = project.labels
+    .filter(({ id }) => labels.some((row) => row.label === id && row.unknown_in > 0))
+    .map(labelName);
+  return (
+    <>
+      {manages && labels.length === 0 && (
+        <Step href={`${base}/settings?tab=labels`} action={t("Add labels", "添加标签")}>
+          {t("There are no labels to mark the text with.", "还没有可用于标注的标签。")}
+        </Step>
+      )}
+      {labels.length > 0 && states.open > 0 && days.every((day) => day.answers === 0) && (
+        <Step href={`${base}/label`} action={t("Start labelling", "开始标注")}>
+          {t("Sentences are waiting to be labelled.", "有句子等待标注。")}
+        </Step>
+      )}
+      {states.disputed + states.unreviewed > 0 && (
+        <Step href={`${base}/review`} action={t("Review", "去审核")}>
+          {t(
+            `Sentences that await a reviewer's decision: ${waiting}.`,
+            `有 ${waiting} 句等待审核员裁定。`,
+          )}
+        </Step>
+      )}
+      {manages && late.length > 0 && (
+        <Step href={`${base}/maintenance`} action={t("Requeue", "重新分配")}>
+          {t(
+            `Some sentences were accepted before these labels existed: ${late.join(", ")}.`,
+            `部分句子在添加“${late.join("、")}”之前就已采纳。`,
+          )}
+        </Step>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import { useEffect, useRef } from "react";
+import { Link } from "wouter";
+import type { Schemas } from "../api/client";
+import { useProject } from "../app/project";
+import { Highlighted } from "../ui";
+import { StateBadge } from "./states";
+
+/** Finds words in an element's text, even where they run across the edge of a span. */
+function* rangesOf(words: string, element: Element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const places: [Node, number][] = [];
+  while (walker.nextNode()) {
+    const node = walker.currentNode as Text;
+    for (let at = 0; at < node.length; at++) places.push([node, at]);
+  }
+  const literal = new RegExp(words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "gi");
+  for (const match of (element.textContent ?? "").matchAll(literal)) {
+    const [first, last] = [places[match.index], places[match.index + match[0].length - 1]];
+    if (!first || !last) continue;
+    const range = new Range();
+    range.setStart(...first);
+    range.setEnd(last[0], last[1] + 1);
+    yield range;
+  }
+}
+
+interface Props {
+  sentences: Schemas["FoundSentence"][];
+  /** What was searched for, to be marked. */
+  words?: string;
+}
+
+export function SentenceList({ sentences, words }: Props) {
+  const project = useProject();
+  const list = useRef<HTMLOListElement>(null);
+  useEffect(() => {
+    if (!words || !sentences.length || !list.current || !CSS.highlights) return;
+    const texts = [...list.current.querySelectorAll(".highlighted")];
+    CSS.highlights.set("found", new Highlight(...texts.flatMap((x) => [...rangesOf(words, x)])));
+    return () => void CSS.highlights.delete("found");
+  }, [sentences, words]);
+  return (
+    <ol className="sentence-list" ref={list}>
+      {sentences.map(({ id, text, spans, state, source }) => (
+        <li key={id}>
+          <Link href={`/projects/${project.id}/sentences/${id}`}>
+            <span className="grow">
+              <Highlighted text={text} spans={spans} labels={project.labels} />
+            </span>
+            <span className="muted small sentence-source" title={source}>
+              {source}
+            </span>
+            <StateBadge state={state} />
+          </Link>
+        </li>
+      ))}
+    </ol>
+  );
+}

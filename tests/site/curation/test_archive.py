@@ -1,0 +1,248 @@
+import copy
+import gzip
+import json
+import random
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotator.accounts.models import AuditEntry
+from annotator.corpus.models import Document, Entity, Sentence
+from annotator.curation.archive import schema
+from annotator.curation.archive.writing import write_archive
+from annotator.labelling.acceptance import settle
+from annotator.labelling.assignments import set_checks, start_round
+from annotator.labelling.authors import author_of, imported_author
+from annotator.labelling.changesets import undo_changeset
+from annotator.labelling.decisions import decide, fix_in_bulk, undo_decision
+from annotator.labelling.models import Annotation, Comment, Decision, Round
+from annotator.projects.labels import LabelSet
+from annotator.projects.models import Guidelines, Label, Project
+from annotator.storage import stored_files
+
+ODD = '😀𬌗 \t\r\n\u2028"\\u0000头痛'
+
+
+@pytest.fixture(autouse=True)
+def _inside_a_transaction(monkeypatch):
+    monkeypatch.setattr("annotator.curation.tasks.scrub", lambda report: None)
+    monkeypatch.setattr("annotator.curation.pacing.REST", 0)
+
+
+@pytest.fixture
+def worked(project, manager, annotator, teammate, add, add_document, ids, run_jobs):
+    """The project, with every kind of work in it."""
+    author = author_of(project, manager.user)
+    imported_author(project, "annotator")
+    add_document(
+        ("头痛", [(0, 2, "symptom")]), "二", "三", name="q1", source="论坛", meta={"科": 1}
+    )
+    undo_changeset(add_document("撤销的")[0], by=None)
+    odd, decided, fixed, check = add(ODD, "胃痛", ("感冒", []), ("咳嗽", [(0, 2, "symptom")]))
+    Sentence.objects.filter(pk=odd.pk).update(suggestions=[[0, 1, ids["disease"], 0.5]])
+    shown = [{"start": 0, "end": 1, "label": ids["disease"], "confidence": 0.5, "source": "crf"}]
+    first = annotator.save(odd, (0, 1, "body_part"), suggested=shown, seconds=2.5).json()
+    start_round(project, "第二轮")
+    manager.patch("", {"guidelines": "新规范", "overlap_people": 2, "order": "file"})
+    project.refresh_from_db()
+    annotator.save(odd, (0, 2, "treatment"), base=first["save_id"])
+    annotator.post(f"sentences/{odd.pk}/comments", {"text": "拿不准"})
+    annotator.save(decided, (0, 1, "body_part"))
+    for end in (2, 1):
+        decided.refresh_from_db()
+        spans = [[0, end, ids["symptom"]]]
+        last = decide(
+            project, author, decided.pk, spans, revision=decided.revision, comment="按规范"
+        )
+    undo_decision(last)
+    teammate.save(decided, (0, 2, "disease"))  # reopens the decision
+    fix_in_bulk(project, author, "fix", [(fixed, [[0, 2, ids["disease"]]])])
+    fixed.refresh_from_db()
+    undo_changeset(fix_in_bulk(project, author, "fix", [(fixed, [])]), by=None)
+    set_checks(project, [check.pk], is_check=True)
+    teammate.save(check)
+    annotator.save(add("等第二个人", split="test")[0])
+    manager.post(f"labels/{ids['treatment']}/merge", {"into": ids["disease"]})
+    manager.post(f"labels/{ids['body_part']}/retire")
+    manager.post("labels", {"name": "body_part"})
+    run_jobs()
+    project.refresh_from_db()
+    return project
+
+
+def download(person, **query):
+    return b"".join(person.get("archive", query).streaming_content)
+
+
+def lines_of(archive):
+    return [json.loads(line) for line in gzip.decompress(archive).split(b"\n") if line]
+
+
+def packed(lines):
+    return gzip.compress("".join(json.dumps(line) + "\n" for line in lines).encode())
+
+
+@pytest.fixture
+def upload(admin, run_jobs):
+    """Return the new project, or the reason why there is none."""
+
+    def send(archive, name="副本", **fields):
+        body = {"file": SimpleUploadedFile("a.zhupi", archive), "name": name, **fields}
+        answer = admin.post("/api/archives", body, format="multipart")
+        if answer.status_code == 400:
+            return answer.json()["detail"]
+        run_jobs()
+        job = admin.get(f"/api/project-jobs/{answer.json()['id']}").json()
+        return job["error"] or Project.objects.get(pk=job["result"]["project"])
+
+    return send
+
+
+def contents(project):
+    """Every column but ids, with labels and authors by their place in order."""
+    labels = {pk: place for place, pk in enumerate(LabelSet(project).by_id)}
+    authors = list(project.author_set.order_by("id").values_list("pk", flat=True))
+    unmoved = {"id", "save_id", "revision", "through", "undone_at"}
+
+    def plain(row):
+        row = {k: v for k, v in row.items() if k not in unmoved}
+        for name in {"spans", "suggested", "suggestions"} & row.keys():
+            row[name] = row[name] and [[*s[:2], labels[s[2]], *s[3:]] for s in row[name]]
+        row["author"] = "author_id" in row and authors.index(row["author_id"])
+        row["label"] = labels.get(row.get("label_id") or row.get("merged_into_id"))
+        row["in_changeset"] = bool(row.get("changeset_id"))
+        return {k: v for k, v in row.items() if not k.endswith("_id")}
+
+    tables = [
+        *(model.objects.of(project).order_by("id") for model in (Document, Sentence)),
+        *(
+            model.objects.filter(project=project).order_by("id")
+            for model in (Label, Guidelines, Round)
+        ),
+        Entity.objects.of(project).order_by("sentence", "start"),
+        Annotation.objects.of(project).order_by("sentence", "id"),
+        *(
+            model.objects.filter(project=project).order_by("sentence", "id")
+            for model in (Decision, Comment)
+        ),
+    ]
+    assert all(tables)
+    settings = Project.objects.filter(pk=project.pk).values().get() | {"name": 0, "created_at": 0}
+    return [plain(settings), *([plain(row) for row in table.values()] for table in tables)]
+
+
+@pytest.mark.parametrize("batch", [2, 1000])
+def test_everything_arrives(worked, manager, upload, batch, monkeypatch):
+    monkeypatch.setattr("annotator.curation.archive.reading.BATCH_ROWS", batch)
+    arrived = upload(download(manager, metadata=True))
+    expected = contents(worked)
+    assert {row["state"] for row in expected[2]} == {"open", "partial", "disputed", "accepted"}
+    assert contents(arrived) == expected
+    settle(arrived, Sentence.objects.of(arrived).values_list("pk", flat=True))
+    assert contents(arrived) == expected  # so its decisions stand, or not, as they did
+    authors = arrived.author_set.order_by("id").values_list("name", "user")
+    names = ["manager", "annotator", "file", "annotator (2)", "teammate"]
+    assert list(authors) == [(name, None) for name in names]
+    assert {"export", "open-archive"} <= set(AuditEntry.objects.values_list("action", flat=True))
+    assert list(stored_files()) == []
+
+
+def test_metadata_and_accounts_only_on_request(worked, manager, annotator, upload):
+    archive = download(manager)
+    assert "科".encode() not in gzip.decompress(archive).split(b"\n", 1)[1]
+    assert "already a project" in upload(archive, name="")
+    arrived = upload(archive, link_accounts=True)
+    assert Annotation.objects.filter(project=arrived, author__user=annotator.user).count() == 4
+    assert [member.user.username for member in arrived.membership_set.all()] == ["admin"]
+
+
+def test_work_during_a_download_is_left_for_the_next(worked, person, upload, monkeypatch):
+    monkeypatch.setattr("annotator.bulk.batched.__defaults__", (1,))
+    before, stream = contents(worked), write_archive(worked, metadata=True)
+    start = next(stream)
+    person("late", "annotator").save(Sentence.objects.get(text="二"))
+    assert len(contents(upload(start + b"".join(stream)))[7]) == len(before[7])
+
+
+def annotation(lines):
+    return lines[2]["annotations"][0]
+
+
+def circle(lines):
+    for label in lines[0]["labels"]:
+        label.update(retired=True, merged_into=lines[0]["labels"][0]["id"])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda x: x[0].update(version=2, labels="new"), "newer Zhupi"),
+        (lambda x: x[0].update(format="other"), "not a project archive"),
+        (lambda x: x[0].update(sentences=10**8), "at most 10,000,000 sentences"),
+        (lambda x: x[0]["settings"].update(overlap_share=7), "overlap_share"),
+        (lambda x: x[0]["labels"][0]["fields"].update(colour="url(x)"), "colour"),
+        (lambda x: x[0]["labels"][0]["fields"].update(name="symptom"), "already a label"),
+        (lambda x: x[0]["labels"][0].update(merged_into=10**9), "lead to no label"),
+        (circle, "lead to no label"),
+        (lambda x: x[0]["authors"].append(x[0]["authors"][0]), "used twice"),
+        (lambda x: annotation(x)["spans"][0].__setitem__(1, 99), "line 3: Span 0–99"),
+        (lambda x: annotation(x)["spans"].append(annotation(x)["spans"][0]), "overlaps"),
+        (lambda x: annotation(x)["spans"][0].__setitem__(2, 10**9), "has the id 1000000000"),
+        (lambda x: annotation(x).update(author=10**9), "has the id 1000000000"),
+        (lambda x: annotation(x).update(created_at="0001-01-01T00:00:00+08:00"), "impossible"),
+        (lambda x: x[2].update(text="a\0"), "NUL"),
+        (lambda x: x[2].update(text="\ud800"), "line 3"),
+        (lambda x: x[1].update(meta={"a": 10**30}), "line 2"),
+        (lambda x: x.pop(1), "has no document"),
+        (lambda x: x.pop(3), "missing or extra"),
+        (lambda x: x.append(x[2]), "missing or extra"),
+        (lambda x: x.pop(), "stops short"),
+    ],
+)
+def test_a_spoiled_archive_leaves_nothing(add, manager, admin, upload, spoil, reason):
+    add(("头痛", [(0, 2, "symptom")]))
+    lines = lines_of(download(manager))
+    lines.insert(3, {"type": "sentence", "text": "二", "split": "train"})
+    lines[-1]["sentences"] = 2
+    spoil(lines)
+    assert reason in upload(packed(lines))
+    assert len(admin.get("/api/projects").json()) == Sentence.objects.count() == 1
+    assert list(stored_files()) == []
+    assert not Project.objects.filter(name="副本").exists()
+
+
+def test_wrong_and_broken_files(add, manager, upload, monkeypatch):
+    add(*[str(random.Random(n).random()) for n in range(2000)])
+    archive = download(manager)
+    for wrong in (b"PK\3\4", "头痛".encode(), gzip.compress(b"[" * 10**5), gzip.compress(b"")):
+        assert "not a project archive" in upload(wrong)
+    assert "stops short" in upload(archive[:-9])
+    assert "CRC" in upload(archive[:-8] + bytes(4) + archive[-4:])
+    header = gzip.decompress(archive).split(b"\n")[0] + b"\n"
+    assert "32 MB in one line" in upload(gzip.compress(header + b" " * 33 * 10**6, 1))
+    monkeypatch.setattr(schema, "MAX_UNPACKED_BYTES", 10**5)
+    assert "when unpacked" in upload(archive)
+    monkeypatch.setattr(schema, "MAX_FILE_BYTES", 100)
+    assert "at most" in upload(archive)
+
+
+def test_any_wrong_value_gets_a_clear_answer(worked, manager, admin, upload):
+    chance, original = random.Random(0), lines_of(download(manager, metadata=True))
+    values = [None, -1, 0, 1, 2**31, 2**70, 1e308, "", "x" * 300, [], {}, [[]], True]
+
+    def places(value):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            if isinstance(value[key], dict | list):
+                yield from places(value[key])
+
+    for turn in range(40):
+        lines = copy.deepcopy(original)
+        holder, key = chance.choice(list(places(lines)))
+        holder[key] = chance.choice(values)
+        outcome = upload(packed(lines), name=str(turn))
+        if isinstance(outcome, str):
+            assert "unexpected" not in outcome
+        else:
+            admin.project = outcome
+            assert admin.get("dashboard").json()["total"] == 8
