@@ -19,7 +19,7 @@ from nermodels.metrics.counts import compare
 from nermodels.quality.comparisons import Reading, compare_sentence
 from nermodels.spans import Span
 
-BATCH = 200
+BATCH = 500
 
 
 class Work(NamedTuple):
@@ -61,9 +61,9 @@ def catch_up(
     return True
 
 
-@transaction.atomic
 def _compare(project: Project, ids: list[int]) -> None:
-    lock(project)  # or a slower request could store an older comparison over this one
+    sentences = Sentence.objects.filter(pk__in=ids)
+    fields = list(sentences.values_list("pk", "revision", "text", "spans", "labels_version"))
     labels = LabelSet(project)
     work = current_work(ids, labels)
     decisions = Decision.objects.of(project).filter(sentence__in=ids, undone_at=None)
@@ -75,10 +75,7 @@ def _compare(project: Project, ids: list[int]) -> None:
     }
     comparisons: list[tuple[Any, ...]] = []
     grades: list[Grade] = []
-    fields = Sentence.objects.filter(pk__in=ids).values_list(
-        "pk", "text", "spans", "labels_version"
-    )
-    for pk, text, spans, version in fields:
+    for pk, _, text, spans, version in fields:
         readings = [each.reading for each in work[pk] if not each.is_check]
         if len(readings) > 1:
             packed = compare_sentence(pk, text, readings, labels.ids.__getitem__)
@@ -87,10 +84,16 @@ def _compare(project: Project, ids: list[int]) -> None:
             accepted = Reading(0, labels.named(spans), unknown_labels=labels.unknown_at(version))
             for grade in _grades(work[pk], accepted, decided.get(pk), len(readings) > 1):
                 grades.append(Grade(project=project, sentence_id=pk, **grade))
-    for model in (Comparison, Grade):
-        model.objects.filter(sentence__in=ids).delete()
-    insert_rows(Comparison, "sentence_id project_id pairs spans characters", comparisons)
-    Grade.objects.bulk_create(grades)
+    # The lock is held only to write. A sentence that changed meanwhile is left to the next call.
+    with transaction.atomic():
+        lock(project)
+        now = set(sentences.values_list("pk", "revision"))
+        unchanged = {row[0] for row in fields if row[:2] in now}
+        for model in (Comparison, Grade):
+            model.objects.filter(sentence__in=unchanged).delete()
+        columns = "sentence_id project_id pairs spans characters"
+        insert_rows(Comparison, columns, (row for row in comparisons if row[0] in unchanged))
+        Grade.objects.bulk_create(grade for grade in grades if grade.sentence_id in unchanged)
 
 
 def current_work(ids: Sequence[int], labels: LabelSet) -> defaultdict[int, list[Work]]:

@@ -66,7 +66,9 @@ def workloads(project: Project) -> list[dict[str, Any]]:
 
 
 def rounds_of(project: Project) -> list[Round]:
-    first = Round(number=1, guidelines_version=1, started_at=project.created_at)
+    earliest = Annotation.objects.filter(project=project, changeset=None).order_by("id")
+    version = earliest.values_list("guidelines_version", flat=True).first() or 1
+    first = Round(number=1, guidelines_version=version, started_at=project.created_at)
     return [first, *Round.objects.filter(project=project).order_by("number")]
 
 
