@@ -26,7 +26,7 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[dict[str, Any]]
     authors = {author.pk: author for author in project.author_set.all()}
     around = surroundings(list(sentences.values()))
     standing = Decision.objects.of(project).filter(sentence__in=sentences, undone_at=None)
-    decisions = {
+    decisions: dict[int, dict[str, Any]] = {
         row["sentence"]: {**row, "spans": labels.resolve(row["spans"])}
         for row in standing.order_by("id").values(
             "id", "sentence", "spans", "comment", "created_at", "through", by=F("author__name")

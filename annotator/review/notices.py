@@ -27,7 +27,8 @@ def update_notices(project: Project) -> None:
                 project=project,
                 round=project.round,
                 kind=kind,
-                **{"label_id" if kind == Notice.Kind.LABEL else "author_id": subject},
+                label_id=subject if kind == Notice.Kind.LABEL else None,
+                author_id=None if kind == Notice.Kind.LABEL else subject,
                 defaults={"f1": f1, "sentences": sentences},
             )[0].pk
             for kind, subject, f1, sentences in figures

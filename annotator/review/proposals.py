@@ -1,6 +1,7 @@
 """The merge model of each project, refitted as its disputes accumulate."""
 
 import time
+from datetime import datetime
 
 from annotator.corpus.models import Sentence
 from annotator.projects.labels import LabelSet
@@ -14,18 +15,19 @@ from nermodels.quality.merge import Merger
 SENTENCES = 500
 SECONDS = 600
 
-_fitted: dict[int, tuple[float, int, Merger]] = {}
+_fitted: dict[tuple[int, datetime], tuple[float, int, Merger]] = {}
 
 
 def merger_of(project: Project, labels: LabelSet) -> Merger:
     shared = Comparison.objects.filter(project=project).order_by("-sentence")
     ids = list(shared.values_list("sentence", flat=True)[:SENTENCES])
-    fitted_at, size, merger = _fitted.get(project.pk, (0.0, 0, Merger()))
+    key = project.pk, project.created_at  # a restored database may reuse an id
+    fitted_at, size, merger = _fitted.get(key, (0.0, 0, Merger()))
     if time.monotonic() - fitted_at > SECONDS or not size <= len(ids) <= size * 1.2:
         work = current_work(ids, labels)
         merger = Merger.fit(
             Item(text, {str(w.reading.person): w.reading.spans for w in work[pk] if not w.is_check})
             for pk, text in Sentence.objects.filter(pk__in=ids).values_list("pk", "text")
         )
-        _fitted[project.pk] = time.monotonic(), len(ids), merger
+        _fitted[key] = time.monotonic(), len(ids), merger
     return merger

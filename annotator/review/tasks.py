@@ -1,5 +1,9 @@
-from django.db.models import F, Q
+from datetime import timedelta
 
+from django.db.models import F, Q
+from django.utils import timezone
+
+from annotator.accounts.models import User
 from annotator.corpus.clock import read_clock
 from annotator.corpus.models import Clock
 from annotator.corpus.reading import accepted
@@ -19,11 +23,11 @@ def _project(running: Running) -> Project:
     return Project.objects.get(pk=running.job.project_id or 0)
 
 
-def once(kind: JobKind, project: Project) -> Job:
+def once(kind: JobKind, project: Project, by: User | None = None) -> Job:
     """The project's unfinished job of a kind, started if there is none."""
     key = f"{kind.name}-{project.pk}"
     unfinished = Job.objects.filter(key=key, state__in=Job.UNFINISHED).order_by("id").first()
-    return unfinished or submit(kind, project.pk, key=key)
+    return unfinished or submit(kind, project.pk, by=by, key=key)
 
 
 @periodic(seconds=300)
@@ -67,9 +71,15 @@ def refresh_comparisons(project: Project) -> Job | None:
 def refresh_terms(project: Project) -> Job | None:
     from annotator.review.terms import list_varied_terms
 
-    if standing_of(project).terms_revision == read_clock(project).revision:
+    listed, clock = standing_of(project).terms_revision, read_clock(project)
+    if listed == clock.revision:
         return None
-    if accepted(project)[SEARCHED_AT_ONCE:].exists():
-        return once(search_terms, project)
-    list_varied_terms(project)
-    return None
+    if not accepted(project)[SEARCHED_AT_ONCE:].exists():
+        list_varied_terms(project)
+        return None
+    # While people label, the list is stale as soon as it is made. Only a bulk change is urgent.
+    done = Job.objects.filter(project_id=project.pk, kind=search_terms.name, state=Job.State.DONE)
+    recent = done.filter(finished_at__gt=timezone.now() - timedelta(minutes=5))
+    return (
+        None if listed >= clock.bulk_revision and recent.exists() else once(search_terms, project)
+    )

@@ -2,7 +2,7 @@ import argparse
 import sys
 
 from nermodels.cli.output import open_output
-from nermodels.cli.reports import add_report_arguments, write_report
+from nermodels.cli.reports import add_report_arguments, print_notes, write_report
 from nermodels.formats import Report
 from nermodels.messages import UserError
 from nermodels.quality.agreement import measure_items
@@ -24,8 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     report = Report()
     items = read_items(args.files, report=report)
-    for line in report.lines():
-        print(line, file=sys.stderr)
+    print_notes(report)
     if lone := sum(len(item.readings) == 1 for item in items):
         print(f"Sentences that only one annotator labelled, left out: {lone:,}", file=sys.stderr)
     if not args.html:

@@ -1,7 +1,7 @@
 import argparse
-import sys
 
 from nermodels.cli.output import add_output_argument, open_output
+from nermodels.cli.reports import print_notes
 from nermodels.formats import Report, write_records
 from nermodels.quality.files import read_items
 from nermodels.quality.merge import merge_items
@@ -19,5 +19,4 @@ def run(args: argparse.Namespace) -> None:
     items = read_items(args.files, report=report)
     with open_output(args.output) as stream:
         write_records(merge_items(items), stream, "jsonl")
-    for line in report.lines():
-        print(line, file=sys.stderr)
+    print_notes(report)

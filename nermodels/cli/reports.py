@@ -1,15 +1,23 @@
-"""The `--json` and `-o` options of commands that print a report."""
+"""What commands that print a report share."""
 
 import argparse
+import sys
 
 import orjson
 
 from nermodels.cli.output import add_output_argument, open_output
+from nermodels.formats import Report
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="write the report as JSON")
     add_output_argument(parser)
+
+
+def print_notes(report: Report) -> None:
+    """Say what reading repaired or left out."""
+    for line in report.lines():
+        print(line, file=sys.stderr)
 
 
 def write_report(args: argparse.Namespace, report: object, text: str) -> None:

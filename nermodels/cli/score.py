@@ -2,8 +2,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from nermodels.cli.reports import add_report_arguments, write_report
-from nermodels.formats import read_records
+from nermodels.cli.reports import add_report_arguments, print_notes, write_report
+from nermodels.formats import Report, read_records
 from nermodels.messages import UserError
 from nermodels.metrics.evaluation import evaluate
 from nermodels.metrics.pairing import pair_predictions
@@ -20,15 +20,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    gold = list(read_records(args.gold))
+    report = Report()
+    gold, answers = (
+        list(read_records(path, report=report)) for path in (args.gold, args.predicted)
+    )
+    print_notes(report)
     unlabelled = sum(record.spans is None for record in gold)
     if unlabelled == len(gold):
         raise UserError(
             f"{args.gold} has no labelled record. Give the gold file first.",
             f"{args.gold} 中没有已标注的记录。请把标准文件放在前面。",
         )
+    if all(r.spans is None and r.model is None and not r.suggestions for r in answers):
+        raise UserError(
+            f"{args.predicted} holds texts but no predictions.",
+            f"{args.predicted} 中只有文本，没有预测。",
+        )
     if unlabelled:
         print(f"Left out {unlabelled:,} gold records that are not labelled.", file=sys.stderr)
-    predicted = pair_predictions(gold, read_records(args.predicted))
+    predicted = pair_predictions(gold, answers)
     evaluation = evaluate(gold, predicted, examples=args.examples)
     write_report(args, evaluation, evaluation_to_text(evaluation))

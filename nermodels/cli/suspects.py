@@ -1,9 +1,9 @@
 import argparse
-import sys
 from dataclasses import replace
 
 import nermodels
 from nermodels.cli.output import add_output_argument, open_output
+from nermodels.cli.reports import print_notes
 from nermodels.formats import Report, read_records, write_records
 from nermodels.formats.jsonl import dump_line
 from nermodels.quality.suspects import Suspect, find_suspects
@@ -24,8 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     report = Report()
     records = list(read_records(*args.files, report=report))
-    for line in report.lines():
-        print(line, file=sys.stderr)
+    print_notes(report)
     with open_output(args.output) as stream:
         if args.strings:
             for each in find_inconsistencies([r for r in records if r.spans is not None]):

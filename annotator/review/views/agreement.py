@@ -2,10 +2,10 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.translation import get_language
 from rest_framework import serializers as s
 
 from annotator.accounts.audit import audit
+from annotator.api.errors import say
 from annotator.api.fields import IdField, PageQuery, Shape, page_of
 from annotator.api.views import Access, endpoint
 from annotator.projects.access import ProjectView
@@ -130,7 +130,7 @@ class PairReport(ProjectView):
                 "正在比对标注，请稍后再试。",
             )
         page = "".join(
-            pair_report(self.project, first, second, query.get("language", get_language()))
+            pair_report(self.project, first, second, query.get("language", say("en", "zh")))
         )
         audit(
             self.user,

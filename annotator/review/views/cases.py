@@ -2,9 +2,9 @@ from typing import Any
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
-from django.utils.translation import get_language
 from rest_framework import serializers as s
 
+from annotator.api.errors import say
 from annotator.api.fields import IdField, PageQuery, Shape, page_of
 from annotator.api.views import Access, endpoint
 from annotator.corpus.spans import SpanSerializer, spans_field
@@ -67,7 +67,7 @@ class Case(AuthorView):
             decision = queue.resolve(self.sentence(sentence_id), self.author, **data)
             if as_example:
                 add_example(
-                    self.project, self.sentence(sentence_id), data["comment"], get_language()
+                    self.project, self.sentence(sentence_id), data["comment"], say("en", "zh")
                 )
         return decision
 

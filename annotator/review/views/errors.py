@@ -210,7 +210,7 @@ class Suspects(AuthorView):
     @endpoint(Access.REVIEWER, returns=JobSerializer, status=202)
     def post(self) -> Job:
         """Search again."""
-        return once(search_suspects, self.project)
+        return once(search_suspects, self.project, self.user)
 
 
 class Dismissal(AuthorView):
