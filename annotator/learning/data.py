@@ -1,23 +1,23 @@
 """Which of a project's sentences teach, which test, and which wait."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from annotator.bulk import batched
 from annotator.corpus.models import Sentence, Split
-from annotator.corpus.reading import accepted, as_records
+from annotator.corpus.reading import accepted, as_records, scan
 from annotator.projects.models import Project
 from nermodels.records import Record
-from nermodels.suggestions.retraining import scorable
+from nermodels.suggestions.retraining import Tier, scorable, training_records
+
+#: More sentences than the quick model or the live lexicon has room for, unless they are very short.
+LATEST = 10_000
 
 
 def teaching(project: Project) -> QuerySet[Sentence]:
     return accepted(project).exclude(split=Split.TEST)
-
-
-def held_out(project: Project) -> QuerySet[Sentence]:
-    return accepted(project).filter(split=Split.TEST)
 
 
 def pool_from(project: Project, lot: float) -> Iterator[tuple[int, str]]:
@@ -34,14 +34,32 @@ def pool_from(project: Project, lot: float) -> Iterator[tuple[int, str]]:
 
 @dataclass(frozen=True)
 class Snapshot:
-    records: list[Record]
+    records: Sequence[Record]
     dev: list[Record]
     held_out: list[Record]
 
 
-def take_snapshot(project: Project) -> Snapshot:
-    records, dev, tests = (
-        list(as_records(project, accepted(project).filter(split=split)))
-        for split in (Split.TRAIN, Split.DEV, Split.TEST)
+def take_snapshot(project: Project, tier: Tier = Tier.MAIN) -> Snapshot:
+    train, dev, tests = (
+        accepted(project).filter(split=split) for split in (Split.TRAIN, Split.DEV, Split.TEST)
     )
-    return Snapshot(records, dev, scorable(tests, [*records, *dev]))
+    records = as_records(project, train) if tier == Tier.MAIN else latest(project, train)
+    to_score = list(as_records(project, tests))
+    wanted = {record.text for record in to_score}
+    repeated = (text for _, text in scan(teaching(project), "text") if text in wanted)
+    return Snapshot(
+        training_records(tier, list(records)),
+        list(as_records(project, dev)),
+        scorable(to_score, repeated if wanted else ()),
+    )
+
+
+def latest(project: Project, sentences: QuerySet[Sentence], most: int = LATEST) -> list[Record]:
+    """The newest of some sentences, oldest first. Any work in the site is newer than an import."""
+    ids = list(sentences.order_by("-revision", "-pk").values_list("pk", flat=True)[:most])
+    found = {
+        record.id: record
+        for batch in batched(ids)
+        for record in as_records(project, Sentence.objects.filter(pk__in=batch))
+    }
+    return [found[pk] for pk in reversed(ids) if pk in found and found[pk].spans is not None]

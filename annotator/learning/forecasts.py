@@ -1,24 +1,25 @@
 """Pre-annotation: the head of the queue first and often, and then the whole pool in blocks."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, islice
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q
 
 from annotator.bulk import batched
 from annotator.corpus.clock import lock, read_clock
 from annotator.corpus.hashes import lot_of
-from annotator.corpus.models import Entity, Sentence, Split
+from annotator.corpus.models import Sentence, Split
 from annotator.jobs.running import Running
 from annotator.labelling.models import Claim
 from annotator.labelling.queue import open_in_order
-from annotator.learning.data import pool_from
-from annotator.learning.models import Forecast, Tier, Upkeep, Version
+from annotator.learning.data import latest, pool_from, teaching
+from annotator.learning.models import Forecast, Upkeep, Version
 from annotator.learning.versions import served
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
-from nermodels.suggestions.retraining import within
+from nermodels.suggestions.retraining import Tier, within
 
 #: The head is refilled to `AHEAD` sentences when fewer than `LOW` of them are ready.
 AHEAD, LOW = 200, 60
@@ -27,7 +28,7 @@ BLOCK = 2000
 
 
 def _stamp(serving: dict[str, Version]) -> dict[str, int]:
-    return {tier: serving[tier].number if tier in serving else 0 for tier in Tier.values}
+    return {tier: serving[tier].number if tier in serving else 0 for tier in Tier}
 
 
 def _stale_head(project: Project, serving: dict[str, Version], size: int) -> list[int]:
@@ -111,7 +112,7 @@ def _order_head(running: Running, project: Project, serving: dict[str, Version])
     window = within(pool, selection.WINDOW_CHARACTERS)
     texts = [text for _, text in window]
     predictions = list(predict(chooser, texts, labels, running.report))
-    order = selection.choose(texts, predictions, _label_counts(project, labels))
+    order = selection.choose(texts, predictions, _label_counts(project))
     ids = [window[position][0] for position in order]
     _forecast(running, project, serving, ids[:LOW])  # none reaches the head without suggestions
     with transaction.atomic():
@@ -124,13 +125,9 @@ def _order_head(running: Running, project: Project, serving: dict[str, Version])
         )
 
 
-def _label_counts(project: Project, labels: LabelSet) -> dict[str, int]:
-    taught: QuerySet[Entity] = Entity.objects.of(project).exclude(sentence__split=Split.TEST)
-    counts = dict.fromkeys(labels.ids, 0)
-    for pk in taught.values_list("label_id", flat=True).order_by("-pk")[:20_000]:
-        if pk in labels.names:
-            counts[labels.names[pk]] += 1
-    return counts
+def _label_counts(project: Project) -> Counter[str]:
+    records = latest(project, teaching(project), 2000)
+    return Counter(span.label for record in records for span in record.spans or ())
 
 
 def _forecast(

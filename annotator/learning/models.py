@@ -6,14 +6,10 @@ from django.utils import timezone
 from annotator.corpus.models import Sentence
 from annotator.jobs.models import Job
 from annotator.projects.models import Project
-from nermodels.suggestions.retraining import DEFAULT_MODEL
+from nermodels.suggestions.retraining import DEFAULT_MODEL, Tier
 
-
-class Tier(models.TextChoices):
-    """A project serves at most one model of each tier, and pools what they find."""
-
-    QUICK = "quick"
-    MAIN = "main"
+#: A project serves at most one model of each tier, and pools what they find.
+TIERS = [(tier.value, tier.value) for tier in Tier]
 
 
 class Plan(models.Model):
@@ -61,7 +57,7 @@ class Run(models.Model):
 class Version(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="model_versions")
     number = models.PositiveIntegerField()
-    tier = models.CharField(max_length=5, choices=Tier)
+    tier = models.CharField(max_length=5, choices=TIERS)
     model = models.CharField(max_length=50)
     encoder = models.CharField(max_length=300, blank=True)
     #: A zip of the model's folder, in storage. Blank once it has been pruned.

@@ -4,7 +4,7 @@ from annotator.api.errors import say
 from annotator.api.fields import IdField, MessageField, ModelShape, PageQuery, Shape
 from annotator.corpus.spans import SuggestionSerializer
 from annotator.jobs.serializers import JobSerializer
-from annotator.learning.models import Plan, TermList, Tier, Version
+from annotator.learning.models import TIERS, Plan, TermList, Version
 from annotator.learning.verdicts import explain
 from nermodels import MODELS
 
@@ -49,7 +49,7 @@ class ModelVersionSerializer(ModelShape):
 
 
 class VersionQuery(PageQuery):
-    tier = serializers.ChoiceField(Tier.choices, required=False)
+    tier = serializers.ChoiceField(TIERS, required=False)
 
 
 class ModelConfusionSerializer(Shape):

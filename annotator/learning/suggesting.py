@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from annotator.corpus.clock import changed_since, read_clock
 from annotator.corpus.models import Sentence, Split
 from annotator.labelling.presenting import Suggested, imported_suggestions
-from annotator.learning.data import teaching
+from annotator.learning.data import LATEST, latest, teaching
 from annotator.learning.models import Forecast
 from annotator.learning.terms import labelled_terms
 from annotator.prepared import prepared
@@ -21,8 +21,6 @@ from nermodels.records import Record
 from nermodels.spans import Suggestion, keep_disjoint
 from nermodels.suggestions.lexicon import LiveLexicon
 
-#: About as many sentences as the lexicon remembers.
-LATEST = 10_000
 #: Nearly always, fewer sentences than this have changed since the last request.
 FEW = 5
 
@@ -66,41 +64,34 @@ class _Memory:
         basis = clock.bulk_revision, labels.names
         if basis != self._basis:
             self._lexicon = LiveLexicon(labelled_terms(project, labels))
-            # What people saved comes last, so that it outweighs and outlasts what was imported.
-            self._learn(_rows(teaching(project).filter(revision=0).order_by("-pk")), labels)
-            self._learn(_changes(project, 0), labels)
+            self._lexicon.accept((r.id, r) for r in latest(project, teaching(project)))
         elif clock.revision != self._revision:
             self._learn(_changes(project, self._revision), labels)
         self._basis, self._revision = basis, clock.revision
         return self._lexicon
 
-    def _learn(self, latest_first: Sequence[Any], labels: LabelSet) -> None:
+    def _learn(self, latest_first: Sequence[Sentence], labels: LabelSet) -> None:
         unknown_at = lru_cache(labels.unknown_at)
 
-        def record(row: Any) -> Record | None:
+        def record(row: Sentence) -> Record | None:
             if row.spans is None or row.split == Split.TEST:
                 return None
             unknown = unknown_at(row.labels_version)
             return Record(row.text, labels.named(row.spans), unknown_labels=unknown)
 
-        self._lexicon.accept((row.id, record(row)) for row in reversed(latest_first))
+        self._lexicon.accept((row.pk, record(row)) for row in reversed(latest_first))
 
 
-def _changes(project: Project, revision: int) -> Sequence[Any]:
-    latest = _latest_changes(project)
-    if len(latest) < FEW or latest[-1].revision <= revision:
-        return [sentence for sentence in latest if sentence.revision > revision]
-    return _rows(changed_since(project, revision).order_by("-revision"))
+def _changes(project: Project, revision: int) -> Sequence[Sentence]:
+    few = _latest_changes(project)
+    if len(few) < FEW or few[-1].revision <= revision:
+        return [sentence for sentence in few if sentence.revision > revision]
+    return list(changed_since(project, revision).order_by("-revision")[:LATEST])
 
 
 @prepared
 def _latest_changes(project: Project) -> QuerySet[Sentence]:
     return changed_since(project, 0).order_by("-revision")[:FEW]
-
-
-def _rows(sentences: QuerySet[Sentence]) -> list[Any]:
-    fields = "id", "text", "spans", "labels_version", "split"
-    return list(sentences.values_list(*fields, named=True)[:LATEST])
 
 
 @lru_cache(maxsize=8)

@@ -12,7 +12,7 @@ from django.db import transaction
 from annotator.corpus.clock import lock, read_clock
 from annotator.jobs.running import Running
 from annotator.learning import versions, weights
-from annotator.learning.data import pool_from, take_snapshot
+from annotator.learning.data import pool_from, take_snapshot, teaching
 from annotator.learning.models import Plan, Run, Version
 from annotator.learning.processes.pipes import Child
 from annotator.learning.terms import all_terms
@@ -32,14 +32,14 @@ def train_version(
     diary = _Diary(running, project, echo=echo)
     diary.note("Reading the accepted sentences", "正在读取已确认的句子")
     revision, labels = read_clock(project).revision, LabelSet(project)
-    data, serving = take_snapshot(project), versions.served(project)
-    lesson: dict[str, Any] = {"terms": all_terms(project)}
-    lesson["records"] = retraining.training_records(tier, data.records)
+    sentences, serving = teaching(project).count(), versions.served(project)
+    data = take_snapshot(project, tier)
+    lesson: dict[str, Any] = {"records": data.records, "terms": all_terms(project)}
     if tier == Tier.MAIN:
         pool = ((text, text) for _, text in pool_from(project, 0))
         lesson["unlabelled"] = retraining.within(pool, retraining.UNLABELLED_CHARACTERS)
         lesson["encoder"] = _encoder(project, model)
-    count, tests = len(lesson["records"]), len(data.held_out)
+    count, tests = len(data.records), len(data.held_out)
     diary.note(
         f"Training {model} on {count:,} sentences, with {tests:,} held out",
         f"正在用 {count:,} 句训练 {model}，另有 {tests:,} 句留出",
@@ -64,7 +64,7 @@ def train_version(
             size=archive.stat().st_size,
             labels=labels.ids,
             revision=revision,
-            sentences=len(data.records) + len(data.dev),
+            sentences=sentences,
             seconds=diary.seconds,
             held_out=tests,
             score=result["evaluation"]["overall"],

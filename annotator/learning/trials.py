@@ -14,6 +14,7 @@ from nermodels.messages import UserError
 from nermodels.metrics.counts import count_spans
 from nermodels.metrics.evaluation import evaluate
 from nermodels.metrics.intervals import resample_sums
+from nermodels.suggestions.retraining import Tier
 
 
 def tag(version: Version, text: str) -> list[list[Any]]:
@@ -24,7 +25,7 @@ def tag(version: Version, text: str) -> list[list[Any]]:
 
 def compare(running: Running, first: Version, second: Version) -> dict[str, Any]:
     """Score two versions on today's held-out set, since each one's own scores are on its day's."""
-    labels, gold = LabelSet(first.project), take_snapshot(first.project).held_out
+    labels, gold = LabelSet(first.project), take_snapshot(first.project, Tier.QUICK).held_out
     if not any(record.spans for record in gold):
         raise UserError(
             "There are no held-out spans to compare on yet.", "还没有可用于比较的留出实体。"

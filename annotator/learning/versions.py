@@ -16,9 +16,10 @@ from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence, Split
 from annotator.jobs import control
 from annotator.jobs.models import Job
-from annotator.learning.models import Forecast, Tier, Upkeep, Version
+from annotator.learning.models import Forecast, Upkeep, Version
 from annotator.learning.weights import WeightsGone
 from annotator.projects.models import Project
+from nermodels.suggestions.retraining import Tier
 
 #: Of each tier, besides the served version and the one served before it.
 NEWEST_KEPT = 3
@@ -68,7 +69,7 @@ def check_soon(project: Project) -> None:
 @transaction.atomic
 def prune(project: Project) -> None:
     lock(project)
-    for tier in Tier.values:
+    for tier in Tier:
         stored = versions_of(project).filter(tier=tier).exclude(weights="")
         once_served = stored.filter(served_at__isnull=False).order_by("-served_at")
         spared = [version.pk for version in (*stored[:NEWEST_KEPT], *once_served[:2])]

@@ -81,7 +81,7 @@ class SimulatedProject:
             unlabelled=retraining.within(pool, retraining.UNLABELLED_CHARACTERS),
             seed=self.seed,
         )
-        tests = retraining.scorable(self.tests, self.accepted)
+        tests = retraining.scorable(self.tests, (record.text for record in self.accepted))
         rival = retraining.rival_tier(tier, self.served)
         to_beat = _counts(self.served[rival], tests) if rival else None
         if retraining.judge(_counts(model, tests), to_beat, same_tier=rival == tier).serves:

@@ -14,7 +14,7 @@ from nermodels.records import Record
 from nermodels.spans import Span
 
 #: Older text is forgotten, which bounds time and memory. The models still know it.
-REMEMBERED_CHARACTERS = 400_000
+REMEMBERED_CHARACTERS = 200_000
 REMEMBERED_MENTIONS = 100
 CONTEXT = 4
 _BREAK = "\0"

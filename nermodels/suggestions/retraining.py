@@ -59,9 +59,9 @@ def training_records(tier: Tier, accepted: Sequence[Record]) -> Sequence[Record]
     return within(((r, r.text) for r in reversed(accepted)), QUICK_CHARACTERS)[::-1]
 
 
-def scorable(held_out: Iterable[Record], training: Iterable[Record]) -> list[Record]:
+def scorable(held_out: Iterable[Record], training_texts: Iterable[str]) -> list[Record]:
     """Leave out held-out texts that also occur on the training side."""
-    seen = {record.text for record in training}
+    seen = set(training_texts)
     return [record for record in held_out if record.text not in seen]
 
 

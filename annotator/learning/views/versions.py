@@ -13,12 +13,13 @@ from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
 from annotator.learning import serializers as shapes
 from annotator.learning.asking import try_text
-from annotator.learning.models import Tier, Version
+from annotator.learning.models import Version
 from annotator.learning.reports import version_report
 from annotator.learning.tasks import compare_models
 from annotator.learning.versions import choose, served, versions_of
 from annotator.learning.weights import WeightsGone
 from annotator.projects.access import ProjectView
+from nermodels.suggestions.retraining import Tier
 
 
 class VersionView(ProjectView):
@@ -38,7 +39,7 @@ class Versions(VersionView):
     )
     def get(self, query: dict[str, Any]) -> Any:
         """Model versions, newest first."""
-        tiers = [query["tier"]] if "tier" in query else Tier.values
+        tiers = [query["tier"]] if "tier" in query else list(Tier)
         return page_of(versions_of(self.project).filter(tier__in=tiers), query)
 
 

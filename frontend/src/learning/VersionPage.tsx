@@ -59,8 +59,8 @@ function Confusion({ labels, counts }: Schemas["ModelConfusion"]) {
     <Card
       title={t("Confusion matrix", "混淆矩阵")}
       lead={t(
-        "Each row is what people labelled, and each column what the model gave the same characters.",
-        "行是人工标注的标签，列是模型对同一片段给出的标签。",
+        "Each row is the accepted label, and each column what the model gave the same characters.",
+        "行是已确认的标签，列是模型对同一片段给出的标签。",
       )}
     >
       <Table

@@ -33,3 +33,7 @@ def test_bad_lists_name_the_cause(content, cause):
 
 def test_a_jieba_dictionary_is_a_list_without_labels():
     assert list(read("高血压 30 n\n头痛 5\ntype 2\n".encode())) == ["高血压", "头痛", "type 2"]
+
+
+def test_a_header_may_follow_a_title_and_put_the_label_first():
+    assert read("药品表\n\n类别;名称\ndrug;2,4-滴\n".encode()) == {"2,4-滴": 7}

@@ -7,7 +7,9 @@ from annotator.corpus.clock import read_clock
 from annotator.corpus.models import Sentence
 from annotator.jobs.models import Job
 from annotator.learning import tasks, versions
+from annotator.learning.data import take_snapshot
 from annotator.learning.models import Version
+from nermodels.suggestions import retraining
 
 
 def started():
@@ -89,3 +91,14 @@ def test_pruning_spares_the_served_version_and_the_one_before(project, version):
     versions.prune(project)
     kept = Version.objects.exclude(weights="").values_list("number", flat=True)
     assert sorted(kept) == [2, 3, 6, 7, 8]
+
+
+def test_the_quick_model_learns_from_new_work_before_a_large_import(
+    project, add, labelled, annotator, monkeypatch
+):
+    monkeypatch.setattr(retraining, "QUICK_CHARACTERS", 30)
+    (sentence,) = add("头痛")
+    add(*labelled(20))
+    annotator.save(sentence, (0, 2, "symptom"))
+    records = take_snapshot(project, retraining.Tier.QUICK).records
+    assert len(records) == 3 and records[-1].text == "头痛"

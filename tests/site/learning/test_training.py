@@ -155,7 +155,8 @@ def test_a_purge_withdraws_the_models_that_learnt_from_it(
     first, *_ = add(*labelled(5))
     train()
     with django_capture_on_commit_callbacks(execute=True):
-        document_purged.send(None, project=project, sentence_ids=[first.pk], texts=[first.text])
+        gone = {"sentence_ids": [first.pk], "texts": [first.text]}
+        document_purged.send(None, project=project, changeset_id=first.changeset_id, **gone)
     assert manager.get("learning").json()["served"] == []
     assert manager.get("models/1/download").status_code == 400
     assert not list(Path(default_storage.location).rglob("*.zip"))
