@@ -29,30 +29,26 @@ def new_project(site, *records, **settings):
 
 def add_records(site, project, records, split="train"):
     records = [{"text": record} if isinstance(record, str) else record for record in records]
-    (site.folder / "r.json").write_text(json.dumps(records))
-    code = f"""
-import json
-from annotator.projects.models import Project
-from annotator.projects.labels import LabelSet
-from annotator.labelling.changesets import building
-from annotator.labelling.intake import *
-p = Project.objects.get(pk={project["id"]}); ids = LabelSet(p).ids
-with building(p, "import", "file") as c:
-    Intake(c).add_documents([NewDocument([NewSentence(r["text"],
-        suggestions=[[s["start"], s["end"], ids[s["label"]], s["confidence"]]
-        for s in r.get("spans", [])])], split={split!r})
-        for r in json.load(open({str(site.folder / "r.json")!r}))])
-"""
-    site.command("shell", "-c", code)
+    add_file(site, project, "records.jsonl", "\n".join(map(json.dumps, records)), split)
+
+
+def add_file(site, project, name, content, split="train"):
+    form = {
+        "files": {"files": (name, content.encode())},
+        "data": {"choices": json.dumps({"split": split})},
+    }
+    upload = site.admin.call("POST", f"projects/{project['id']}/imports", **form)
+    job = site.admin.finish(project["id"], upload["job"]["id"])
+    assert job["state"] == "done", job["error"]
 
 
 def predicted(text, *terms):
-    """A record that suggests each `(term, label name, confidence)`."""
+    """A record that is imported whole, and suggests each `(term, label name, confidence)`."""
     spans = [
         {"start": (at := text.index(term)), "end": at + len(term), "label": name, "confidence": p}
         for term, name, p in terms
     ]
-    return {"text": text, "spans": spans}
+    return {"text": text, "spans": spans, "model": "made-up"}
 
 
 class Editor:

@@ -18,7 +18,7 @@ def test_a_dragged_term_is_stored_and_redrawn_whatever_stands_before_it(site, op
         "<img src=x onerror=alert(1)>头痛": (28, 30),
         "做ct和B超，" * 285 + "头痛": (1995, 1997),
     }
-    project = new_project(site, *cases)
+    project = new_project(site, *map(predicted, cases))
     editor = open_editor(open_page, site, project)
     for text, (start, end) in cases.items():
         editor.shows(text)

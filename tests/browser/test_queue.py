@@ -2,19 +2,20 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.editing import add_records, new_project, open_editor, predicted, saved
+from tests.browser.editing import add_file, add_records, new_project, open_editor, predicted, saved
 
 TEXTS = [f"第{number}天仍有头痛。" for number in "一二三四五六七八"]
 
 
 def test_two_people_get_different_sentences_and_the_last_is_told_why_not(site, open_page):
     project = new_project(site, *TEXTS[:6])
-    first = open_editor(open_page, site, project)
+    people = [site.invite(project["id"], name) for name in ("first", "second", "third")]
+    first = open_editor(open_page, site, project, people[0])
     first.shows(TEXTS[0])
-    second = open_editor(open_page, site, project, site.invite(project["id"], "second"))
-    second.shows(TEXTS[4])
-    second.press("Enter", "Enter")
-    expect(second.page.get_by_text("reserved by others")).to_be_visible()
+    second = open_editor(open_page, site, project, people[1])
+    assert second.text.inner_text() in TEXTS[1:]
+    third = open_editor(open_page, site, project, people[2])
+    expect(third.page.get_by_text("reserved by others")).to_be_visible()
 
 
 def test_people_who_share_a_sentence_do_not_see_each_others_answer(site, open_page):
@@ -111,3 +112,14 @@ def test_new_suggestions_come_with_no_reload_and_leave_the_open_sentence_alone(s
     assert editor.painted() == [("咳嗽", "Symptom")]
     editor.press("Enter")
     expect(editor.suggestions).to_have_attribute("data-text", "头痛")
+
+
+def test_the_question_is_in_view_while_its_answer_is_labelled(site, open_page):
+    project = new_project(site)
+    editor = open_editor(open_page, site, project)
+    expect(editor.page.get_by_text("no text to label yet")).to_be_visible()
+    add_file(site, project, "qa.csv", "question,answer\n头痛三天怎么办？,建议先测量血压。\n")
+    editor.shows("头痛三天怎么办？")
+    editor.press("Enter")
+    expect(editor.page.locator(".desk-turn mark")).to_have_text("建议先测量血压。")
+    expect(editor.page.locator(".desk-turn[data-role=Q]")).to_have_text("头痛三天怎么办？")

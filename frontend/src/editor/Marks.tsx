@@ -12,8 +12,6 @@ export const isDoubtful = (mark: Mark) => isSuggestion(mark) && (mark.confidence
 const SOURCES: Record<string, string> = {
   lexicon: t("Lexicon", "词典"),
   import: t("Import", "导入"),
-  model: t("Model", "模型"),
-  crf: "CRF",
 };
 
 /** Where a suggestion came from, and how sure that source is. */
