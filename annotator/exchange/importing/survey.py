@@ -40,6 +40,7 @@ class Survey:
         self.mapping = LabelMapping(self.labels, self.choices, self.report)
         self.counts = Counter(dict.fromkeys(COUNTS, 0))
         self.files: list[dict[str, Any]] = []
+        self.file_count = 0
         self.samples: list[dict[str, Any]] = []
         self.meta_columns: dict[str, None] = {}
         #: New work on sentences that the project has, by their ids.
@@ -51,6 +52,7 @@ class Survey:
         authors = set(self.upload.project.author_set.values_list("name", flat=True))
         with sources_of(self.upload, self.choices.read_options(), self.report) as sources:
             origins = origins_of(sources, self.upload.title, self.choices, authors)
+            self.file_count = len(sources)
             done, total = 0, sum(source.size for source in sources) or 1
             for source, origin in zip(sources, origins, strict=True):
                 before = self.counts["records"]
@@ -210,6 +212,7 @@ class Survey:
         return {
             "counts": dict(self.counts),
             "files": self.files,
+            "file_count": self.file_count,
             "labels": [
                 {
                     "name": name,

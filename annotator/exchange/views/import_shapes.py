@@ -146,7 +146,8 @@ class ImportSampleSerializer(Shape):
 class ImportSummarySerializer(Shape):
     is_whole = serializers.BooleanField(help_text="False if reading stopped at a fault.")
     counts = ImportCountsSerializer()
-    files = ImportFileSerializer(many=True)
+    files = ImportFileSerializer(many=True, help_text="The first of them, if there are many.")
+    file_count = serializers.IntegerField()
     labels = ImportLabelSerializer(many=True)
     notes = FileNoteSerializer(many=True)
     samples = ImportSampleSerializer(many=True)

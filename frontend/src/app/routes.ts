@@ -41,6 +41,9 @@ export const projectRoutes: ProjectRoute[] = [
   { path: "/corpus", role: "reviewer", group: "data", title: t("Corpus", "语料"), page: lazy(() => import("../curation/CorpusPage")) },
   { path: "/sentences/:sentence", role: "reviewer", page: lazy(() => import("../curation/SentencePage")) },
   { path: "/terms", role: "reviewer", group: "data", title: t("Terms", "术语"), page: lazy(() => import("../curation/TermsPage")) },
+  { path: "/import", role: "manager", group: "data", title: t("Import", "导入"), page: lazy(() => import("../exchange/ImportPage")) },
+  { path: "/import/:upload", role: "manager", page: lazy(() => import("../exchange/UploadPage")) },
+  { path: "/export", role: "manager", group: "data", title: t("Export", "导出"), page: lazy(() => import("../exchange/ExportPage")) },
 
   // Manage
   { path: "/team", role: "manager", group: "manage", title: t("Team", "分工"), page: lazy(() => import("../review/TeamPage")) },

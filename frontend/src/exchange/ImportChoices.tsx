@@ -1,0 +1,136 @@
+import { Card, CheckField, format, SelectField, TextField, t } from "../ui";
+import { type Editing, hasAnnotations } from "./Findings";
+import { options, Ticks } from "./parts";
+import { type Choices, ENCODINGS, READERS, type Summary } from "./uploads";
+
+type Mode = NonNullable<Choices["mode"]>;
+type Flag = "mask_numbers" | "strip_html" | "unfinished_as_labelled" | "skip_faulty";
+
+const MODES: Record<Mode, [string, string]> = {
+  accepted: [
+    t("Accepted", "已采纳的标注"),
+    t("They train the model and are exported, with no review.", "无需审核，直接用于训练和导出。"),
+  ],
+  annotations: [
+    t("People's annotations", "各人的标注"),
+    t(
+      "Each file is one person's work. Where people differ, a reviewer decides.",
+      "每个文件是一个人的标注；有分歧的句子交由审核员裁定。",
+    ),
+  ],
+  suggestions: [
+    t("Suggestions", "建议"),
+    t("Annotators see them, and confirm or correct them.", "显示给标注员，由其确认或修改。"),
+  ],
+};
+const RECOGNISED = { "": t("Recognise it", "自动识别") };
+
+export function ImportChoices({ summary, choices, change }: Editing & { summary: Summary }) {
+  const mode = choices.mode ?? "accepted";
+  const table = summary.files.filter((file) => file.columns.length > 0).at(-1);
+  const question = choices.question_columns ?? table?.question_columns ?? [];
+  const answers = choices.answer_columns ?? table?.answer_columns ?? [];
+  const without = (names: string[], taken: string[]) => names.filter((n) => !taken.includes(n));
+  const flag = (name: Flag, byDefault = false) => ({
+    checked: choices[name] ?? byDefault,
+    onChange: ({ target }: { target: HTMLInputElement }) => change({ [name]: target.checked }),
+  });
+  const html = summary.counts.with_html;
+  const unfinished = summary.notes.some(({ kind }) => kind === "unfinished");
+  return (
+    <Card title={t("How to import", "导入方式")}>
+      {(hasAnnotations(summary) || summary.labels.length > 0) && (
+        <SelectField
+          label={t("The files' labels enter as", "文件中的标注导入为")}
+          hint={MODES[mode][1]}
+          value={mode}
+          onChange={({ target }) => change({ mode: target.value as Mode })}
+        >
+          {options(Object.fromEntries(Object.entries(MODES).map(([id, [name]]) => [id, name])))}
+        </SelectField>
+      )}
+      {table && (
+        <>
+          <Ticks
+            label={t("Columns with the question or text", "问题（或正文）所在的列")}
+            names={table.columns}
+            chosen={question}
+            onChange={(chosen) =>
+              change({ question_columns: chosen, answer_columns: without(answers, chosen) })
+            }
+          />
+          <Ticks
+            label={t("Columns with an answer", "回答所在的列")}
+            hint={t("The other columns are kept as metadata.", "其余各列存为元数据。")}
+            names={table.columns}
+            chosen={answers}
+            onChange={(chosen) =>
+              change({ answer_columns: chosen, question_columns: without(question, chosen) })
+            }
+          />
+        </>
+      )}
+      <CheckField
+        label={t("Mask phone and ID-card numbers", "遮盖电话号码和身份证号")}
+        hint={t("Labelled text is never changed.", "已标注的文本不会改动。")}
+        {...flag("mask_numbers", true)}
+      />
+      {(html > 0 || choices.strip_html) && (
+        <CheckField
+          label={t("Strip HTML", "去除 HTML")}
+          hint={
+            html > 0 &&
+            t(
+              `Texts that have it: ${format.number(html)}.`,
+              `有 ${format.number(html)} 条文本含有 HTML。`,
+            )
+          }
+          {...flag("strip_html")}
+        />
+      )}
+      {(unfinished ||
+        choices.unfinished_as_labelled ||
+        (hasAnnotations(summary) && summary.counts.labelled < summary.counts.sentences)) && (
+        <CheckField
+          label={t("Take unfinished records as labelled", "把未标完的记录视为已标注")}
+          hint={t(
+            "Only if someone read them and found no entity.",
+            "仅当确有人读过、且其中没有实体时才勾选。",
+          )}
+          {...flag("unfinished_as_labelled")}
+        />
+      )}
+      {(!summary.is_whole || choices.skip_faulty) && (
+        <CheckField
+          label={t("Leave out faulty records", "跳过有错误的记录")}
+          hint={t("Each is listed in the report.", "它们会逐条列在报告中。")}
+          {...flag("skip_faulty")}
+        />
+      )}
+      <TextField
+        label={t("Source", "来源")}
+        hint={t("Scores and counts are broken down by it.", "评分和统计会按来源分别显示。")}
+        placeholder={t("The file's name", "默认为文件名")}
+        maxLength={200}
+        defaultValue={choices.source}
+        onBlur={({ target }) =>
+          target.value !== (choices.source ?? "") && change({ source: target.value })
+        }
+      />
+      <SelectField
+        label={t("Format", "格式")}
+        value={choices.format ?? ""}
+        onChange={({ target }) => change({ format: target.value as Choices["format"] })}
+      >
+        {options({ ...RECOGNISED, ...READERS })}
+      </SelectField>
+      <SelectField
+        label={t("Encoding", "编码")}
+        value={choices.encoding ?? ""}
+        onChange={({ target }) => change({ encoding: target.value as Choices["encoding"] })}
+      >
+        {options({ ...RECOGNISED, ...ENCODINGS })}
+      </SelectField>
+    </Card>
+  );
+}
