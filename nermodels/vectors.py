@@ -1,5 +1,6 @@
 """Character vectors: trained by skip-gram, or read from a word2vec file."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from nermodels.formats.source import Source
 from nermodels.messages import UserError
 from nermodels.taggers.characters import Floats, fold
 from nermodels.taggers.windows import cut
@@ -61,28 +63,43 @@ def write_vectors(vectors: Vectors, stream: IO[bytes], *, binary: bool = False) 
 
 
 def read_vectors(path: Path) -> Vectors:
-    """Read the single characters of a word2vec file."""
-    from gensim.models import KeyedVectors
-
-    binary = is_binary(path)
+    """Read the single characters of a word2vec file, which is binary if its name has `.bin`."""
+    rows: dict[str, Floats] = {}
     try:
-        # gensim would fetch a name that looks like an address; a resolved path never does.
-        found = KeyedVectors.load_word2vec_format(
-            str(path.resolve()), binary=binary, encoding="utf-8" if binary else "utf-8-sig"
-        )
+        for key, row in _binary_rows(path) if is_binary(path) else _text_rows(path):
+            rows.setdefault(fold(key), row)  # of A and a, the commoner comes first
+        values = np.stack(list(rows.values()))
+        if not values.size or not np.isfinite(values).all():
+            raise ValueError
     except (ValueError, EOFError) as error:
         raise UserError(
-            f"{path.name} is not a word2vec file in UTF-8. Its first line gives the number of "
-            "vectors and their width. A binary file's name ends in .bin.",
-            f"{path.name} 不是 UTF-8 编码的 word2vec 文件。首行应为向量个数和维数；"
+            f"{path.name} is not a whole word2vec file with vectors for single characters. Each "
+            "line holds a character and as many numbers as the others. A binary file's name ends "
+            "in .bin.",
+            f"{path.name} 不是完整的、含单字向量的 word2vec 文件。每行应为一个字和个数相同的数值；"
             "二进制文件的名称应以 .bin 结尾。",
         ) from error
-    # Of A and a, the commoner comes first in the file and is the one kept.
-    rows = {fold(key): row for key, row in reversed(found.key_to_index.items()) if len(key) == 1}
-    values = found.vectors[list(rows.values())]
-    if not rows or not np.isfinite(values).all():
-        raise UserError(
-            f"{path.name} has no usable vectors for single characters.",
-            f"{path.name} 中没有可用的单字向量。",
-        )
     return Vectors("".join(rows), values)
+
+
+def _binary_rows(path: Path) -> Iterator[tuple[str, Floats]]:
+    from gensim.models import KeyedVectors
+
+    # gensim would fetch a name that looks like an address; a resolved path never does.
+    found = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True)
+    return ((key, found[key]) for key in found.index_to_key if len(key) == 1)
+
+
+def _text_rows(path: Path) -> Iterator[tuple[str, Floats]]:
+    """Published files are mostly words, in gigabytes. gensim would parse and hold them all."""
+    source, missing = Source(str(path), lambda: path.open("rb"), path.stat().st_size), 0
+    with source.text() as stream:
+        for number, line in enumerate(filter(str.strip, stream)):
+            if number == 0 and (header := re.fullmatch(r"\s*(\d+)\s+\d+\s*", line)):
+                missing = int(header[1])
+                continue
+            missing -= 1
+            if line[1:2] in (" ", "\t") and line[0] not in " \t":
+                yield line[0], np.array(line[1:].split(), np.float32)
+    if missing > 0:
+        raise EOFError

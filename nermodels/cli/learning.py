@@ -8,8 +8,10 @@ from pathlib import Path
 
 from nermodels import MODELS, Progress, Tagger, train
 from nermodels.formats import ReadOptions, Report, read_records
+from nermodels.formats.sources import path_sources
 from nermodels.metrics.text import percent
 from nermodels.records import Record
+from nermodels.suggestions.term_lists import read_term_list
 from nermodels.vectors import enough_text
 
 
@@ -37,14 +39,12 @@ def at_least(least: int) -> Callable[[str], int]:
 
 def trainer_from(args: argparse.Namespace) -> Callable[..., Tagger]:
     """`nermodels.train` with the options filled in. Files are read now, to fail early."""
+    term_lists = path_sources(args.terms, ReadOptions(), Report())
     return partial(
         train,
         args.model,
         unlabelled=list(enough_text(record.text for record in read_records(*args.unlabelled))),
-        terms=[
-            r.text.split("\t")[0]
-            for r in read_records(*args.terms, options=ReadOptions(format="text"))
-        ],
+        terms=[term for source in term_lists for term in read_term_list(source)],
         vectors=args.vectors,
         encoder=args.encoder,
         epochs=args.epochs,

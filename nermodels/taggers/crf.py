@@ -1,6 +1,7 @@
 """A CRF over character n-grams, words and known terms."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,6 +34,8 @@ TEMPLATES = (
 
 
 class CrfTagger(LatticeTagger):
+    calibration = Calibration(0.8)  # without a dev set; fitted slopes range from 0.7 to 0.9
+
     def __init__(
         self,
         name: str,
@@ -55,9 +58,10 @@ class CrfTagger(LatticeTagger):
         features, columns = Features.learn(lesson, batch)
         keys = feature_keys(TEMPLATES, batch, columns)
         vocabulary = Vocabulary.of(keys, at_least=2)
-        weights, transitions = fit_linear(lesson, vocabulary.rows(keys).T, len(vocabulary))
+        weights, transitions, ended = fit_linear(lesson, vocabulary.rows(keys).T, len(vocabulary))
         tagger = cls(lesson.name, lesson.labels, features, vocabulary, weights, transitions)
         tagger.calibrate(lesson.dev)
+        lesson.report(replace(ended, dev_f1=tagger.f1(lesson.dev)))
         return tagger
 
     def _lattice(self, batch: Characters) -> Lattice:

@@ -15,7 +15,7 @@ from nermodels.taggers.characters import Characters, Floats, Ints
 from nermodels.tags import tags_to_spans
 
 #: Keeping spans above half the attainable F1 maximises expected F1 (Lipton et al., 2014).
-THRESHOLD = 0.4
+THRESHOLD = 0.35
 #: Spans less likely than this are not candidates.
 FLOOR = 0.02
 

@@ -65,7 +65,18 @@ def load(folder: str | Path) -> Tagger:
 
 
 def _labelled(records: Iterable[Record]) -> list[Record]:
-    return [record for record in records if record.spans is not None and record.text]
+    labelled = []
+    for number, record in enumerate(records, 1):
+        spans = sorted(record.spans or ())
+        edges = [0, *(edge for span in spans for edge in span[:2]), len(record.text)]
+        if edges != sorted(edges) or any(span.start == span.end for span in spans):
+            raise UserError(
+                f"Record {number} has a span that is empty, overlaps another or leaves its text.",
+                f"第 {number} 条记录中有实体为空、相互重叠或超出文本范围。",
+            )
+        if record.spans is not None and record.text:
+            labelled.append(record)
+    return labelled
 
 
 def tagger_class(name: str) -> type[Tagger]:

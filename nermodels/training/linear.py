@@ -12,24 +12,28 @@ from nermodels.taggers.characters import Floats, Ints, ranges
 from nermodels.taggers.vocabulary import UNKNOWN
 from nermodels.training.pieces import piece_extents
 
-EPOCHS = 8
+EPOCHS = 5
 PIECE = 60
 BATCH_PIECES = 64
 #: A small corpus is cut into at least this many batches.
 FEWEST_BATCHES = 8
-RATE = 0.15
-DROPOUT = 0.3
+RATE = 0.03
+DROPOUT = 0.5
+#: Where AdaGrad's sums start, so that a faint first gradient takes no full step.
 DAMPING = 0.1
-SHARE = 1.0
+SHARE = 0.7
 
 
-def fit_linear(lesson: Lesson, rows: Ints, features: int) -> tuple[Floats, Floats]:
-    """From each character's feature rows, return [feature, tag] weights and the transitions."""
+def fit_linear(lesson: Lesson, rows: Ints, features: int) -> tuple[Floats, Floats, Progress]:
+    """From each character's feature rows, return [feature, tag] weights and the transitions.
+
+    The last epoch's progress is returned too, for the caller to report with its dev score.
+    """
     random, tags = np.random.default_rng(lesson.seed), TagSet(lesson.labels)
     gold, rows = tags.allowed(lesson.records), np.ascontiguousarray(rows, np.int32)
     starts, lengths = piece_extents(lesson.records, PIECE)
     batches = min(len(starts), max(FEWEST_BATCHES, math.ceil(len(starts) / BATCH_PIECES)))
-    epochs = lesson.epochs or EPOCHS
+    epochs = lesson.epochs or EPOCHS * max(1, FEWEST_BATCHES // batches)
 
     factors = _factors(tags)
     weights = np.zeros((features, len(factors)), np.float32)
@@ -52,8 +56,10 @@ def fit_linear(lesson: Lesson, rows: Ints, features: int) -> tuple[Floats, Float
             _step(local, squares, inputs.T @ (loss.scores @ factors.T), rate)
             weights[used], weight_squares[used] = local, squares
             _step(transitions, transition_squares, loss.transitions, rate)
-        lesson.report(Progress((epoch + 1) / epochs, epoch + 1, total / len(gold)))
-    return weights @ factors, transitions
+        ended = Progress((epoch + 1) / epochs, epoch + 1, total / len(gold))
+        if ended.epoch < epochs:
+            lesson.report(ended)
+    return weights @ factors, transitions, ended
 
 
 def _factors(tags: TagSet) -> Floats:

@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -27,6 +28,8 @@ PATIENCE = 4
 #: On fewer dev spans than this, the best epoch is only the luckiest.
 FEWEST_DEV_SPANS = 200
 ENCODER_RATE = 5e-5
+#: Wide layers that no gate bounds diverge at the rate that suits the rest.
+RELATIVE_RATES = {"narrow": 0.1, "word_attention": 0.2, "attention": 0.3}
 #: The chance of hiding each input, so that the network learns to do without it.
 HIDDEN = {"chars": 0.05, "words": 0.2, "cues": 0.2}
 LEXICON_HIDDEN = 0.2
@@ -52,12 +55,15 @@ class Trainer:
 
         self.network, self.average = network.to(self.device), copy.deepcopy(network).eval()
         self.tuned = encoder if isinstance(encoder, FineTuned) else None
-        groups = [{"params": list(network.parameters()), "peak": recipe.rate}]
+        rates: dict[float, list[nn.Parameter]] = defaultdict(list)
+        for name, parameter in network.named_parameters():
+            rates[recipe.rate * RELATIVE_RATES.get(name.split(".")[0], 1)].append(parameter)
         #: What is scored on dev, and kept if it is the best.
         self.judged = nn.ModuleList([self.average])
         if self.tuned:
             self.judged.append(self.tuned.module.to(self.device))
-            groups.append({"params": list(self.tuned.module.parameters()), "peak": ENCODER_RATE})
+            rates[ENCODER_RATE] += self.tuned.module.parameters()
+        groups = [{"params": parameters, "peak": rate} for rate, parameters in rates.items()]
         self.optimiser = torch.optim.AdamW(
             groups, betas=(0.9, 0.98), weight_decay=DECAY, fused=True
         )
@@ -117,7 +123,8 @@ class Trainer:
         scores.backward(torch.from_numpy(loss.scores / len(gold)).to(self.device))
         for group in self.optimiser.param_groups:
             group["lr"] = group["peak"] * rate
-            nn.utils.clip_grad_norm_(group["params"], 1.0)
+        everything = (each for group in self.optimiser.param_groups for each in group["params"])
+        nn.utils.clip_grad_norm_(everything, 1.0)
         self.optimiser.step()
         self.optimiser.zero_grad()
         return loss.value
