@@ -33,7 +33,8 @@ def once(kind: JobKind, project: Project, by: User | None = None) -> Job:
 @periodic(seconds=300)
 def watch_agreement() -> None:
     watched = Q(project__standing__watched_revision=F("revision"))
-    for clock in Clock.objects.exclude(watched).select_related("project"):
+    clocks = Clock.objects.filter(project__is_hidden=False).exclude(watched)
+    for clock in clocks.select_related("project"):
         once(compare_annotations, clock.project)
 
 

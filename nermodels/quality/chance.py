@@ -8,8 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nermodels.metrics.intervals import RESAMPLES
 from nermodels.quality.comparisons import Comparisons, Table
 from nermodels.quality.resampling import Estimate, Resampler, estimate
+
+# Few products keep BLAS's threads from waiting on a busy machine; small ones keep memory flat.
+ROWS_AT_ONCE = 1500
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,34 +52,44 @@ class CharacterTable:
         return Coefficients(characters, cohen, fleiss, alpha), couples
 
     def _cohen(self, couple: Table, sentences: list[int]) -> tuple[list[Estimate], Table, Table]:
-        order = np.argsort(couple.astype(np.min_scalar_type(len(sentences))), kind="stable")
-        ends = np.cumsum(np.bincount(couple, minlength=len(sentences)))
-        kappas = []
-        all_observed = all_expected = self._resampler.resample(np.zeros(self._resampler.blocks))
-        for rows, size in zip(np.split(order, ends), sentences, strict=False):
-            observed, first, second = self._margins(rows, self._count[rows])
-            total = first.sum(axis=0)
-            expected = (total**2 - (first * second).sum(axis=0)) / np.maximum(total, 1)
-            kappas.append(self._coefficient(observed, expected, size))
-            all_observed, all_expected = all_observed + observed, all_expected + expected
+        kappas: list[Estimate] = []
+        all_observed = all_expected = np.zeros(RESAMPLES + 1)
+        step = 1 + ROWS_AT_ONCE // (2 * self._labels + 1)
+        for start in range(0, len(sentences), step):
+            sizes = sentences[start : start + step]
+            rows = np.flatnonzero((couple >= start) & (couple < start + step))
+            observed, first, second = self._margins(
+                rows, self._count[rows], couple[rows] - start, len(sizes)
+            )
+            total = first.sum(axis=1)
+            expected = (total**2 - (first * second).sum(axis=1)) / np.maximum(total, 1)
+            kappas += map(self._coefficient, observed, expected, sizes)
+            all_observed = all_observed + observed.sum(axis=0)
+            all_expected = all_expected + expected.sum(axis=0)
         return kappas, all_observed, all_expected
 
     def _pooled(self, weight: Table) -> tuple[Table, Table, Table]:
         """Of the coincidence matrix: off-diagonal sum, total, and pairs of unlike values."""
-        differing, first, second = self._margins(slice(None), self._count * weight)
+        (differing,), (first,), (second,) = self._margins(slice(None), self._count * weight, 0, 1)
         margin = first + second
         total = margin.sum(axis=0)
         return 2 * differing, total, (margin * (total - margin)).sum(axis=0)
 
-    def _margins(self, rows: Table | slice, amount: Table) -> tuple[Table, Table, Table]:
-        """Resampled characters that differ, and each side's characters by label."""
-        tally, resample = self._resampler.tally, self._resampler.resample
+    def _margins(
+        self, rows: Table | slice, amount: Table, group: Table | int, groups: int
+    ) -> tuple[Table, Table, Table]:
+        """For each group, resampled: the characters that differ, and each side's by label."""
+        tally, labels = self._resampler.tally, self._labels
         first, second, block = self._first[rows], self._second[rows], self._block[rows]
-        return (
-            resample(tally(first != second, 2, block, amount)[1]),
-            resample(tally(first, self._labels, block, amount)),
-            resample(tally(second, self._labels, block, amount)),
+        width = 2 * labels + 1
+        cells = (
+            (np.zeros_like(first), amount * (first != second)),
+            (1 + first, amount),
+            (1 + labels + second, amount),
         )
+        tallies = [tally(group * width + cell, groups * width, block, n) for cell, n in cells]
+        sums = self._resampler.resample(np.sum(tallies, axis=0)).reshape(groups, width, -1)
+        return sums[:, 0], sums[:, 1 : 1 + labels], sums[:, 1 + labels :]
 
     @staticmethod
     def _coefficient(observed: Table, expected: Table, sentences: int) -> Estimate:

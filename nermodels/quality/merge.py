@@ -45,8 +45,8 @@ class Merger:
             for hidden, answer in item.readings.items() if len(item.readings) > 1 else ():
                 others = {name: spans for name, spans in item.readings.items() if name != hidden}
                 wanted += len(answer)
-                for span, features in _candidates(item.text, others):
-                    examples.append(features)
+                for span in sorted({span for spans in others.values() for span in spans}):
+                    examples.append(_features(item.text, span, others))
                     marked.append(span in answer)
         if not examples:
             return cls()
@@ -59,11 +59,12 @@ class Merger:
     def merge(self, text: str, readings: Readings) -> list[Span]:
         votes = Counter(span for spans in readings.values() for span in spans)
         majority = {span for span, count in votes.items() if 2 * count > len(readings)}
-        if len(majority) == len(votes):
-            return sorted(majority)
-        likely = []
-        for span, features in _candidates(text, readings):
-            chance = 1.0 if span in majority else predict_logistic(self.weights, features)
+        likely = [Suggestion(*span) for span in majority]
+        for span in sorted(votes):
+            if any(overlap(span, settled) for settled in majority):
+                continue
+            features = _features(text, span, readings)
+            chance = predict_logistic(self.weights, features)
             # People overlook more than they invent, so a place that half marked is favoured.
             if chance >= self.threshold * (0.5 if features["overlap"] > 0.499 else 1):
                 likely.append(Suggestion(*span, chance))
@@ -78,24 +79,23 @@ def merge_items(items: Sequence[Item]) -> Iterator[Record]:
         yield Record(item.text, spans, item.id, meta=item.meta, unknown_labels=item.unknown_labels)
 
 
-def _candidates(text: str, readings: Readings) -> Iterator[tuple[Span, Features]]:
+def _features(text: str, span: Span, readings: Readings) -> Features:
     share = 1 / len(readings)
-    for span in sorted({span for spans in readings.values() for span in spans}):
-        features = defaultdict(float, _wording(text, span))
-        for person, spans in readings.items():
-            near = [other for other in spans if overlap(span, other)]
-            if not near:
-                features[f"silent {person}"] += share
-                continue
-            features["overlap"] += share
-            features["exact"] += share * (span in near)
-            features[f"by {person}"] += share * (span in near)
-            features["place"] += share * any(other[:2] == span[:2] for other in near)
-            features["label"] += share * any(other.label == span.label for other in near)
-            features["start"] += share * (near[0].start == span.start)
-            features["end"] += share * (near[-1].end == span.end)
-            features["similar"] += share * max(_similarity(span, other) for other in near)
-        yield span, features
+    features = defaultdict(float, _wording(text, span))
+    for person, spans in readings.items():
+        near = [other for other in spans if overlap(span, other)]
+        if not near:
+            features[f"silent {person}"] += share
+            continue
+        features["overlap"] += share
+        features["exact"] += share * (span in near)
+        features[f"by {person}"] += share * (span in near)
+        features["place"] += share * any(other[:2] == span[:2] for other in near)
+        features["label"] += share * any(other.label == span.label for other in near)
+        features["start"] += share * (near[0].start == span.start)
+        features["end"] += share * (near[-1].end == span.end)
+        features["similar"] += share * max(_similarity(span, other) for other in near)
+    return features
 
 
 def _wording(text: str, span: Span) -> Features:

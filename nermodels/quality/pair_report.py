@@ -15,7 +15,7 @@ KIND_NAMES: dict[Kind, Message] = {
     "agreed": Message("agreed", "一致"),
     "label": Message("label", "标签不同"),
     "boundary": Message("boundary", "边界不同"),
-    "missing": Message("missing", "漏标"),
+    "missing": Message("the other missed it", "另一人未标"),
 }
 STYLE = """
 body{font:16px/1.6 system-ui,"Noto Sans CJK SC","Microsoft YaHei",sans-serif;color:#26221d;
@@ -61,12 +61,13 @@ def pair_to_html(
     title = say(f"Agreement of {first} and {second}", f"{first} 与 {second} 的一致性")
     summary = say(
         f"Sentences that both labelled: {len(shared):,}. Precision is the share of {second}'s "
-        f"spans that {first} also marked, with the same offsets and label; recall is the reverse.",
+        f"spans that {first} also marked, with the same offsets and label; recall is the reverse. "
+        "The last two columns count their spans.",
         f"两人都标注的句子：{len(shared):,} 句。精确率是 {second} 的片段中 {first} 也"
-        "以相同位置和标签标出的比例；召回率反之。",
+        "以相同位置和标签标出的比例；召回率反之。最后两列是各人的片段数。",
     )
     headings = [say("Label", "标签"), say("Precision", "精确率"), say("Recall", "召回率"), "F1"]
-    headings.append(say("95% interval", "95% 区间"))
+    headings += [say("95% interval", "95% 区间"), escape(first), escape(second)]
     yield (
         f'<!doctype html><html lang="{say("en", "zh-Hans")}"><meta charset="utf-8">'
         f"<title>{title}</title><style>{STYLE}</style><h1>{title}</h1><p>{summary}</p>"
@@ -80,6 +81,7 @@ def pair_to_html(
         ]
         interval = percent_range(score.f1_interval).replace(" to ", "–")
         yield f"<tr><th>{name}<td>{'<td>'.join(figures)}<td>{interval}"
+        yield f"<td>{score.correct + score.missed:,}<td>{score.correct + score.spurious:,}"
     names = {kind: say(*name) for kind, name in KIND_NAMES.items()}
     legend = " ".join(f'<mark class="{kind}">{name}</mark>' for kind, name in names.items())
     yield f"</table><p>{legend}</p>"

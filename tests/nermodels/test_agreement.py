@@ -71,6 +71,15 @@ def test_cohens_kappa_equals_scikit_learns(sentences):
     assert agreement.by_character.characters == len(x)
 
 
+def test_each_couple_has_its_own_kappa():
+    rows = np.random.default_rng(0).choice(list("abcdefgh"), (40, 15))
+    couples = measure_items(units(rows.tolist())).couples
+    assert len(couples) == 105
+    for couple in couples[::13]:
+        expected = cohen_kappa_score(rows[:, int(couple.first)], rows[:, int(couple.second)])
+        assert couple.cohen.value == pytest.approx(expected)
+
+
 @pytest.mark.parametrize(
     "items",
     [
