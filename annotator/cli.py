@@ -7,20 +7,10 @@ import django
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from annotator.commands import COMMANDS
 from nermodels.cli import use_utf8_streams
 from nermodels.messages import UserError
 
-COMMANDS = {
-    "up": "start the web server, the workers and the scheduler",
-    "import": "bring files into a project",
-    "export": "write a project's accepted sentences",
-    "train": "train a project's model",
-    "backup": "copy the whole installation into one file",
-    "restore": "fill an empty installation from a backup",
-    "link": "print a one-time link that creates an admin or resets a password",
-    "run": "run one part of the site, for deployments on several machines",
-    "alive": "succeed if a worker or the scheduler runs on this machine, as a health check",
-}
 # `up` migrates once it holds the data folder's lock, `restore` needs an empty database, and a
 # health check changes nothing.
 MIGRATED_FIRST = COMMANDS.keys() - {"up", "restore", "alive"}

@@ -2,7 +2,17 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from annotator.cli import COMMANDS
+COMMANDS = {
+    "up": "start the web server, the workers and the scheduler",
+    "import": "bring files into a project",
+    "export": "write a project's accepted sentences",
+    "train": "train a project's model",
+    "backup": "copy the whole installation into one file",
+    "restore": "fill an empty installation from a backup",
+    "link": "print a one-time link that creates an admin or resets a password",
+    "run": "run one part of the site, for deployments on several machines",
+    "alive": "succeed if a worker or the scheduler runs on this machine, as a health check",
+}
 
 
 class Command(BaseCommand):

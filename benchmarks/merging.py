@@ -7,7 +7,6 @@ from random import Random
 from statistics import mean
 
 from benchmarks.corpora import CORPORA
-
 from nermodels.formats import read_records
 from nermodels.metrics.evaluation import evaluate
 from nermodels.metrics.text import percent, table

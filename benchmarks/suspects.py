@@ -8,7 +8,6 @@ from dataclasses import replace
 from random import Random
 
 from benchmarks.corpora import CHINESE, load_corpus
-
 from nermodels.quality.suspects import find_suspects
 from nermodels.records import Record
 

@@ -1,5 +1,6 @@
 """A real site, started as users start it, and a client for its API. Benchmarks use it too."""
 
+import json
 import os
 import re
 import secrets
@@ -38,9 +39,9 @@ class Api(httpx.Client):
     def __init__(self, url):
         super().__init__(base_url=f"{url}/api/", timeout=300, trust_env=False)
 
-    def call(self, method, path, json=None, **options):
+    def call(self, method, path, body=None, **options):
         headers = {"X-CSRFToken": self.cookies.get("zhupi_csrf", "")}
-        response = self.request(method, path, json=json, headers=headers, **options)
+        response = self.request(method, path, json=body, headers=headers, **options)
         if response.is_error:
             raise httpx.HTTPStatusError(response.text, request=response.request, response=response)
         return response.json() if response.content else None
@@ -51,7 +52,19 @@ class Api(httpx.Client):
         self.user = self.call("POST", link[link.index("join/") :], body)["user"]
         return self
 
-    def finish(self, project_id, job_id, *, seconds=300):
+    def upload(self, project_id, content, name="file.jsonl", **choices):
+        """Start importing bytes or JSONL rows, and return the job's id."""
+        if not isinstance(content, bytes):
+            content = "\n".join(json.dumps(row, ensure_ascii=False) for row in content).encode()
+        form = {"files": {"files": (name, content)}, "data": {"choices": json.dumps(choices)}}
+        return self.call("POST", f"projects/{project_id}/imports", **form)["job"]["id"]
+
+    def load(self, project_id, content, name="file.jsonl", **choices):
+        """Import, and wait for that to succeed."""
+        job = self.finish(project_id, self.upload(project_id, content, name, **choices))
+        assert job["state"] == "done", job["error"]
+
+    def finish(self, project_id, job_id, *, seconds=900):
         """Wait for a job to end, and return it."""
 
         def ended():
@@ -65,6 +78,7 @@ class LiveSite:
     def __init__(self, folder, *options, program=None, **environment):
         self.folder, self.options = Path(folder), options
         self.program = program or [sys.executable, str(ROOT / "manage.py")]
+        self.others = []
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.folder / "site.log"
@@ -92,8 +106,14 @@ class LiveSite:
         return self
 
     def __exit__(self, *_):
-        self.process.terminate()
-        self.process.wait(30)
+        for process in (self.process, *self.others):
+            process.terminate()
+            process.wait(30)
+
+    def add_part(self, part, folder):
+        """Start one more worker, as on another machine: with a data folder of its own."""
+        environment = {**self.environment, "ZHUPI_DATA": str(folder)}
+        self.others.append(subprocess.Popen([*self.program, "run", part], env=environment))
 
     @property
     def output(self):

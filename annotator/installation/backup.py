@@ -94,8 +94,9 @@ def _restore(archive: zipfile.ZipFile) -> None:
     manifest = json.loads(archive.read(MANIFEST))
     executor = MigrationExecutor(connection)
     loader = executor.loader
-    wanted = [(app, name) for app, name in manifest["migrations"]]
-    if manifest["format"] > FORMAT_VERSION or not set(wanted) <= loader.graph.nodes.keys():
+    is_newer = manifest["format"] > FORMAT_VERSION
+    wanted = [] if is_newer else [(app, name) for app, name in manifest["migrations"]]
+    if is_newer or not set(wanted) <= loader.graph.nodes.keys():
         raise UserError(
             "This backup was made by a newer Zhupi. Upgrade Zhupi to restore it.",
             "此备份由更新版本的朱批生成，请先升级。",
