@@ -120,7 +120,10 @@ export function CaseEditor({ found, onChanged, children }: Props) {
         <CheckField
           label={t("Add to the guidelines as an example", "同时作为示例加入标注指南")}
           checked={asExample}
-          onChange={(event) => setAsExample(event.target.checked)}
+          onChange={({ target }) => {
+            setAsExample(target.checked);
+            target.blur(); // the editor's keys are silent while a field has the focus
+          }}
         />
       </SpanEditor>
       <div className="row">

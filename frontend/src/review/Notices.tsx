@@ -53,7 +53,7 @@ export function Notices() {
         <details className="grow" open={count < 4}>
           <summary>
             {t(
-              `Below the threshold of ${threshold}: ${count}`,
+              `Labels and people below the threshold (F1 ${threshold}): ${count}`,
               `有 ${count} 项低于阈值 ${threshold}`,
             )}
           </summary>
