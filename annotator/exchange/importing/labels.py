@@ -57,7 +57,8 @@ class LabelMapping:
             self.counts[name] += 1
             if target := self.targets[name]:
                 mapped.append(span if target == name else span._replace(label=target))
-        self._report.note(Kind.LABEL_DROPPED, place, len(spans) - len(mapped))
+            else:
+                self._report.note(Kind.LABEL_DROPPED, place)
         return mapped
 
     @property

@@ -56,7 +56,7 @@ def origins_of(
 def split_for(origin: Origin, named_by_record: object) -> str | None:
     if origin.split:
         return None if origin.split == NO_SPLIT else origin.split
-    return next((name for name in _SPLIT_WORDS if name == named_by_record), None)
+    return str(named_by_record) if named_by_record in ("train", "dev", "test") else None
 
 
 def _stem(path: PurePosixPath) -> str:

@@ -19,6 +19,7 @@ from annotator.exchange.importing.drafts import Draft, Spans
 from annotator.exchange.importing.labels import pending_labels
 from annotator.exchange.importing.spool import Spool
 from annotator.exchange.importing.survey import Survey
+from annotator.exchange.importing.tuning import bulk_writing, collect_garbage_seldom
 from annotator.exchange.models import ReplacedSuggestions, Upload
 from annotator.exchange.notes import whole_report
 from annotator.jobs.running import Running
@@ -40,6 +41,7 @@ class _Overtaken(Exception):
 
 @contextmanager
 def _surveyed(upload: Upload, running: Running, share: float) -> Iterator[Survey]:
+    collect_garbage_seldom()
     with TemporaryFile() as file:
         survey = Survey(upload, Spool(file))
         try:
@@ -101,6 +103,7 @@ def _store(survey: Survey, running: Running, imports: set[int]) -> None:
     with (
         pending_labels(project, survey.mapping) as new_labels,
         building(project, "import", upload.title, by=by, on_apply=publish) as changeset,
+        bulk_writing(),
     ):
         _write(survey, Intake(changeset), survey.labels.ids | new_labels, running)
 

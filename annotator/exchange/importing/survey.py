@@ -68,7 +68,7 @@ class Survey:
 
     def _take_file(self, source: Source, origin: Origin) -> Iterator[None]:
         # The nth copy of a text by one author in this file is the nth that is known, if any is.
-        copies: Counter[tuple[int, str]] = Counter()
+        copies: dict[str, dict[int, int]] = {}
         # A YEDDA file's unfinished lines stay whole, to match a colleague's finished ones.
         drafts = to_drafts(self._records(source), origin, keep_whole=recognise(source) == "yedda")
         for batch in batched(drafts):
@@ -111,7 +111,7 @@ class Survey:
         known: list[Draft],
         place: Place,
         origin: Origin,
-        copies: Counter[tuple[int, str]],
+        copies: dict[str, dict[int, int]],
     ) -> bool:
         """Give the draft's work to a known document with its text, if there is one to take it."""
         if draft.is_raw:
@@ -119,8 +119,10 @@ class Survey:
                 self._note_known(known[0], place)
             return bool(known)
         authors = draft.authors
-        copy = max((copies[draft.digest, author] for author in authors), default=0)
-        copies.update((draft.digest, author) for author in authors)
+        copy = 0
+        for author in authors:
+            earlier = copies.setdefault(author, {}).get(draft.digest, 0)
+            copies[author][draft.digest], copy = earlier + 1, max(copy, earlier)
         if known and draft.split and authors:  # a given split is kept record for record
             if any(other.split not in (draft.split, None) for other in known):
                 self.report.note(Kind.SPLIT_OVERLAP, place)

@@ -1,0 +1,42 @@
+"""Settings that suit a long run of inserts, and not the rest of a worker's life."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+_PRAGMAS = {
+    # Indexes by hash and by entity text are written all over, so their pages have to stay at hand,
+    "cache_size": -65_536,
+    # and are best copied out of the log once for many batches.
+    "wal_autocheckpoint": 16_384,
+    "temp_store": 2,
+    # The batches need not reach the disk one by one. The commit that publishes them syncs the log.
+    "synchronous": 1,
+}
+
+
+def collect_garbage_seldom() -> None:
+    """A batch holds some 10,000 objects, which the collector would walk again at every 700."""
+    gc.set_threshold(50_000)
+
+
+@contextmanager
+def bulk_writing() -> Iterator[None]:
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
+    before = {name: _pragma(name) for name in _PRAGMAS}
+    for name, value in _PRAGMAS.items():
+        _pragma(f"{name}={value}")
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            _pragma(f"{name}={value}")
+
+
+def _pragma(statement: str) -> int:
+    with connection.cursor() as cursor:
+        return int((cursor.execute(f"PRAGMA {statement}").fetchone() or [0])[0])
