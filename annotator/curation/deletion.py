@@ -7,20 +7,26 @@ That row alone is hidden and has a `labels_version` of 0.
 
 import time
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from uuid import uuid4
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotator.accounts.audit import audit
 from annotator.accounts.models import Link, User
 from annotator.bulk import BATCH
 from annotator.corpus.models import Document, Sentence
 from annotator.curation.pacing import giving_way
+from annotator.curation.scrubbing import scrub
 from annotator.jobs.control import cancel
 from annotator.jobs.models import Job
 from annotator.projects.models import Project
 from annotator.storage import delete_folder
 from nermodels.messages import UserError
+
+#: An archive's project has no job while its file is being stored.
+LONGEST_UPLOAD = timedelta(hours=1)
 
 
 def job_key(project_id: int) -> str:
@@ -31,12 +37,13 @@ def job_key(project_id: int) -> str:
 def left_behind() -> list[int]:
     """Hidden projects that still hold something, and on which no job is working."""
     hidden = Project.objects.filter(is_hidden=True, labels_version__gt=0)
-    working = Job.objects.filter(state__in=Job.UNFINISHED)
-    return [
-        pk
-        for pk in hidden.values_list("pk", flat=True)
-        if not working.filter(key=job_key(pk)).exists()
-    ]
+    found = []
+    for pk, created_at in hidden.values_list("pk", "created_at"):
+        states = set(Job.objects.filter(key=job_key(pk)).values_list("state", flat=True))
+        uploading = not states and timezone.now() - created_at < LONGEST_UPLOAD
+        if not uploading and states.isdisjoint(Job.UNFINISHED):
+            found.append(pk)
+    return found
 
 
 @transaction.atomic
@@ -76,7 +83,10 @@ def empty_project(project: Project, report: Callable[..., None]) -> None:
     with transaction.atomic():
         Job.objects.filter(project_id=project.pk).delete()
         Project.objects.filter(pk=project.pk).delete()
-        Project.objects.create(pk=project.pk, name=uuid4().hex, is_hidden=True, labels_version=0)
+        Project.objects.create(pk=project.pk, name=uuid4().hex, is_hidden=True)
+    report(0.9)
+    scrub(report)
+    Project.objects.filter(pk=project.pk).update(labels_version=0)
 
 
 def _batches(model: type[Sentence | Document], project: Project) -> Iterator[list[int]]:

@@ -5,15 +5,16 @@ from collections.abc import Callable
 
 from django.db import connection
 
-from nermodels.messages import UserError
+from nermodels.messages import Message, UserError
 
 CHECKPOINT_TRIES = 600
 
 
-def scrub(report: Callable[[], None]) -> None:
+def scrub(report: Callable[..., None]) -> None:
     """Rewrite SQLite's file and empty its log. PostgreSQL's files are its operator's to scrub."""
     if connection.vendor != "sqlite":
         return
+    report(note=Message("Rewriting the database file", "正在重写数据库文件"))
     with connection.cursor() as cursor:
         # `secure_delete` would miss the copies that earlier updates of a row left in free space.
         cursor.execute("VACUUM")
@@ -31,6 +32,6 @@ def scrub(report: Callable[[], None]) -> None:
             time.sleep(0.8)
     raise UserError(
         "The text is deleted, but a backup or another long reader kept it in the database's files. "
-        "Run this again when that has finished.",
-        "文本已删除，但备份或其他长时间的读取使其仍留在数据库文件中。请待其结束后重新运行。",
+        "This will be tried again in a few minutes.",
+        "文本已删除，但备份或其他长时间的读取使其仍留在数据库文件中。几分钟后将自动重试。",
     )

@@ -1,20 +1,16 @@
 from typing import Any
 
-from annotator.curation import deletion
+from annotator.corpus.models import Changeset
+from annotator.curation import deletion, purging
 from annotator.curation.models import LabelChange
-from annotator.curation.purging import purge_document
 from annotator.curation.relabelling import settle_label_changes
-from annotator.curation.scrubbing import scrub
 from annotator.jobs.control import submit
 from annotator.jobs.models import Job
-from annotator.jobs.registry import job, periodic
+from annotator.jobs.registry import JobKind, job, periodic
 from annotator.jobs.running import Running
 from annotator.labelling.assignments import requeue_for_new_labels
 from annotator.labelling.models import Author
 from annotator.projects.models import Project
-from nermodels.messages import Message
-
-SCRUBBING = Message("Rewriting the database file", "正在重写数据库文件")
 
 
 def _project(running: Running) -> Project:
@@ -36,12 +32,15 @@ def requeue(running: Running, author_id: int) -> dict[str, int]:
     return {"sentences": requeue_for_new_labels(_project(running), author)}
 
 
-@job("purge", resumes=True)
-def purge(running: Running, document_id: int) -> dict[str, int]:
-    sentences = purge_document(_project(running), document_id, by=running.job.created_by)
-    running.report(0.5, SCRUBBING)
-    scrub(running.report)
-    return {"sentences": sentences}
+@job(purging.PURGE, resumes=True)
+def purge(running: Running, changeset_id: int) -> None:
+    if changeset := purging.unfinished_purges().filter(pk=changeset_id).first():
+        purging.finish_purge(changeset, running.report)
+
+
+def submit_purge(changeset: Changeset, **options: Any) -> Job:
+    pk = changeset.pk
+    return submit(purge, changeset.project_id, key=f"purge-{pk}", changeset_id=pk, **options)
 
 
 # These two jobs belong to no project, since theirs is hidden and its own jobs go with it.
@@ -50,8 +49,6 @@ def purge(running: Running, document_id: int) -> dict[str, int]:
 @job("delete-project", resumes=True)
 def delete_project(running: Running, project: int) -> None:
     deletion.empty_project(Project.objects.get(pk=project, is_hidden=True), running.report)
-    running.report(0.9, SCRUBBING)
-    scrub(running.report)
 
 
 def submit_deletion(project_id: int, **options: Any) -> Job:
@@ -73,12 +70,19 @@ def open_archive(running: Running, project: int) -> dict[str, int]:
     return {"project": project, "sentences": sentences}
 
 
-@periodic(seconds=60)
+@periodic(seconds=300)
 def finish_what_was_cut_off() -> None:
     for project_id in deletion.left_behind():
         submit_deletion(project_id)
-    working = Job.objects.filter(kind=relabel.name, state__in=Job.UNFINISHED)
+    for changeset in purging.unfinished_purges().filter(project__is_hidden=False):
+        if not _working(purge, changeset.project_id):
+            submit_purge(changeset)
     unsettled = LabelChange.objects.filter(unsettled=True, project__is_hidden=False)
     for project_id in set(unsettled.values_list("project", flat=True)):
-        if not working.filter(project_id=project_id).exists():
+        if not _working(relabel, project_id):
             submit_relabel(project_id)
+
+
+def _working(kind: JobKind, project_id: int) -> bool:
+    jobs = Job.objects.filter(kind=kind.name, project_id=project_id)
+    return jobs.filter(state__in=Job.UNFINISHED).exists()

@@ -10,14 +10,9 @@ from annotator.curation.archive import schema
 from annotator.curation.archive.header import create_hidden_project
 from annotator.curation.archive.loading import load_archive
 from annotator.curation.archive.reading import Reader, too_large
+from annotator.curation.deletion import hide
 from annotator.jobs.running import Running
 from annotator.projects.models import Membership, Project, Role
-
-
-def check_size(size: int) -> None:
-    if size > schema.MAX_FILE_BYTES:
-        limit = f"{schema.MAX_FILE_BYTES // 10**9} GB"
-        raise too_large(limit, f" {limit}")
 
 
 def _stored_name(project: Project) -> str:
@@ -26,10 +21,16 @@ def _stored_name(project: Project) -> str:
 
 def receive_archive(file: UploadedFile, name: str, *, link_accounts: bool) -> Project:
     """Check the header, and keep the file for `unpack_archive`."""
-    check_size(file.size or 0)
+    if (file.size or 0) > schema.MAX_FILE_BYTES:
+        limit = f"{schema.MAX_FILE_BYTES // 10**9} GB"
+        raise too_large(limit, f" {limit}")
     project = create_hidden_project(Reader(file).header, name, link_accounts=link_accounts)
     file.seek(0)
-    default_storage.save(_stored_name(project), file)
+    try:
+        default_storage.save(_stored_name(project), file)
+    except Exception:
+        hide(project)  # so that its name is free for the next try
+        raise
     return project
 
 

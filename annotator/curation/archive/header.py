@@ -1,4 +1,4 @@
-"""Making a project, with its labels, guidelines, rounds and authors, from an archive's header."""
+"""Making a project, with its labels, rounds and authors, from an archive's header."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -14,7 +14,7 @@ from annotator.curation.archive.reading import damaged, too_large
 from annotator.labelling.models import Author, Round
 from annotator.projects.actions import create_project
 from annotator.projects.labels import COLOURS, MAX_LABELS, change_label
-from annotator.projects.models import Guidelines, Label, Project
+from annotator.projects.models import Label, Project
 from annotator.projects.serializers import NewLabelSerializer, ProjectSettingsSerializer
 
 
@@ -22,8 +22,9 @@ from annotator.projects.serializers import NewLabelSerializer, ProjectSettingsSe
 def create_hidden_project(header: schema.Header, name: str, *, link_accounts: bool) -> Project:
     """Labels and authors are stored in the header's order, by which their old ids are mapped."""
     _check_references(header)
-    settings = _valid(ProjectSettingsSerializer(data=header.settings))
-    settings["name"] = name or settings["name"]
+    # A setting that is newer than the archive keeps its default.
+    settings = _valid(ProjectSettingsSerializer(data=header.settings, partial=True))
+    settings |= {"name": name or settings.get("name", ""), "guidelines": header.guidelines}
     project = create_project(settings["name"])
     _add_labels(project, header.labels)
     Project.objects.filter(pk=project.pk).update(
@@ -34,9 +35,6 @@ def create_hidden_project(header: schema.Header, name: str, *, link_accounts: bo
         round=header.round,
     )
     project.refresh_from_db()
-    Guidelines.objects.bulk_create(
-        Guidelines(project=project, **asdict(past)) for past in header.past_guidelines
-    )
     Round.objects.bulk_create(Round(project=project, **asdict(r)) for r in header.rounds)
     Author.objects.bulk_create(_authors(project, header.authors, link_accounts))
     return project

@@ -65,6 +65,8 @@ class _Loader:
                 if isinstance(row, schema.Document):
                     meta = as_json(row.meta)
                     documents.append((*self.owner, row.digest, row.name, row.source, meta))
+                elif isinstance(row, schema.Guidelines):
+                    self.project.past_guidelines.create(version=row.version, text=row.text)
                 else:
                     self._renumber(row)
                     sentences.append((row, len(documents), *self._judge(row)))

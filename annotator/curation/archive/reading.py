@@ -52,7 +52,7 @@ class Reader:
         self.header: schema.Header = self._decode(msgspec.json.Decoder(schema.Header), first)
         _check_count(self.header.sentences)
 
-    def batches(self) -> Iterator[list[tuple[int, schema.Document | schema.Sentence]]]:
+    def batches(self) -> Iterator[list[tuple[int, Any]]]:
         """Yield rows with their line numbers, and fail at the end unless all of them came."""
         decoder = msgspec.json.Decoder(schema.Row)
         batch: list[tuple[int, Any]] = []
@@ -60,7 +60,7 @@ class Reader:
         while not isinstance(row := self._decode(decoder, self._next_line()), schema.End):
             if isinstance(row, schema.Sentence):
                 _check_count(sentences := sentences + 1)
-                if previous is None:
+                if not isinstance(previous, schema.Document | schema.Sentence):
                     raise damaged(self.line, "a sentence has no document.", "句子不属于任何文档。")
             elif isinstance(previous, schema.Document):
                 raise damaged(self.line, "a document has no sentence.", "文档中没有句子。")

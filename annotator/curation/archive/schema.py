@@ -1,4 +1,5 @@
-"""An archive is gzipped JSON lines: a `Header`, each `Document` with its `Sentence`s, an `End`.
+"""An archive is gzipped JSON lines: a `Header`, past `Guidelines`, each `Document` followed by its
+`Sentence`s, and an `End`.
 
 An archive is untrusted, so these types also say what is valid. Ids are the old installation's.
 """
@@ -7,8 +8,6 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
-
-from annotator.corpus.spans import MAX_SPANS
 
 FORMAT = "zhupi-project"
 VERSION = 1
@@ -22,7 +21,7 @@ Id = Annotated[int, Meta(ge=0, le=2**53)]
 Number = Annotated[int, Meta(ge=0, le=2**30)]
 Time = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(max_length=255)]
-Spans = Annotated[list[tuple[Number, Number, Id]], Meta(max_length=MAX_SPANS)]
+Spans = list[tuple[Number, Number, Id]]
 
 
 class Mark(Struct):
@@ -41,11 +40,6 @@ class Label(Struct):
     merged_into: Id | None
 
 
-class Guidelines(Struct):
-    version: Number
-    text: str
-
-
 class Round(Struct):
     number: Number
     name: Annotated[str, Meta(max_length=100)]
@@ -62,15 +56,20 @@ class Author(Struct):
 class Header(Mark):
     #: The fields that the API takes for a project's settings.
     settings: dict[str, Any]
+    guidelines: str
     labels_version: Number
     guidelines_version: Number
     round: Number
     labels: Annotated[list[Label], Meta(max_length=10_000)]
-    past_guidelines: Annotated[list[Guidelines], Meta(max_length=10_000)]
     rounds: Annotated[list[Round], Meta(max_length=10_000)]
     authors: Annotated[list[Author], Meta(max_length=100_000)]
     #: How many there were when the writing began.
     sentences: Number
+
+
+class Guidelines(Struct, tag="guidelines"):
+    version: Number
+    text: str
 
 
 class Annotation(Struct, omit_defaults=True, gc=False):
@@ -80,7 +79,7 @@ class Annotation(Struct, omit_defaults=True, gc=False):
     labels_version: Number
     guidelines_version: Number
     created_at: Time
-    suggested: list[tuple[Number, Number, Id, float, Name]] | None = None
+    suggested: list[tuple[Id, Id, Id, float, Name]] | None = None
     seconds: Annotated[float, Meta(ge=0)] | None = None
     imported: bool = False
     is_trusted: bool = False
@@ -134,4 +133,4 @@ class End(Struct, tag="end"):
     sentences: Number
 
 
-Row = Document | Sentence | End
+Row = Guidelines | Document | Sentence | End

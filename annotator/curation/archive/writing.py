@@ -13,6 +13,7 @@ from django.db.models import Max
 from annotator.bulk import BATCH, batched
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset, Document, Sentence
+from annotator.corpus.reading import scan
 from annotator.curation.archive import schema
 from annotator.curation.columns import ids_of, rows_of
 from annotator.labelling.models import Annotation, Comment, Decision
@@ -49,6 +50,9 @@ class _Writer:
 
     def rows(self) -> Iterator[Any]:
         yield self.header
+        past = self.project.past_guidelines.filter(version__lt=self.header.guidelines_version)
+        for _, version, text in scan(past, "version", "text", size=20):
+            yield schema.Guidelines(version, text)
         fields = "document text split offset role needed is_check accepted_at suggestions"
         written, last_document = 0, None
         for batch in rows_of(self.ids, *fields.split(), size=BATCH):
@@ -121,10 +125,12 @@ class _Writer:
 
 
 def _header(project: Project, sentences: int) -> schema.Header:
+    settings = dict(ProjectSettingsSerializer(project).data)
     return schema.Header(
         format=schema.FORMAT,
         version=schema.VERSION,
-        settings=dict(ProjectSettingsSerializer(project).data),
+        guidelines=settings.pop("guidelines"),
+        settings=settings,
         labels_version=project.labels_version,
         guidelines_version=project.guidelines_version,
         round=project.round,
@@ -137,10 +143,6 @@ def _header(project: Project, sentences: int) -> schema.Header:
                 label.merged_into_id,
             )
             for label in project.all_labels.order_by("id")
-        ],
-        past_guidelines=[
-            schema.Guidelines(past.version, past.text)
-            for past in project.past_guidelines.order_by("version")
         ],
         rounds=[
             schema.Round(r.number, r.name, r.guidelines_version, r.started_at)

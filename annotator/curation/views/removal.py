@@ -6,7 +6,7 @@ from annotator.corpus.models import Document
 from annotator.curation import serializers as shapes
 from annotator.curation import tasks
 from annotator.curation.deletion import begin_deletion
-from annotator.jobs.control import submit
+from annotator.curation.purging import begin_purge
 from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
 from annotator.projects.access import ProjectView
@@ -16,8 +16,9 @@ class Purge(ProjectView):
     @endpoint(Access.MANAGER, returns=JobSerializer, status=202)
     def post(self, document_id: int) -> Job:
         """Remove a document, its duplicates and all work on them from everything, for good."""
-        get_object_or_404(Document, project=self.project, pk=document_id)
-        return submit(tasks.purge, self.project.pk, by=self.user, document_id=document_id)
+        document = get_object_or_404(Document.objects.of(self.project), pk=document_id)
+        with transaction.atomic():
+            return tasks.submit_purge(begin_purge(document, by=self.user), by=self.user)
 
 
 class Deletion(ProjectView):

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { api, ok } from "../api/client";
 import { inProject, type Label, refreshProject, useProject } from "../app/project";
 import {
@@ -88,10 +88,14 @@ export function PastChanges() {
         params: { path: { project_id: project.id, change_id } },
       }),
     ).then(() => refreshProject(project));
+  const settling = changes.some((change) => change.unsettled);
+  const { id } = project;
+  // The counts on this page change again when the job ends.
+  useEffect(() => (settling ? () => void refreshProject({ id }) : undefined), [settling, id]);
   if (changes.length === 0) return null;
   return (
     <Card title={t("Changes to labels", "标签更改记录")}>
-      {changes.some((change) => change.unsettled) && <Relabelling />}
+      {settling && <Relabelling />}
       <Table
         rows={changes}
         rowKey={(change) => change.id}

@@ -24,8 +24,8 @@ function Outcome({ job }: { job: Schemas["Job"] }) {
       <p>
         {job.kind === "delete-project"
           ? t(
-              "The project stays hidden, and its deletion is tried again every minute.",
-              "项目保持隐藏，系统每分钟会重试删除。",
+              "The project stays hidden, and its deletion is tried again every five minutes.",
+              "项目保持隐藏，系统每五分钟会重试删除。",
             )
           : t("No project was made.", "未创建任何项目。")}
       </p>

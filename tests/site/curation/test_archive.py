@@ -9,7 +9,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotator.accounts.models import AuditEntry
 from annotator.corpus.models import Document, Entity, Sentence
 from annotator.curation.archive import schema
+from annotator.curation.archive.arrival import receive_archive
 from annotator.curation.archive.writing import write_archive
+from annotator.curation.deletion import job_key, left_behind
+from annotator.curation.tasks import finish_what_was_cut_off
+from annotator.jobs.models import Job
 from annotator.labelling.acceptance import settle
 from annotator.labelling.assignments import set_checks, start_round
 from annotator.labelling.authors import author_of, imported_author
@@ -25,7 +29,7 @@ ODD = '😀𬌗 \t\r\n\u2028"\\u0000头痛'
 
 @pytest.fixture(autouse=True)
 def _inside_a_transaction(monkeypatch):
-    monkeypatch.setattr("annotator.curation.tasks.scrub", lambda report: None)
+    monkeypatch.setattr("annotator.curation.deletion.scrub", lambda report: None)
     monkeypatch.setattr("annotator.curation.pacing.REST", 0)
 
 
@@ -162,6 +166,16 @@ def test_work_during_a_download_is_left_for_the_next(worked, person, upload, mon
     start = next(stream)
     person("late", "annotator").save(Sentence.objects.get(text="二"))
     assert len(contents(upload(start + b"".join(stream)))[7]) == len(before[7])
+
+
+def test_the_sweep_spares_an_upload_and_clears_a_lost_one(worked, manager, run_jobs):
+    file = SimpleUploadedFile("a.zhupi", download(manager))
+    arriving = receive_archive(file, "副本", link_accounts=False)
+    assert left_behind() == []
+    Job.objects.create(key=job_key(arriving.pk), state=Job.State.FAILED)
+    finish_what_was_cut_off()
+    run_jobs()
+    assert left_behind() == list(stored_files()) == list(arriving.all_labels.all()) == []
 
 
 def annotation(lines):

@@ -1,14 +1,18 @@
 """These commit for real, since SQLite cannot rewrite its file inside a transaction."""
 
 import sqlite3
+import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from django.apps import apps
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.db.models import Max
+from django.utils.timezone import now
 
 from annotator.accounts.models import AuditEntry
 from annotator.corpus.signals import document_purged
@@ -46,6 +50,7 @@ def secret(add, add_document, annotator, manager):
 
 
 def places_with(words):
+    forms = words.encode(), words.encode("unicode_escape")
     found = [
         model.__name__
         for model in apps.get_models()
@@ -53,9 +58,15 @@ def places_with(words):
     ]
     if connection.vendor == "sqlite":
         database = Path(connection.settings_dict["NAME"])
-        forms = words.encode(), words.encode("unicode_escape")
         files = database.parent.glob(f"{database.name}*")
         found += [file.name for file in files if any(f in file.read_bytes() for f in forms)]
+    for name in stored_files():
+        with default_storage.open(name) as file:
+            contents = [file.read()]
+            if zipfile.is_zipfile(file):
+                packed = zipfile.ZipFile(file)
+                contents += map(packed.read, packed.namelist())
+        found += [name] * any(form in content for form in forms for content in contents)
     return found
 
 
@@ -70,12 +81,53 @@ def test_a_purge_leaves_no_trace(manager, reviewer, secret, run_jobs):
     assert reviewer.post(f"documents/{document}/purge").status_code == 403
     assert manager.get("dashboard").json()["total"] == 52
     job = manager.post(f"documents/{document}/purge").json()
+    assert manager.get("sentences", {"text": SECRET}).json()["count"] == 0  # before the job
+    assert manager.get("terms").json()["terms"] == []
     run_jobs()
-    assert manager.get(f"jobs/{job['id']}").json()["result"] == {"sentences": 4}
+    assert manager.get(f"jobs/{job['id']}").json()["state"] == "done"
     assert places_with(SECRET) == []
     assert told == [(pk, f"{SECRET}头痛") for pk in changesets]
     assert manager.get("dashboard").json()["total"] == 50
     assert AuditEntry.objects.get(action="purge").actor == "manager"
+
+
+def test_a_purge_reaches_uploads_releases_and_models(manager, run_jobs):
+    marked = f"[@{SECRET}#disease*]来了\n" + "".join(f"[@头痛#symptom*]{n}天\n" for n in range(9))
+    upload = {"files": SimpleUploadedFile("a.ann", marked.encode()), "choices": '{"split":"train"}'}
+    manager.post("imports", upload, format="multipart")
+    run_jobs()
+    manager.patch("learning", {"model": "lexicon"})
+    manager.post("training")
+    manager.post("releases", {"name": "v1"})
+    run_jobs()
+    folders = {name.split("/")[2] for name in places_with(SECRET) if name.startswith("projects/")}
+    assert folders == {"exchange", "learning"}
+    (found,) = manager.get("sentences", {"text": SECRET}).json()["sentences"]
+    document = manager.get(f"sentences/{found['id']}").json()["document"]["id"]
+    manager.post(f"documents/{document}/purge")
+    run_jobs()
+    assert places_with(SECRET) == []
+    assert manager.get("dashboard").json()["total"] == 9
+
+
+def test_a_purge_waits_for_jobs_that_have_read_it(project, manager, secret, run_jobs, monkeypatch):
+    Job.objects.create(
+        kind="release", queue="short", project_id=project.pk, state="running", started_at=now()
+    )
+    events = []
+
+    def receiver(**_):
+        events.append("told")
+
+    def finish_the_release(seconds):
+        events.append("waited")
+        Job.objects.filter(kind="release").update(state="done")
+
+    document_purged.connect(receiver)
+    monkeypatch.setattr("annotator.curation.purging.time", Mock(sleep=finish_the_release))
+    manager.post(f"documents/{secret[0]}/purge")
+    run_jobs()
+    assert events == ["waited", "told", "told"]
 
 
 def test_a_purge_says_if_a_reader_kept_the_words(manager, secret, run_jobs, monkeypatch):
@@ -89,7 +141,7 @@ def test_a_purge_says_if_a_reader_kept_the_words(manager, secret, run_jobs, monk
     run_jobs()
     assert "long reader" in manager.get(f"jobs/{job['id']}").json()["error"]
     reader.execute("ROLLBACK")
-    manager.post(f"jobs/{job['id']}/retry")
+    finish_what_was_cut_off()
     run_jobs()
     assert places_with(SECRET) == []
     assert AuditEntry.objects.filter(action="purge").count() == 1
