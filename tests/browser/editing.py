@@ -48,7 +48,7 @@ def predicted(text, *terms):
         {"start": (at := text.index(term)), "end": at + len(term), "label": name, "confidence": p}
         for term, name, p in terms
     ]
-    return {"text": text, "spans": spans, "model": "made-up"}
+    return {"text": text, "spans": spans}
 
 
 class Editor:

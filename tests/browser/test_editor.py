@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from playwright.sync_api import expect
 
-from tests.browser.editing import new_project, open_editor, predicted, saved
+from tests.browser.editing import add_records, new_project, open_editor, predicted, saved
 
 TEXT = "头痛三天，伴有发热，头痛夜间加重。"
 
@@ -18,7 +18,10 @@ def test_a_dragged_term_is_stored_and_redrawn_whatever_stands_before_it(site, op
         "<img src=x onerror=alert(1)>头痛": (28, 30),
         "做ct和B超，" * 285 + "头痛": (1995, 1997),
     }
-    project = new_project(site, *map(predicted, cases))
+    project = new_project(site)
+    # Held out, so that only the drag can make the span.
+    records = [predicted(text, ("头", "disease", 0.5)) for text in cases]
+    add_records(site, project, records, split="test")
     editor = open_editor(open_page, site, project)
     for text, (start, end) in cases.items():
         editor.shows(text)

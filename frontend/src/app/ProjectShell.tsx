@@ -68,7 +68,7 @@ export function ProjectShell({ id }: { id: number }) {
             </Route>
           ))}
           <Route path={base}>
-            <Redirect to={`${base}/label`} replace />
+            <Redirect to={`${base}/${can(project, "reviewer") ? "dashboard" : "label"}`} replace />
           </Route>
           <Route component={NotFound} />
         </Switch>

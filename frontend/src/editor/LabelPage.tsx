@@ -75,7 +75,7 @@ function Workbench({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
           {t("Skip", "跳过")}
         </Button>
         <Button kind="quiet" title="!" onClick={() => setFlagging(true)}>
-          {t("Flag", "存疑")}
+          {t("Flag", "标记存疑")}
         </Button>
         {flagged === task.id && <Badge>{t("Flagged", "已提交审核员")}</Badge>}
         <span className="grow" />

@@ -19,7 +19,7 @@ export function origin({ source = "", confidence }: Mark) {
   if (source === "recent") return t("Your last sentence", "您刚才的标注");
   if (source === "accepted") return t("Accepted earlier", "先前已采纳");
   const name = SOURCES[source] ?? source;
-  return confidence == null ? name : `${name} ${format.percent(confidence, 0)}`;
+  return confidence == null ? name : `${name} · ${format.percent(confidence, 0)}`;
 }
 
 export const place = ({ left, width, middle }: Box) => ({ left, width, top: middle });

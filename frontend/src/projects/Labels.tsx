@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { inProject, type Label, refreshProject, useProject } from "../app/project";
-import { Button, Card, Dialog, Empty, Form, LabelChip, Table, TextArea, TextField, t } from "../ui";
+import { Button, Card, Dialog, Empty, Form, LabelChip, LinkButton, Table, TextArea, TextField, t } from "../ui";
 
 function LabelDialog({ label, onClose }: { label: Label | undefined; onClose: () => void }) {
   const project = useProject();
@@ -104,7 +104,7 @@ function LabelDialog({ label, onClose }: { label: Label | undefined; onClose: ()
 }
 
 export function Labels() {
-  const { labels } = useProject();
+  const { id, labels } = useProject();
   const [editing, setEditing] = useState<{ label?: Label }>();
   const add = (
     <Button kind="primary" onClick={() => setEditing({})}>
@@ -127,7 +127,7 @@ export function Labels() {
             "Annotators see each definition and its examples beside the text.",
             "标注员可在文本旁看到各标签的定义和示例。",
           )}
-          actions={add}
+          actions={<><LinkButton href={`/projects/${id}/maintenance`}>{t("Merge or delete…", "合并或删除…")}</LinkButton>{add}</>}
         >
           <Table
             rows={labels}
