@@ -2,7 +2,19 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { inProject, type Label, refreshProject, useProject } from "../app/project";
-import { Button, Card, Dialog, Empty, Form, LabelChip, LinkButton, Table, TextArea, TextField, t } from "../ui";
+import {
+  Button,
+  Card,
+  Dialog,
+  Empty,
+  Form,
+  LabelChip,
+  LinkButton,
+  Table,
+  TextArea,
+  TextField,
+  t,
+} from "../ui";
 
 function LabelDialog({ label, onClose }: { label: Label | undefined; onClose: () => void }) {
   const project = useProject();
@@ -127,7 +139,14 @@ export function Labels() {
             "Annotators see each definition and its examples beside the text.",
             "标注员可在文本旁看到各标签的定义和示例。",
           )}
-          actions={<><LinkButton href={`/projects/${id}/maintenance`}>{t("Merge or delete…", "合并或删除…")}</LinkButton>{add}</>}
+          actions={
+            <>
+              <LinkButton href={`/projects/${id}/maintenance`}>
+                {t("Merge or delete…", "合并或删除…")}
+              </LinkButton>
+              {add}
+            </>
+          }
         >
           <Table
             rows={labels}

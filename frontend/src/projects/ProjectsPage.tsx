@@ -15,10 +15,12 @@ export default function ProjectsPage() {
     queryFn: () => ok(api.GET("/api/projects")),
   });
   const create = is_admin && (
-<><LinkButton href="/projects/archive">{t("Open an archive", "打开项目归档")}</LinkButton>
-    <LinkButton kind="primary" href="/projects/new">
-      {t("New project", "新建项目")}
-    </LinkButton></>
+    <>
+      <LinkButton href="/projects/archive">{t("Open an archive", "打开项目归档")}</LinkButton>
+      <LinkButton kind="primary" href="/projects/new">
+        {t("New project", "新建项目")}
+      </LinkButton>
+    </>
   );
   return (
     <Page title={t("Projects", "项目")} actions={Boolean(projects.data?.length) && create}>
