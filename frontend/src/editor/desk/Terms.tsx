@@ -9,7 +9,7 @@ import { Text } from "../text";
 import type { Task } from "./sheet";
 
 const LONGEST_TERM = 100;
-const ROWS = 40;
+const ROWS = 16;
 
 function History({ sentence_id, term }: { sentence_id: number; term: string }) {
   const { id: project_id, labels } = useProject();
