@@ -8,29 +8,13 @@ import argparse
 import os
 import statistics
 import time
-from itertools import cycle, islice
 from uuid import uuid4
 
 import django
 
-from benchmarks.corpora import load_corpus
-from nermodels.sentences import split_sentences
-from nermodels.spans import Span
+from benchmarks.sentences import numbered, pieces
 
 SOURCES = ("forum", "clinic", "hotline")
-
-
-def pieces():
-    """cMedQANER's sentences of 25 to 110 characters with 2 to 5 spans, as the peers were given."""
-    for record in load_corpus("cmedqaner").train:
-        for start, end in split_sentences(record.text):
-            spans = [
-                Span(s.start - start, s.end - start, s.label)
-                for s in record.spans
-                if start <= s.start and s.end <= end
-            ]
-            if 25 <= end - start <= 110 and 2 <= len(spans) <= 5:
-                yield record.text[start:end], spans
 
 
 def build(size):
@@ -44,16 +28,15 @@ def build(size):
 
     if project := Project.objects.filter(name=f"corpus-{size}").first():
         return project
-    found = list(pieces())
-    names = sorted({span.label for _, spans in found for span in spans})
+    names = sorted({span.label for _, spans in pieces() for span in spans})
     project = create_project(f"corpus-{size}", labels=[{"name": name} for name in names])
     labels, author = LabelSet(project), imported_author(project, "file")
     documents = (
         NewDocument(
-            [NewSentence(f"{text}{n}", annotations=[NewAnnotation(author.pk, labels.stored(s))])],
+            [NewSentence(text, annotations=[NewAnnotation(author.pk, labels.stored(s))])],
             source=SOURCES[n % len(SOURCES)],
         )
-        for n, (text, s) in enumerate(islice(cycle(found), size))
+        for n, (text, s) in enumerate(numbered(size))
     )
     with building(project, "import", "cMedQANER") as changeset:
         intake = Intake(changeset)
@@ -94,7 +77,7 @@ def time_pages(project, client, user):
             save_annotation(project, author, pk, spans, save_id=uuid4())
 
     get("label-changes")  # the first request of all loads the views
-    figures = measure("dashboard, first after a start or an import", lambda: get("dashboard"))
+    figures = measure("dashboard, first after a start", lambda: get("dashboard"))
     rows = sorted(figures["labels"], key=lambda row: row["entities"])
     print(f"  {figures['total']:,} sentences, {sum(row['entities'] for row in rows):,} spans")
     rare, common = rows[0]["label"], rows[-1]["label"]

@@ -1,7 +1,7 @@
 """Substring search over a project's sentences, held in memory from the first search on.
 
-No index serves it: trigrams miss two-character words such as 头痛. SQLite's own scan takes about
-twenty times as long as this one.
+No index serves it: trigrams miss two-character words such as 头痛. SQLite's own scan takes over
+ten times as long as this one.
 """
 
 from typing import NamedTuple
