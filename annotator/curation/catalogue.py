@@ -1,7 +1,7 @@
 """What search and the dashboard need of each sentence, kept in memory and caught up on reading.
 
 A pass over a million rows takes the database seconds, and any save would outdate a cached total. So
-the catalogue holds about 40 bytes for each sentence, and fetches again only those that changed.
+the catalogue holds about 60 bytes for each sentence, and fetches again only those that changed.
 """
 
 import threading
@@ -68,7 +68,8 @@ class Kinds(dict[K, int]):
 
     def where(self, wanted: Callable[[K], bool]) -> Ids:
         """The ids of the sentences with such a thing, unordered and perhaps repeated."""
-        return self.sentences[np.array([wanted(kind) for kind in self], bool)[self.codes]]
+        chosen = np.array([wanted(kind) for kind in self], bool)[self.codes]
+        return self.sentences[np.flatnonzero(chosen)]
 
 
 class Catalogue:

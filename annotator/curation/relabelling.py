@@ -70,9 +70,9 @@ def _send_back(project: Project, change: LabelChange) -> None:
         author__user__in=users_with_access(project),
     )
     work = defaultdict(list)
-    for author, sentence, spans in meanwhile.values_list("author", "sentence", "spans"):
+    for author_id, sentence, spans in meanwhile.values_list("author", "sentence", "spans"):
         if change.into_id is None or any(span[2] == change.into_id for span in spans):
-            work[author].append(sentence)
+            work[author_id].append(sentence)
     label = change.label
     note = (
         f"标签“{label.name_zh}”已恢复，请补标。The label “{label.name_en}” is back: check for it."

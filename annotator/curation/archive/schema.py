@@ -81,9 +81,9 @@ class Annotation(Struct, omit_defaults=True, gc=False):
     created_at: Time
     suggested: list[tuple[Id, Id, Id, float, Name]] | None = None
     seconds: Annotated[float, Meta(ge=0)] | None = None
-    imported: bool = False
     is_trusted: bool = False
     is_check: bool = False
+    imported: bool = False
 
 
 class Decision(Struct, omit_defaults=True, gc=False):

@@ -86,17 +86,15 @@ class _Writer:
     def _annotations(self, ids: list[int]) -> tuple[dict[int, list[int]], dict[int, list[Any]]]:
         pks, found = defaultdict(list), defaultdict(list)
         fields = (
-            "changeset is_trusted is_check"
-            " author spans round labels_version guidelines_version created_at suggested seconds"
+            "changeset author spans round labels_version guidelines_version created_at suggested"
+            " seconds is_trusted is_check"
         )
-        for pk, sentence, changeset, trusted, check, *values in self._of(Annotation, ids, fields):
+        for pk, sentence, changeset, *values in self._of(Annotation, ids, fields):
             if changeset in self.applied:
+                annotation = schema.Annotation(*values)
+                annotation.imported = changeset is not None
                 pks[sentence].append(pk)
-                found[sentence].append(
-                    schema.Annotation(
-                        *values, imported=changeset is not None, is_trusted=trusted, is_check=check
-                    )
-                )
+                found[sentence].append(annotation)
         return pks, found
 
     def _decisions(self, ids: list[int], annotations: dict[int, list[int]]) -> dict[int, list[Any]]:
@@ -105,16 +103,11 @@ class _Writer:
         for row in self._of(Decision, ids, fields):
             _, sentence, changeset, undone_at, author, spans, through, *values = row
             if changeset in self.applied or changeset in self.undone:
-                found[sentence].append(
-                    schema.Decision(
-                        author,
-                        spans,
-                        bisect_right(annotations[sentence], through),
-                        *values,
-                        in_bulk=changeset is not None,
-                        undone_at=undone_at or self.undone.get(changeset),
-                    )
-                )
+                after = bisect_right(annotations[sentence], through)
+                decision = schema.Decision(author, spans, after, *values)
+                decision.in_bulk = changeset is not None
+                decision.undone_at = undone_at or self.undone.get(changeset)
+                found[sentence].append(decision)
         return found
 
     def _comments(self, ids: list[int]) -> dict[int, list[Any]]:
