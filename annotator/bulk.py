@@ -30,12 +30,19 @@ def insert_rows(model: type[Model], columns: str, rows: Iterable[Sequence[Any]])
     quote = connection.ops.quote_name
     names = [quote(column) for column in columns.split()]
     head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) VALUES "
-    one_row = f"({', '.join(['%s'] * len(names))})"
-    tail = f" RETURNING {quote(str(model._meta.pk.column))}"
+    is_sqlite = connection.vendor == "sqlite"
+    one_row = f"({', '.join(['?' if is_sqlite else '%s'] * len(names))})"
     ids: list[int] = []
-    with connection.cursor() as cursor:
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         for batch in batched(rows):
-            statement = head + ", ".join([one_row] * len(batch)) + tail
-            cursor.execute(statement, list(chain.from_iterable(batch)))
-            ids += sorted(row[0] for row in cursor.fetchall())  # ids rise in the order given
+            statement = head + ", ".join([one_row] * len(batch))
+            values = list(chain.from_iterable(batch))
+            if is_sqlite:
+                # Django's rewriting of placeholders, and RETURNING, would each cost a fifth more.
+                # One statement's rows get consecutive ids, since SQLite has one writer at a time.
+                last = connection.connection.execute(statement, values).lastrowid
+                ids += range(last - len(batch) + 1, last + 1)
+            else:
+                cursor.execute(f"{statement} RETURNING {quote(str(model._meta.pk.column))}", values)
+                ids += sorted(row[0] for row in cursor.fetchall())  # ids rise in the order given
     return ids
