@@ -1,6 +1,7 @@
 """Telling managers of a label or a person below the project's threshold."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db import transaction
 
@@ -27,8 +28,7 @@ def update_notices(project: Project) -> None:
                 project=project,
                 round=project.round,
                 kind=kind,
-                label_id=subject if kind == Notice.Kind.LABEL else None,
-                author_id=None if kind == Notice.Kind.LABEL else subject,
+                **_about(kind, subject),
                 defaults={"f1": f1, "sentences": sentences},
             )[0].pk
             for kind, subject, f1, sentences in figures
@@ -36,6 +36,10 @@ def update_notices(project: Project) -> None:
         ]
         Notice.objects.filter(project=project).exclude(pk__in=current).delete()
         update_standing(project, watched_revision=standing.compared_revision)
+
+
+def _about(kind: str, subject: int) -> dict[str, Any]:
+    return {"label_id" if kind == Notice.Kind.LABEL else "author_id": subject}
 
 
 def _figures(project: Project) -> Iterator[tuple[str, int, float | None, int]]:
