@@ -128,6 +128,7 @@ class Sentence(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(fields=["project", "id"], name="sentence_order"),
             models.Index(fields=["project", "state", "id", "changeset"], name="sentence_state"),
             models.Index(
                 fields=["project", "split", "lot", "changeset"],

@@ -16,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from annotator.bulk import batched
 from annotator.installation.tables import dump_table, kept_models, load_table
+from annotator.storage import stored_files
 from nermodels.messages import UserError
 
 FORMAT_VERSION = 1
@@ -41,7 +42,7 @@ def write_backup(path: Path) -> None:
                     name = f"tables/{model._meta.db_table}.jsonl"
                     with archive.open(name, "w", force_zip64=True) as member:
                         member.writelines(map(b"".join, batched(dump_table(model))))
-            for name in _stored_files():
+            for name in stored_files():
                 with (
                     suppress(FileNotFoundError),  # pruned since it was listed
                     default_storage.open(name) as file,
@@ -67,14 +68,6 @@ def _snapshot() -> Iterator[None]:
                 yield
             finally:
                 cursor.execute("ROLLBACK")
-
-
-def _stored_files(folder: str = "") -> Iterator[str]:
-    with suppress(FileNotFoundError):
-        folders, files = default_storage.listdir(folder)
-        yield from (folder + name for name in files)
-        for name in folders:
-            yield from _stored_files(f"{folder}{name}/")
 
 
 def restore_backup(path: Path) -> None:

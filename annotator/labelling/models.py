@@ -63,7 +63,10 @@ class Annotation(models.Model):
     objects: ClassVar[AnnotationManager] = AnnotationManager()
 
     class Meta:
-        indexes = [models.Index(fields=["project", "author", "id"], name="annotation_author")]
+        indexes = [
+            models.Index(fields=["project", "author", "id"], name="annotation_author"),
+            models.Index(fields=["project", "id"], name="annotation_order"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["save_id"], condition=Q(save_id__isnull=False), name="saved_once"

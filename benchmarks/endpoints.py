@@ -1,0 +1,98 @@
+"""Time every GET endpoint, and save-and-next, over HTTP in projects of several sizes."""
+
+import argparse
+import os
+import re
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import django
+
+from benchmarks.sentences import numbered_rows
+from tests.livesite import Api, LiveSite, wait_for
+
+EACH_FILE, SAVES = 100_000, 100
+QUERIES = {"sentences": "?text=头痛", "term-history": "?term=的"}
+DOWNLOADS = ("export", "archive", "files")
+
+
+def milliseconds(call: Callable[[], Any]) -> float:
+    started = time.perf_counter()
+    call()
+    return (time.perf_counter() - started) * 1000
+
+
+def save_and_next(person: Api, project: int) -> tuple[int, float]:
+    """Return the last sentence's id, and the median time."""
+    here = f"projects/{project}"
+    tasks = person.call("POST", f"{here}/queue", {"count": 4})["sentences"]
+
+    def once() -> None:
+        spans = tasks[0]["suggestions"]
+        body = {"spans": spans, "suggested": spans}
+        person.call("PUT", f"{here}/sentences/{tasks[0]['id']}/annotation", body)
+        tasks[:] = person.call("POST", f"{here}/queue", {"count": 4})["sentences"]
+
+    median = statistics.median(milliseconds(once) for _ in range(SAVES))
+    return tasks[0]["id"], median
+
+
+def measure(site: LiveSite, size: int, routes: list[str]) -> dict[str, str]:
+    admin = site.create_admin()
+    admin.call("POST", "projects", {"name": "endpoints"})
+    admin.call("PATCH", "projects/1/learning", {"schedule": "manual"})
+    step = min(EACH_FILE, size // 2)
+    for index, first in enumerate(range(0, size, step)):
+        rows = numbered_rows(step, first=first, labelled=index % 2 == 0)
+        admin.load(1, rows, create_labels=True)
+
+    def is_idle() -> bool:
+        return not any(q["waiting"] + q["running"] for q in admin.call("GET", "status")["queues"])
+
+    wait_for(lambda: admin.call("GET", "projects/1/models") and is_idle(), seconds=900, pause=1)
+    time.sleep(5)
+    wait_for(is_idle, seconds=900, pause=1)
+    sentence, median = save_and_next(admin, 1)
+    results = {"save and next": f"{median:.0f}"}
+    for route in routes:
+        name = route.rsplit("/", 1)[1]
+        address = re.sub("<[^>]+>", "1", route.replace("<int:sentence_id>", str(sentence)))
+        get = partial(admin.get, address.removeprefix("api/") + QUERIES.get(name, ""))
+        started = time.perf_counter()
+        status, first_ms = get().status_code, (time.perf_counter() - started) * 1000
+        if status != 200:
+            results[route] = f"answers {status}"
+        elif name in DOWNLOADS:
+            results[route] = f"{first_ms:.0f}"
+        else:
+            wait_for(is_idle, seconds=900)
+            later = statistics.median(milliseconds(get) for _ in range(3))
+            results[route] = f"{later:.0f} (first {first_ms:.0f})"
+    return results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sentences", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
+    sizes = parser.parse_args().sentences
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from tests.endpoints import ENDPOINTS
+
+    routes = [route for method, route, _ in ENDPOINTS if method == "get"]
+    columns = []
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as folder, LiveSite(folder) as site:
+            columns.append(measure(site, size, routes))
+    print(f"{'milliseconds':52}", *(f"{size:>20,}" for size in sizes))
+    for name in columns[0]:
+        short = re.sub("<[^>]+>", "N", name).removeprefix("api/")
+        print(f"{short:52}", *(f"{column[name]:>20}" for column in columns))
+
+
+if __name__ == "__main__":
+    main()
