@@ -1,52 +1,59 @@
 """Active learning: the sentences that teach a model most for each character of reading.
 
-Uncertainty is normalised by length as in Shen et al. (arXiv 1707.05928). It is counted by doubtful
-term, so that one answer about a term lowers the worth of asking about it again.
+Uncertainty is normalised by length as in Shen et al. (arXiv 1707.05928). Most of it is counted by
+term, so that each answer about a term lowers the worth of asking about it again.
 """
 
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from ahocorasick_rs import AhoCorasick
+
+from nermodels.records import Record
 from nermodels.taggers.base import Prediction
 
 #: How many sentences are put in order at a time, and from how much of the pool.
 HEAD = 200
 WINDOW_CHARACTERS = 250_000
-#: Turning to a sentence costs about as much as reading this many characters.
-OVERHEAD = 10
-#: What is left of a term's worth each time that a chosen sentence holds it.
-REPEAT = 0.3
-COMMON = 0.5
-RARE = 0.15
-#: Of the worth that lies in doubtful characters, rather than in doubtful terms.
-DIFFUSE = 0.1
+#: Added to each length, so that a scrap of text does not win by being short.
+OVERHEAD = 3
+#: Exponents. A term's worth falls with the model's certainty and with the answers that it has had,
+#: and rises with the rarity of its label.
+CERTAIN, FAMILIAR, RARE = 0.4, 1.5, 0.15
+#: The weight of doubtful characters, which may hide a term that the model cannot yet make out.
+DIFFUSE = 0.3
+#: Sentences that share more than this of their character pairs are near-duplicates.
 ALIKE = 0.6
 
 
 def choose(
     texts: Sequence[str],
     predictions: Sequence[Prediction],
-    label_counts: Mapping[str, int],
+    accepted: Sequence[Record],
     count: int = HEAD,
 ) -> list[int]:
     """Return the positions of the texts to label next, best first, with no two nearly the same."""
+    label_counts = Counter(span.label for record in accepted for span in record.spans or ())
     commonest = max(label_counts.values(), default=0) + 10
     doubts = []
     for text, prediction in zip(texts, predictions, strict=True):
         doubt: defaultdict[str, float] = defaultdict(float)
-        for start, end, label, confidence, _ in prediction.candidates:
-            rarity = (commonest / (label_counts.get(label, 0) + 10)) ** RARE
+        for start, end, label, chance, _ in prediction.candidates:
+            rarity = (commonest / (label_counts[label] + 10)) ** RARE
             term = text[start:end]
-            doubt[term] = max(doubt[term], confidence * (1 - confidence) * rarity)
+            doubt[term] = max(doubt[term], chance * (1 - chance) ** CERTAIN * rarity)
         doubts.append(doubt)
     # A term that the pool is full of is worth more than one that will never be met again.
     frequency = Counter(term for doubt in doubts for term in doubt)
-    worth = {term: math.pow(times, COMMON) for term, times in frequency.items()}
+    answers = _occurrences(list(frequency), accepted)
 
     def value(index: int) -> float:
-        of_terms = sum(doubt * worth[term] for term, doubt in doubts[index].items())
+        of_terms = sum(
+            doubt * frequency[term] / math.pow(1 + answers[term], FAMILIAR)
+            for term, doubt in doubts[index].items()
+        )
         diffuse = DIFFUSE * predictions[index].uncertainty
         return (of_terms + diffuse) / (len(texts[index]) + OVERHEAD)
 
@@ -62,9 +69,13 @@ def choose(
         pairs = _pairs(texts[index])
         if not any(_alike(pairs, other) for other in chosen.values()):
             chosen[index] = pairs
-            for term in doubts[index]:
-                worth[term] *= REPEAT
+            answers.update(doubts[index].keys())
     return list(chosen)
+
+
+def _occurrences(terms: list[str], records: Sequence[Record]) -> Counter[str]:
+    text = "\n".join(record.text for record in records)
+    return Counter(AhoCorasick(terms).find_matches_as_strings(text, overlapping=True))
 
 
 def _pairs(text: str) -> set[str]:

@@ -1,6 +1,5 @@
 """Pre-annotation: the head of the queue first and often, and then the whole pool in blocks."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, islice
 
@@ -112,7 +111,7 @@ def _order_head(running: Running, project: Project, serving: dict[str, Version])
     window = within(pool, selection.WINDOW_CHARACTERS)
     texts = [text for _, text in window]
     predictions = list(predict(chooser, texts, labels, running.report))
-    order = selection.choose(texts, predictions, _label_counts(project))
+    order = selection.choose(texts, predictions, latest(project, teaching(project)))
     ids = [window[position][0] for position in order]
     _forecast(running, project, serving, ids[:LOW])  # none reaches the head without suggestions
     with transaction.atomic():
@@ -123,11 +122,6 @@ def _order_head(running: Running, project: Project, serving: dict[str, Version])
         Upkeep.objects.filter(project=project).update(
             ordered_by=chooser.number, ordered_revision=revision
         )
-
-
-def _label_counts(project: Project) -> Counter[str]:
-    records = latest(project, teaching(project), 2000)
-    return Counter(span.label for record in records for span in record.spans or ())
 
 
 def _forecast(

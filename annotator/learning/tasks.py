@@ -26,14 +26,14 @@ MAIN_PAUSE, SHORT_PAUSE = timedelta(hours=1), timedelta(minutes=1)
 @periodic(seconds=2)
 def follow_changes() -> None:
     unchecked = Q(upkeep=None) | ~Q(upkeep__checked_revision=F("clock__revision"))
-    for project in Project.objects.filter(unchecked, clock__isnull=False):
+    for project in Project.objects.filter(unchecked, clock__isnull=False, is_hidden=False):
         keep_up(project)
 
 
 @periodic(seconds=20)
 def follow_the_clock() -> None:
     """Catch what no change to the corpus announces: the hour, assignments and a new order."""
-    for project in Project.objects.all():
+    for project in Project.objects.filter(is_hidden=False):
         keep_up(project)
 
 

@@ -23,7 +23,8 @@ class SimulatedProject:
     def __init__(self, texts: Sequence[str], *, order: Order, model: str | None, seed: int) -> None:
         self.texts, self.order, self.seed = texts, order, seed
         self.names = {Tier.QUICK: retraining.QUICK_MODEL} | ({Tier.MAIN: model} if model else {})
-        shuffled = random.Random(seed).sample(range(len(texts)), len(texts))
+        shuffled = list(range(len(texts)))
+        random.Random(seed).shuffle(shuffled)
         self.held_out = dict.fromkeys(shuffled[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY])
         self.pool = dict.fromkeys(index for index in shuffled if index not in self.held_out)
         self.lexicon = LiveLexicon()
@@ -94,7 +95,7 @@ class SimulatedProject:
         window = retraining.within(pool, selection.WINDOW_CHARACTERS)
         texts = [self.texts[index] for index in window]
         predictions = list(self.served[Tier.QUICK].predict(texts))
-        chosen = selection.choose(texts, predictions, self.lexicon.label_counts)
+        chosen = selection.choose(texts, predictions, self.accepted)
         self._head = [window[position] for position in reversed(chosen)]
         for index in window:  # the next window looks at other sentences
             self.pool[index] = self.pool.pop(index)

@@ -5,7 +5,7 @@ a model proposed, what people did wherever they met it and in what company.
 """
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from enum import IntEnum
 from typing import NamedTuple
@@ -92,10 +92,6 @@ class LiveLexicon:
             self._mentions[term] = len(self._text), known
         return known
 
-    @property
-    def span_count(self) -> int:
-        return self.label_counts.total()
-
     def _mention(self, at: int, length: int) -> Mention:
         index = bisect_right(self._offsets, at) - 1
         record, start = self._records[index], at - self._offsets[index]
@@ -122,7 +118,7 @@ class LiveLexicon:
         self._labels: defaultdict[str, set[str]] = defaultdict(set)
         self._lengths: defaultdict[str, set[int]] = defaultdict(set)
         self._mentions: dict[str, tuple[int, list[Mention]]] = {}
-        self.label_counts: Counter[str] = Counter()
+        self.span_count = 0
         for term in self.listed:
             self._lengths[term[0]].add(len(term))
         self._extend(list(self._accepted.values()))
@@ -136,7 +132,7 @@ class LiveLexicon:
             for start, end, label in record.spans or ():
                 self._labels[record.text[start:end]].add(label)
                 self._lengths[record.text[start]].add(end - start)
-                self.label_counts[label] += 1
+                self.span_count += 1
         self._text += "".join(record.text + _BREAK for record in records)
 
 
