@@ -5,8 +5,6 @@ from typing import Any
 from nermodels.formats import Report
 from nermodels.messages import Message
 
-PLACES_SHOWN = 5
-
 
 def notes_of(report: Report) -> list[dict[str, Any]]:
     return [
@@ -14,7 +12,7 @@ def notes_of(report: Report) -> list[dict[str, Any]]:
             "kind": kind.name.lower(),
             "what": kind.value,
             "count": count,
-            "places": report.where(kind, PLACES_SHOWN),
+            "places": report.first_places(kind),
         }
         for kind, count in report.counts.items()
     ]
@@ -26,11 +24,3 @@ def whole_report(report: Report) -> list[Message]:
         lines.append(Message(f"{kind.value.en}: {count:,}", f"{kind.value.zh}：{count:,}"))
         lines += [Message(f"    {en}", f"    {zh}") for en, zh in report.where(kind)]
     return lines
-
-
-def note_lines(notes: list[dict[str, Any]]) -> list[str]:
-    """For a command's standard error."""
-    return [
-        f"{note['what'][0]}: {note['count']:,} ({'; '.join(place[0] for place in note['places'])})"
-        for note in notes
-    ]

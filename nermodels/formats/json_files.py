@@ -35,13 +35,14 @@ DIALECTS = [
     _OURS,
     _THREADS,
 ]
+_ROW = re.compile(r'^[ \[]*\{\s*"[^"\n]*"\s*:', re.MULTILINE)
 _OPENING = re.compile(r"""\s*(\{\s*(["'}]|\w+\s*:|$)|\[\s*(\{|\[\s*"|"|\]\s*$|$))""")
 
 
 def recognises(source: Source) -> bool:
-    lines = [line for line in source.head[:50] if line.strip()]
-    damaged_start = len(lines) > 1 and all(line.startswith('{"') for line in lines[1:])
-    return damaged_start or _OPENING.match("\n".join(lines)) is not None
+    start = "\n".join([line for line in source.head[:50] if line.strip()][:5])
+    # Rows under a title or a damaged line are refused, and not taken for prose.
+    return bool(_OPENING.match(start) or _ROW.search(start))
 
 
 def read(source: Source) -> Iterator[Located]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from nermodels.messages import Message, UserError
@@ -12,6 +13,7 @@ Unit = Literal["line", "row", "record"]
 _UNITS_ZH = {"line": "行", "row": "行", "record": "条"}
 #: Past this many of one kind, a report counts without locating, so that memory stays flat.
 PLACES_KEPT = 10_000
+PLACES_SHOWN = 5
 
 
 class Place(NamedTuple):
@@ -21,13 +23,21 @@ class Place(NamedTuple):
 
     @property
     def message(self) -> Message:
-        if not self.number:
-            return Message(self.file, self.file)
-        en, zh = f"{self.unit} {self.number}", f"第 {self.number} {_UNITS_ZH[self.unit]}"
-        return Message(f"{self.file}, {en}", f"{self.file} {zh}") if self.file else Message(en, zh)
+        return _located(self.file, str(self.number or ""), self.unit)
 
     def error(self, en: str, zh: str) -> UserError:
-        return UserError(f"{self.message.en}: {en}", f"{self.message.zh}：{zh}")
+        return UserError(*_explained(self.message, Message(en, zh)))
+
+
+def _located(file: str, numbers: str, unit: Unit) -> Message:
+    if not numbers:
+        return Message(file, file)
+    en, zh = f"{unit} {numbers}", f"第 {numbers} {_UNITS_ZH[unit]}"
+    return Message(f"{file}, {en}", f"{file} {zh}") if file else Message(en, zh)
+
+
+def _explained(place: Message, detail: Message) -> Message:
+    return Message(f"{place.en}: {detail.en}", f"{place.zh}：{detail.zh}")
 
 
 class Kind(Enum):
@@ -93,7 +103,7 @@ class Kind(Enum):
         "未标注的记录已略去：此格式会把它们写成“没有实体”",
     )
     READS_BACK_OTHERWISE = Message(
-        "Records for which this format cannot tell “has no entity” from “not labelled”",
+        "Records for which this format cannot tell having no entity from not being labelled",
         "此格式无法区分“没有实体”和“未标注”的记录",
     )
     UNWRITABLE = Message(
@@ -132,15 +142,30 @@ class Report:
             named = [(place._replace(file=file), detail) for place, detail in places]
             self.places[kind] = (self.places.get(kind, []) + named)[:PLACES_KEPT]
 
-    def where(self, kind: Kind, most: int | None = None) -> list[Message]:
+    def where(self, kind: Kind) -> list[Message]:
         return [
-            place.error(*detail).message if detail else place.message
-            for place, detail in self.places[kind][:most]
+            _explained(place.message, detail) if detail else place.message
+            for place, detail in self.places[kind]
         ]
 
-    def lines(self, *, places: int = 5) -> Iterator[str]:
-        """One line of English for each kind, with its first few places."""
+    def first_places(self, kind: Kind) -> Message:
+        """The first few, with each file named once: "a.ann, line 3, 8; b.ann, line 1"."""
+        places = self.places[kind]
+        said = []
+        for (file, unit, detail), group in groupby(
+            places[:PLACES_SHOWN], key=lambda each: (each[0].file, each[0].unit, each[1])
+        ):
+            numbers = ", ".join(str(place.number) for place, _ in group if place.number)
+            place = _located(file, numbers, unit)
+            said.append(_explained(place, detail) if detail else place)
+        more = " …" * (len(places) > PLACES_SHOWN)
+        return Message("; ".join(m.en for m in said) + more, "；".join(m.zh for m in said) + more)
+
+    def lines(self) -> Iterator[str]:
+        """One line of English for each kind."""
         for kind, count in self.counts.items():
-            where = [message.en for message in self.where(kind, places + 1)]
-            shown = "; ".join(where[:places] + ["…"] * (len(where) > places))
-            yield f"{kind.value.en}: {count:,} ({shown})"
+            yield note_line(kind.value.en, count, self.first_places(kind).en)
+
+
+def note_line(what: str, count: int, places: str) -> str:
+    return f"{what}: {count:,} ({places})"

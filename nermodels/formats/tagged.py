@@ -55,12 +55,16 @@ class _Lines(dict[str, tuple[str, str] | None]):
             token = token.strip(" ") or token[0]
         else:  # an editor trimmed the token, which was a space
             token, rest = " ", line.lstrip(separator)
-        rest = rest.strip()
-        # The tag is the last column, unless its label has the separator in it.
-        tag = _normal_tag(rest.rpartition(separator)[2].strip(' "'))
-        if rest[1:2] in ("-", "_") and (tag is None or tag[2:] in ("", _UNNAMED)):
-            tag = tag if separator == "\t" or tag == OUTSIDE else _normal_tag(rest)
+        tag = self._tag(rest.strip())
         return (_UNESCAPES.get(token, token), tag) if tag else (line, _NOT_A_TAG)
+
+    def _tag(self, columns: str) -> str | None:
+        """The last column that is a tag, unless they are all one label with the separator in it."""
+        cells = [cell.strip(' "') for cell in columns.split(self.separator)]
+        tag = _normal_tag(cells[-1])
+        if self.separator != "\t" and columns[1:2] in ("-", "_") and tag != OUTSIDE:
+            return _normal_tag(columns) if tag is None or tag[2:] == _UNNAMED else tag
+        return tag or next(filter(None, map(_normal_tag, reversed(cells[:-1]))), None)
 
 
 def _normal_tag(tag: str) -> str | None:

@@ -139,7 +139,7 @@ def card_to_markdown(card: dict[str, Any]) -> str:
     labels = [
         (
             a["name"],
-            f"{a['name_zh']} {a['name_en']}",
+            " ".join(dict.fromkeys([a["name_zh"], a["name_en"]])),
             a["spans"],
             a["definition"],
             " ".join(a["examples"]),

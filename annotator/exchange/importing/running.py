@@ -161,7 +161,7 @@ def _in_batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
     batch, size = [], 0
     for draft in drafts:
         batch.append(draft)
-        if (size := size + len(draft.parts)) >= BATCH:
+        if (size := size + len(draft.parts)) >= 2 * BATCH:
             yield batch
             batch, size = [], 0
     if batch:

@@ -27,9 +27,9 @@ COUNTS = (
     "records", "documents", "sentences", "labelled", "spans", "suggested", "added_to_known",
     "known", "with_html",
 )  # fmt: skip
-SAMPLES = 6
+SAMPLES = 4
 FILES_LISTED = 60
-_SAMPLE_LENGTH = 240
+_SAMPLE_LENGTH = 160
 
 
 class Survey:

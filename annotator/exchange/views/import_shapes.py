@@ -127,7 +127,7 @@ class FileNoteSerializer(Shape):
     kind = serializers.CharField()
     what = MessageField()
     count = serializers.IntegerField()
-    places = serializers.ListField(child=MessageField())
+    places = MessageField(help_text="The first few.")
 
 
 class SampleSpanSerializer(Shape):

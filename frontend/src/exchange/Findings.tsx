@@ -157,7 +157,7 @@ export function Labels({ summary, editing }: Props) {
                   }
                 >
                   {!ours.has(name) && (
-                    <option value={name}>{t(`New label “${name}”`, `新建标签“${name}”`)}</option>
+                    <option value={name}>{t(`New label: ${name}`, `新建标签“${name}”`)}</option>
                   )}
                   {options(Object.fromEntries(ours))}
                   <option value="">{left}</option>

@@ -136,6 +136,7 @@ function Details({ upload }: { upload: Upload }) {
           <div className={`stack ${state === "checking" ? "outdated" : ""}`}>
             {summary.is_whole && <Counts counts={summary.counts} />}
             {summary.files.length > 0 && <Files summary={summary} editing={editing} />}
+            {summary.samples.length > 0 && <Samples samples={summary.samples} />}
             {summary.notes.length > 0 && (
               <Card
                 title={t("Repaired or left out", "已修正或略去的内容")}
@@ -151,7 +152,6 @@ function Details({ upload }: { upload: Upload }) {
               </Card>
             )}
             {summary.labels.length > 0 && <Labels summary={summary} editing={editing} />}
-            {summary.samples.length > 0 && <Samples samples={summary.samples} />}
           </div>
           {editing && <ImportChoices summary={summary} {...editing} />}
         </div>

@@ -20,8 +20,7 @@ export function Notes({ notes }: { notes: Schemas["FileNote"][] }) {
           <div>
             {what}
             <div className="muted small prose">
-              {places.join(t("; ", "；"))}
-              {places.length === 5 && count > 5 && " …"}
+              {places}
             </div>
           </div>
         </li>

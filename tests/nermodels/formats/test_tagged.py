@@ -47,6 +47,10 @@ def test_english_words_are_spaced_and_chinese_words_are_not(read):
     assert read("患者 O\n头痛 S-sym\nB O\n超 O\n").texts == ["患者头痛B超"]
 
 
+def test_a_remark_after_the_tag_is_passed_over(read):
+    assert read("痛\tB-s\tchecked\n了\tO\tchecked\n").entities == [[("痛", "s")]]
+
+
 def test_a_tag_file_saved_by_a_spreadsheet(read):
     result = read('word,tag\r\n痛,B-sym\r\n",",O\r\n"""",O\r\n,\r\n热,B-sym\r\n')
     assert result.texts == ['痛,"', "热"]

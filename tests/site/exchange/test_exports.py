@@ -67,7 +67,7 @@ def test_the_summary_tells_of_a_later_label_and_of_what_a_format_cannot_hold(pro
     add_labels(project, [{"name": "drug"}])
     summary = manager.get("export/summary", {"format": "yedda"}).json()
     assert summary["before_a_label"] == 2
-    assert [(n["kind"], n["places"]) for n in summary["notes"]] == [("unwritable", ["record 1"])]
+    assert [(n["kind"], n["places"]) for n in summary["notes"]] == [("unwritable", "record 1")]
 
 
 def test_a_split_is_seeded_and_its_test_part_takes_the_held_out_first(upload, fetch):

@@ -61,7 +61,7 @@ def test_a_preview_stores_nothing_and_can_be_changed_and_confirmed(
     assert [(f["format"], f["encoding"]) for f in summary["files"]] == [("yedda", "gb18030")]
     assert summary["samples"][0]["spans"][0] == span(0, 2, "部位")
     assert [label["name"] for label in summary["labels"] if label["is_new"]] == ["部位", "X", "Y"]
-    assert summary["notes"][0]["places"] == ["a.ann, line 1"]
+    assert summary["notes"][0]["places"] == "a.ann, line 1"
 
     choices = {"labels": {"部位": "body_part", "Y": ""}, "create_labels": True}
     assert manager.post(f"imports/{seen['id']}/confirm", choices).status_code == 202

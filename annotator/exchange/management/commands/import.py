@@ -10,7 +10,7 @@ from annotator.commands import Command as ZhupiCommand
 from annotator.corpus.models import Split
 from annotator.exchange.importing.choices import MODES, NO_SPLIT, Choices
 from annotator.exchange.importing.paths import import_paths
-from annotator.exchange.notes import note_lines
+from nermodels.formats.report import note_line
 from nermodels.cli.files import add_read_arguments, read_options
 
 
@@ -73,5 +73,5 @@ class Command(ZhupiCommand):
         )
         if html := summary["counts"]["with_html"]:
             print(f"Texts with HTML, which --strip-html removes: {html:,}", file=sys.stderr)
-        for line in note_lines(summary["notes"]):
-            print(line, file=sys.stderr)
+        for note in summary["notes"]:
+            print(note_line(note["what"][0], note["count"], note["places"][0]), file=sys.stderr)
