@@ -60,7 +60,9 @@ def prodigy(text: str, spans: list[Span]) -> Any:
 
 
 def cmeee(text: str, spans: list[Span]) -> Any:
-    found = [{"start_idx": a, "end_idx": b - 1, "type": t, "entity": text[a:b]} for a, b, t in spans]
+    found = [
+        {"start_idx": a, "end_idx": b - 1, "type": t, "entity": text[a:b]} for a, b, t in spans
+    ]
     return {"text": text, "entities": found}
 
 
@@ -87,7 +89,17 @@ ONLY_READ = {
 
 def convert(source: Path, format_name: str, target: Path) -> str:
     before, peak = os.times(), 0
-    command = [sys.executable, "-m", "nermodels", "convert", source, "--to", format_name, "-o", target]
+    command = [
+        sys.executable,
+        "-m",
+        "nermodels",
+        "convert",
+        source,
+        "--to",
+        format_name,
+        "-o",
+        target,
+    ]
     with psutil.Popen(command, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):

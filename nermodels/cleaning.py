@@ -18,7 +18,7 @@ _INLINE = (
     "a|b|i|u|s|em|strong|span|font|img|sub|sup|small|big|center|td|th|tbody|thead|label|meta|link"
     "|title|script|style|iframe|input|button|code|pre|o:p"
 )
-_ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?"
+_ATTRIBUTES = r"(?:\s++[\w:-]++\s*+=[^<>]*+)?\s*+/?"
 _TAG = re.compile(rf"</?(?:({_BLOCKS})|{_INLINE}){_ATTRIBUTES}>|<!doctype[^<>]*>", re.I)
 _HIDDEN = re.compile(
     r"<!--(?:(?!<!--).)*?-->|<(script|style)\b(?:(?!<\1\b).)*?</\1\s*>", re.I | re.S

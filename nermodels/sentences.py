@@ -45,11 +45,12 @@ def split_sentences(text: str, *, longest: int = LONGEST) -> list[tuple[int, int
 def _stretches(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Cut a line at its stops. Bare punctuation stays with its neighbour."""
     last_word = next((at for at in range(end - 1, start - 1, -1) if text[at].isalnum()), start)
+    word = _WORD.search(text, start, end)
     for match in _BOUNDARY.finditer(text, start, end):
-        cut = match.end()
-        if match.lastgroup and cut <= last_word and _WORD.search(text, start, cut):
-            yield start, cut
-            start = cut
+        if match.lastgroup and word and word.start() < match.end() <= last_word:
+            yield start, match.end()
+            start = match.end()
+            word = _WORD.search(text, start, end)
     yield start, end
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -17,7 +19,7 @@ class Upload(models.Model):
     #: The fields of `importing.choices.Choices`.
     choices = models.JSONField(default=dict)
     #: What the last survey found. `samples` is there only until the import.
-    summary = models.JSONField(null=True)
+    summary: Any = models.JSONField(null=True)
     #: The whole report as `[English, Chinese]` lines, which may be many.
     report = models.JSONField(default=list)
     job = models.ForeignKey(Job, models.SET_NULL, null=True)

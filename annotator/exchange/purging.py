@@ -24,10 +24,11 @@ def forget_document(
         if upload.files and (upload.changeset_id == changeset_id or _may_hold(upload, telling)):
             delete_files(upload)
     for release in Release.objects.filter(project=project).exclude(path=""):
-        if not set(sentence_ids).isdisjoint(release.sentence_ids):
+        is_example = telling in _comparable(release.card["guidelines"])
+        if is_example or not set(sentence_ids).isdisjoint(release.sentence_ids):
             default_storage.delete(release.path)
             release.path, release.sentence_ids = "", []
-            release.card["guidelines"] = ""  # they may quote it as an example
+            release.card["guidelines"] = ""
             release.save()
 
 

@@ -24,8 +24,6 @@ _MALFORMED = Message(
 
 
 def recognises(source: Source) -> bool:
-    if source.companion is not None:
-        return True
     lines = [line for line in source.head[:50] if line.strip()]
     return (
         bool(lines)

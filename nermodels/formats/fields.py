@@ -53,9 +53,14 @@ def meta_of(row: Row, known: Collection[str], place: Place, report: Report) -> R
     for key, value in row.items():
         if key not in known and key != "meta":
             meta.setdefault(key, value)
-            if value and type(value) is list and type(value[0]) in (dict, list):
+            if value and type(value) in (list, dict) and _may_be_spans(key, value):
                 report.note(Kind.UNREAD_FIELD, place)
     return meta
+
+
+def _may_be_spans(key: str, value: Any) -> bool:
+    nested = type(value) is list and type(value[0]) in (dict, list)
+    return nested or any(word in key.lower() for word in ("label", "entit", "span", "ner"))
 
 
 def make_span(start: Any, end: Any, label: Any) -> Span:

@@ -33,6 +33,8 @@ READERS = {
 
 def recognise(source: Source) -> str:
     """Name the reader for a source. Reading may then name its format more closely."""
+    if source.companion and not source.format:
+        source.format = source.options.format or "brat"
     if not source.format:
         try:
             source.format = source.options.format or next(
@@ -58,6 +60,7 @@ def read_source(source: Source) -> Iterator[Located]:
                 yield place, record
     except ZIP_ERRORS:
         raise damaged_zip(source) from None
+    source.forget()
     if empty and not source.label_keys:
         source.fault(source.place(), _EMPTY)
 

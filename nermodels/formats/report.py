@@ -75,8 +75,8 @@ class Kind(Enum):
     NO_TEXT = Message("Records with no text, left out", "没有文字的记录已略去")
     FAULTY = Message("Faulty records left out", "有错误的记录已略去")
     UNREAD_FIELD = Message(
-        "Lists of an unknown kind, kept as metadata and not read as spans",
-        "无法识别的列表字段已存为元数据，未作为标注读入",
+        "Fields of an unknown shape, kept as metadata and not read as spans",
+        "无法识别的字段已存为元数据，未作为标注读入",
     )
     OTHER_FILE = Message("Files that hold no corpus, passed over", "不含语料的文件已跳过")
     HTML = Message("Texts from which HTML was stripped", "已去除 HTML 的文本")

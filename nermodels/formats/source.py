@@ -120,6 +120,13 @@ class Source:
             except UnicodeError:
                 raise self._undecodable() from None
 
+    def forget(self) -> None:
+        """Let go of the samples, since a folder may have thousands of sources."""
+        for name in ("first_bytes", "head", "_stream"):
+            vars(self).pop(name, None)
+        if self.companion:
+            self.companion.forget()
+
     @property
     def bytes_read(self) -> int:
         return self.size if self._stream is None or self._stream.closed else self._stream.tell()

@@ -22,7 +22,7 @@ _PAPERWORK = re.compile(
     r"(^|/)((readme|licen[cs]e|copying|sha256sums|data-card)([._-][^/]*)?|[^/]*\.(conf|md))$", re.I
 )
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
 
 def path_sources(paths: Iterable[str | Path], options: ReadOptions, report: Report) -> list[Source]:
@@ -96,12 +96,14 @@ def _members(source: Source, stack: ExitStack) -> list[Source]:
         archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(source.open())))
     except (*ZIP_ERRORS, ValueError, OSError):
         raise damaged_zip(source) from None
+    if any(not 0 <= entry.header_offset < source.size for entry in archive.infolist()):
+        raise damaged_zip(source)
+    if any(entry.flag_bits & _ENCRYPTED for entry in archive.infolist()):
+        raise source.place().error("The zip file has a password.", "压缩文件设有密码。")
     if workbooks.is_workbook(archive) or "[Content_Types].xml" in archive.namelist():
         return [source]
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
     limits.check_size(source.name, sum(entry.file_size for entry in entries), limits.FILE_BYTES)
-    if any(entry.flag_bits & _ENCRYPTED for entry in entries):
-        raise source.place().error("The zip file has a password.", "压缩文件设有密码。")
     if any(entry.compress_type not in (0, zipfile.ZIP_DEFLATED) for entry in entries):
         raise damaged_zip(source)  # other methods unpack without a bound on memory
     return corpus_files(
@@ -133,6 +135,8 @@ def _is_standoff(source: Source) -> bool:
         return not source.size or brat.recognises(source)
     except ZIP_ERRORS:
         raise damaged_zip(source) from None
+    finally:
+        source.forget()
 
 
 def _paired(sources: list[Source]) -> list[Source]:

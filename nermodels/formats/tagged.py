@@ -62,9 +62,11 @@ class _Lines(dict[str, tuple[str, str] | None]):
         """The last column that is a tag, unless they are all one label with the separator in it."""
         cells = [cell.strip(' "') for cell in columns.split(self.separator)]
         tag = _normal_tag(cells[-1])
-        if self.separator != "\t" and columns[1:2] in ("-", "_") and tag != OUTSIDE:
-            return _normal_tag(columns) if tag is None or tag[2:] == _UNNAMED else tag
-        return tag or next(filter(None, map(_normal_tag, reversed(cells[:-1]))), None)
+        if self.separator == "\t":
+            return next(filter(None, map(_normal_tag, reversed(cells))), None)
+        if columns[1:2] in ("-", "_") and (tag is None or tag[2:] == _UNNAMED):
+            return _normal_tag(columns)
+        return tag
 
 
 def _normal_tag(tag: str) -> str | None:
@@ -99,6 +101,8 @@ def recognises(source: Source) -> bool:
     lines, tokens, total = _sample(source)
     tags = {row[1] for row in lines.values() if row} - {_NOT_A_TAG}
     # Prose can end in a capital letter or a zero, as in "vitamin B" and "体温 0".
+    if any("*]" in line for line in source.head):  # YEDDA's marks, unless they leaked into tags
+        return len(tokens) > total * 0.9
     if any(tag != OUTSIDE and tag[2:] != _UNNAMED for tag in tags):
         return len(tokens) >= total / 4  # a damaged file is refused, not taken for prose
     return OUTSIDE in tags and len(tokens) >= total * 2 / 3

@@ -62,9 +62,9 @@ def make_card(
 def _assistance(selected: Selected, ids: set[Any]) -> dict[str, int]:
     """A sentence counts as assisted if anyone who labelled it was shown suggestions."""
     shown = ExpressionWrapper(Q(suggested__isnull=False), BooleanField())
-    rows = Annotation.objects.current(selected.project).filter(is_check=False)
+    rows = Annotation.objects.current(selected.project).filter(is_check=False).annotate(shown=shown)
     assisted, in_editor = set(), set()
-    for _, sentence, was_shown, save_id in scan(rows, "sentence", shown, "save_id", size=20_000):
+    for _, sentence, was_shown, save_id in scan(rows, "sentence", "shown", "save_id", size=20_000):
         if was_shown:
             assisted.add(sentence)
         if was_shown or save_id is not None:

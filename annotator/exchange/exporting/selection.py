@@ -120,7 +120,7 @@ class Selected:
             fields += ["document__source", "document__name", "document__meta"]
         raw = Cast("spans", TextField())  # orjson parses it several times as fast as the ORM
         if not self.selection.is_per_annotator:
-            for row in scan(self.accepted(), raw, "labels_version", *fields):
+            for row in scan(self.accepted().annotate(raw=raw), "raw", "labels_version", *fields):
                 yield record(*row)
             return
         rows = self.annotations() if author is None else self.annotations().filter(author=author)

@@ -33,7 +33,7 @@ def import_paths(name: str, paths: Sequence[Path], choices: Choices, *, preview:
         upload.refresh_from_db()
         return upload
     finally:
-        if not Upload.objects.filter(pk=upload and upload.pk).exclude(changeset=None).exists():
+        if not upload or Upload.objects.filter(pk=upload.pk, changeset=None).exists():
             if upload:
                 delete_files(upload)
                 Upload.objects.filter(pk=upload.pk).delete()

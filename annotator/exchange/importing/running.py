@@ -91,7 +91,7 @@ def _store(survey: Survey, running: Running, imports: set[int]) -> None:
         if _applied_imports(project) != imports | {changeset.pk}:
             raise _Overtaken
         Label.objects.filter(pk__in=new_labels.values()).update(retired=False)
-        summary = (upload.summary or {}) | {"samples": []}
+        summary = upload.summary | {"samples": []}
         if not Upload.objects.filter(pk=upload.pk, changeset=None).update(
             changeset=changeset, summary=summary
         ):

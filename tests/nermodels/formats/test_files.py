@@ -53,10 +53,11 @@ def test_a_damaged_byte_is_located(refusal):
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary file"),
         (bytes(1000), "binary"),
         (b"PK\x03\x04 cut short", "damaged"),
+        (zipped({"a.txt": "好"}).replace(b"a.txt", b"", 1), "damaged"),
         (zipped({"inner.zip": zipped({"a.txt": "好"})}), "zip inside a zip"),
         (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "not a workbook"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_no_corpus_is_refused(refusal, content, cause):
     assert cause in refusal(content)

@@ -143,6 +143,8 @@ def test_a_bad_row_is_refused_by_cause_and_line_or_left_out_on_request(read, ref
     assert (rest.texts, rest.notes) == (["好", "也好"], {"FAULTY": (1, [2])})
 
 
-@pytest.mark.parametrize("first", ['{"text": "好",', "{'text': '好'}", 'text": "好"}', "{not json", "```jsonl"])
+@pytest.mark.parametrize(
+    "first", ['{"text": "好",', "{'text': '好'}", 'text": "好"}', "{not json", "```jsonl"]
+)
 def test_a_damaged_first_line_is_not_taken_for_prose(refusal, first):
     assert "line 1: This is not valid JSON" in refusal(first + '\n{"text": "好"}\n')

@@ -9,11 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nermodels.cleaning import mask_numbers, strip_html
 from nermodels.formats import WRITERS, write_records
 from nermodels.formats.reading import READERS
 from nermodels.formats.report import Kind
 from nermodels.messages import UserError
 from nermodels.records import Record
+from nermodels.sentences import split_sentences
 from nermodels.spans import Span, Suggestion
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
@@ -157,3 +159,32 @@ def test_json_with_a_field_of_the_wrong_kind(read, row, data):
         key = data.draw(st.sampled_from(KEYS.split()))
     holder[key] = data.draw(values)
     read_or_refuse(read, json.dumps(row))
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "[@",
+        "#",
+        "[@痛#S*]",
+        "*]",
+        "[",
+        '{"a":',
+        '"',
+        ",",
+        "\t",
+        " ",
+        "。 ",
+        "（",
+        "1",
+        "<a b= ",
+        "<!--",
+    ],
+)
+def test_a_long_run_of_one_marker_ends(read, piece):
+    """Work that grew with the square of the length would take hours here."""
+    text = f"<a b={piece * (200_000 // len(piece))}痛#S*]"
+    for format_name in READERS:
+        read_or_refuse(read, text[5:], format=format_name)
+    assert split_sentences(strip_html(text))[-1][1] > 100_000
+    assert len(mask_numbers(text)[0]) == len(text)

@@ -10,8 +10,8 @@ from annotator.commands import Command as ZhupiCommand
 from annotator.corpus.models import Split
 from annotator.exchange.importing.choices import MODES, NO_SPLIT, Choices
 from annotator.exchange.importing.paths import import_paths
-from nermodels.formats.report import note_line
 from nermodels.cli.files import add_read_arguments, read_options
+from nermodels.formats.report import note_line
 
 
 def _pair(text: str) -> tuple[str, str]:
