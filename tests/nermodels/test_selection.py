@@ -19,7 +19,7 @@ def test_doubt_is_weighed_against_the_length_to_read():
 
 
 def test_one_doubtful_term_is_not_asked_about_twice_in_a_row():
-    assert order(("头痛三天", 0.5), ("头痛欲裂", 0.5), ("恶心想吐", 0.9)) == [0, 2, 1]
+    assert order(("头痛三天", 0.5), ("头痛欲裂", 0.5), ("恶心想吐", 0.6)) == [0, 2, 1]
 
 
 def test_near_duplicates_are_left_for_later():
