@@ -17,15 +17,14 @@ from nermodels.quality.logistic import Features, fit_logistic, predict_logistic
 from nermodels.quality.usage import occurrences
 from nermodels.records import Record
 from nermodels.spans import Span, overlap
+from nermodels.taggers.decoding import FLOOR
 from nermodels.taggers.terms import term_list
 
 FOLDS = 5
 #: More text than this makes a fold's model slower, and hardly better.
 MAX_TRAINING_CHARACTERS = 400_000
-#: The chance given to a span that the model does not even consider.
-UNCONSIDERED = 0.005
-#: People overlook spans more often than they invent them.
-INVENTED = 0.1
+#: How often people invent a span, or draw one wrongly, for each time that they overlook one.
+INVENTED, MISDRAWN = 0.1, 0.5
 
 Chances = dict[Span, float]
 #: A string's treatment is its label, None for unlabelled, or NESTED inside a longer span.
@@ -124,7 +123,7 @@ def _weigh(records: Sequence[Record], guesses: Sequence[Chances]) -> Iterator[Ch
         for span in spans[index]:
             term = text[span.start : span.end]
             nearby = here[term] - Counter([treated.get(span[:2])])
-            chance = guesses[index].get(span, UNCONSIDERED)
+            chance = guesses[index].get(span, FLOOR)
             described[span] = _features(span.label, chance, everywhere[term] - here[term], nearby)
         return described
 
@@ -144,7 +143,7 @@ def _weigh(records: Sequence[Record], guesses: Sequence[Chances]) -> Iterator[Ch
 def _features(
     label: str, chance: float, elsewhere: Counter[str | None], nearby: Counter[str | None]
 ) -> Features:
-    chance = min(max(chance, UNCONSIDERED), 0.999)
+    chance = min(max(chance, FLOOR), 0.999)
     both = elsewhere + nearby
     return {
         "bias": 1.0,
@@ -168,17 +167,16 @@ def _best_fix(position: int, given: Sequence[Span], chances: Chances) -> Suspect
             continue
         replaced = tuple(other for other in given if overlap(span, other))
         as_it_is = min([1 - chance, *(chances[other] for other in replaced)])
-        fixes.append(
-            (chance / max(as_it_is, 1e-6) / _slips(span, replaced) ** 2, replaced, (span,))
-        )
+        fixes.append((chance / max(as_it_is, 1e-6) * _slip_rate(span, replaced), replaced, (span,)))
     odds, remove, add = max(fixes)
     score = odds / (1 + len(given))
     return Suspect(position, score, remove, add) if odds > 1 else Suspect(position, score)
 
 
-def _slips(meant: Span, drawn: Sequence[Span]) -> int:
-    """How many slips of the hand would turn one into the other."""
+def _slip_rate(meant: Span, drawn: Sequence[Span]) -> float:
+    """How readily someone who meant one draws the other: less so the more that they differ."""
     if not drawn:
         return 1
     moved = abs(meant.start - drawn[0].start) + abs(meant.end - drawn[-1].end)
-    return moved + len(drawn) - 1 + any(span.label != meant.label for span in drawn)
+    slips = moved + len(drawn) - 1 + any(span.label != meant.label for span in drawn)
+    return MISDRAWN / slips**2
