@@ -32,8 +32,9 @@ def list_of(row: Row, key: str) -> list[Any]:
 
 def objects_of(row: Row, key: str) -> list[Row]:
     items = list_of(row, key)
-    if not all(type(item) is dict for item in items):
-        raise wrong_field(key, "a list of objects", "对象列表")
+    for item in items:
+        if type(item) is not dict:
+            raise wrong_field(key, "a list of objects", "对象列表")
     return items
 
 

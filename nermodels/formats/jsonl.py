@@ -19,7 +19,8 @@ _VERDICTS = ("accept", "reject", "ignore")
 def read_row(row: Row, place: Place, source: Source) -> list[Record]:
     text = fields.text_of(row)
     record = Record(text, None, fields.id_of(row), fields.name_of(row.get("annotator")))
-    record.meta = fields.meta_of(row, _OURS, place, source.report)
+    if not _OURS.issuperset(row):
+        record.meta = fields.meta_of(row, _OURS, place, source.report)
     items = fields.objects_of(row, "spans")
     if row.get("model") is not None or any(item.get("confidence") is not None for item in items):
         record.model = str(row.get("model") or "")

@@ -99,6 +99,6 @@ def _draft(records: list[Record], origin: Origin, keep_whole: bool) -> Draft:
         split_for(origin, first.meta.get("split")),
         "" if first.id is None else str(first.id),
         str(first.meta.get("source") or origin.source),
-        {key: value for key, value in first.meta.items() if key not in _STRUCTURE},
+        first.meta and {key: value for key, value in first.meta.items() if key not in _STRUCTURE},
         text_digest(squeezed("".join([part.text for part in parts]))),
     )

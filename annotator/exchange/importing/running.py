@@ -12,14 +12,14 @@ from django.db.models import OuterRef, Subquery
 from annotator.accounts.audit import audit
 from annotator.accounts.models import User
 from annotator.api.errors import Conflict
-from annotator.bulk import BATCH, as_json, batched, insert_rows
+from annotator.bulk import as_json, batched, insert_rows
 from annotator.corpus.clock import tick
 from annotator.corpus.models import Changeset, Sentence
 from annotator.exchange.importing.drafts import Draft, Spans
 from annotator.exchange.importing.labels import pending_labels
 from annotator.exchange.importing.spool import Spool
 from annotator.exchange.importing.survey import Survey
-from annotator.exchange.importing.tuning import bulk_writing, collect_garbage_seldom
+from annotator.exchange.importing.tuning import batch_size, bulk_writing, collect_garbage_seldom
 from annotator.exchange.models import ReplacedSuggestions, Upload
 from annotator.exchange.notes import whole_report
 from annotator.jobs.running import Running
@@ -158,12 +158,12 @@ def _write(survey: Survey, intake: Intake, label_ids: dict[str, int], running: R
 
 
 def _in_batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
-    batch, size = [], 0
+    batch, room = [], batch_size()
     for draft in drafts:
         batch.append(draft)
-        if (size := size + len(draft.parts)) >= 2 * BATCH:
+        if (room := room - len(draft.parts)) <= 0:
             yield batch
-            batch, size = [], 0
+            batch, room = [], batch_size()
     if batch:
         yield batch
 

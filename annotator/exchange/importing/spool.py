@@ -23,14 +23,13 @@ class Spool:
             orjson.dumps(row, default=list, option=orjson.OPT_APPEND_NEWLINE)
         )
 
-    def matches(self, digest: int) -> list[Draft]:
-        offsets = self._offsets.get(digest, ())
-        for offset in offsets:
+    def matches(self, digest: int) -> Iterator[Draft]:
+        for offset in self._offsets.get(digest, ()):
             if offset not in self._held:
                 self._file.seek(offset)
                 self._held[offset] = _loaded(self._file.readline())
                 self._file.seek(self._size)
-        return [self._held[offset] for offset in offsets]
+            yield self._held[offset]
 
     def __iter__(self) -> Iterator[Draft]:
         self._file.seek(offset := 0)

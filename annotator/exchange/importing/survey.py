@@ -74,7 +74,7 @@ class Survey:
         for batch in batched(drafts):
             stored = self._stored.matches([draft for _, draft in batch])
             for place, draft in batch:
-                known = stored.get(draft.digest, []) + self.spool.matches(draft.digest)
+                known = [*stored.get(draft.digest, ()), *self.spool.matches(draft.digest)]
                 if not self._is_absorbed(draft, known, place, origin, copies):
                     self._add(draft)
             yield
@@ -114,11 +114,10 @@ class Survey:
         copies: dict[str, dict[int, int]],
     ) -> bool:
         """Give the draft's work to a known document with its text, if there is one to take it."""
-        if draft.is_raw:
-            if known:
-                self._note_known(known[0], place)
-            return bool(known)
         authors = draft.authors
+        if known and not authors and draft.is_raw:
+            self._note_known(known[0], place)
+            return True
         copy = 0
         for author in authors:
             earlier = copies.setdefault(author, {}).get(draft.digest, 0)

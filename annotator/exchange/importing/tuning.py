@@ -5,6 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import connection
+from django.utils import timezone
+
+from annotator.bulk import BATCH
+from annotator.labelling.models import Claim
 
 _PRAGMAS = {
     # Indexes by hash and by entity text are written all over, so their pages have to stay at hand,
@@ -20,6 +24,12 @@ _PRAGMAS = {
 def collect_garbage_seldom() -> None:
     """A batch holds some 10,000 objects, which the collector would walk again at every 700."""
     gc.set_threshold(50_000)
+
+
+def batch_size() -> int:
+    """Long transactions rewrite fewer index pages. Short ones keep no annotator waiting."""
+    anyone_labelling = Claim.objects.filter(expires_at__gt=timezone.now()).exists()
+    return BATCH if anyone_labelling else 8 * BATCH
 
 
 @contextmanager

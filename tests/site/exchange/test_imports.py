@@ -107,11 +107,12 @@ def test_a_failure_half_way_leaves_no_sentence_or_label_and_can_be_run_again(
         return store(intake, documents)
 
     monkeypatch.setattr(Intake, "add_documents", fail_once)
-    failed = upload({"a": "".join(f"[@药#drug*]{n}\n" for n in range(1200))}, create_labels=True)
+    monkeypatch.setattr("annotator.exchange.importing.running.batch_size", lambda: 2)
+    failed = upload({"a": "".join(f"[@药#drug*]{n}\n" for n in range(3))}, create_labels=True)
     assert (calls, column(project, "id"), project.all_labels.count()) == ([[], []], [], 5)
     manager.post(f"jobs/{failed['job']['id']}/retry")
     run_jobs()
-    assert (len(column(project, "id")), "drug" in LabelSet(project).ids) == (1200, True)
+    assert (len(column(project, "id")), "drug" in LabelSet(project).ids) == (3, True)
 
 
 def test_two_imports_at_once_make_no_duplicate(project, upload, monkeypatch):
