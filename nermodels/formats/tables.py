@@ -121,8 +121,13 @@ def _rows(source: Source, separator: str, *, quoted: bool) -> Iterator[tuple[Pla
 
 
 def read_rows(
-    source: Source, rows: Iterable[tuple[Place, Cells]], *, separator: str = ""
+    source: Source,
+    rows: Iterable[tuple[Place, Cells]],
+    *,
+    separator: str = "",
+    headed: bool = False,
 ) -> Iterator[Located]:
+    """A single column with no known name is a list of texts, unless it has to be `headed`."""
     rows = (row for row in rows if any(cell.strip() for cell in row[1]))
     head = list(islice(rows, _HEADER_ROWS))
     if not head:
@@ -134,17 +139,17 @@ def read_rows(
     header = [cell.strip() for cell in head[index][1]]
     if not known and not _is_names(header):
         index, header = -1, [""] * max(len(cells) for _, cells in head)
-    for place, _ in head[: max(index, 0)]:
-        source.report.note(Kind.NOT_DATA, place)
     names = _distinct(header)
-    if not known and width == 1 and source.options.question_columns is None:
-        index, header = -1, []  # a bare list of texts, whose first may look like a name
+    if not known and not headed and width == 1 and source.options.question_columns is None:
+        index, header = -1, []  # though its first text may look like a name
         names = ["text" if cell.strip() else "" for cell in head[0][1]]
     try:
         columns = choose_columns(source, names)
         check_chosen(source, names)
     except NoTextColumnError as error:
         raise NoTextColumnError(*head[max(index, 0)][0].error(*error.message).message) from None
+    for place, _ in head[: max(index, 0)]:
+        source.report.note(Kind.NOT_DATA, place)
     for place, cells in chain(head[index + 1 :], rows):
         if len(names) == 1:
             cells = [separator.join(cells)]

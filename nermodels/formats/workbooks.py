@@ -33,15 +33,19 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Located]:
-    unread: list[tuple[str, UserError]] = []
-    found = False
-    for name, rows in _sheets(source):
-        try:
-            for located in read_rows(source, rows):
-                found = True
-                yield located
-        except NoTextColumnError as error:  # such as a sheet of notes
-            unread.append((name, error))
+    # Beside a sheet with a table, a bare column is a cover or notes, and not a list of texts.
+    for headed in (True, False):
+        unread: list[tuple[str, UserError]] = []
+        found = False
+        for name, rows in _sheets(source):
+            try:
+                for located in read_rows(source, rows, headed=headed):
+                    found = True
+                    yield located
+            except NoTextColumnError as error:
+                unread.append((name, error))
+        if found or len(source.columns) != 1:
+            break
     if unread and not found:
         raise unread[0][1]
     for name, _ in unread:

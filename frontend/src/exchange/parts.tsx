@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
-import { format, t } from "../ui";
+import { format } from "../ui";
 import "./exchange.css";
 
 export const options = (names: Record<string, string>) =>
@@ -19,9 +19,7 @@ export function Notes({ notes }: { notes: Schemas["FileNote"][] }) {
           <strong>{format.number(count)}</strong>
           <div>
             {what}
-            <div className="muted small prose">
-              {places}
-            </div>
+            <div className="muted small prose">{places}</div>
           </div>
         </li>
       ))}

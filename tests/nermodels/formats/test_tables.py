@@ -63,6 +63,14 @@ def test_other_columns_become_metadata_as_excel_shows_them(read):
     assert (result.texts, list(result.notes)) == (["头痛"], ["OTHER_FILE"])
 
 
+def test_a_cover_sheet_is_not_read_and_a_bare_list_of_texts_is(read, refusal):
+    cover = [["导出自门诊系统。"]]
+    result = read(workbook(cover, [["问题"], ["头痛"]], cover))
+    assert (result.texts, result.notes["OTHER_FILE"][0]) == (["头痛"], 2)
+    assert read(workbook([["头痛"], ["发热"]], [])).texts == ["头痛", "发热"]
+    assert "Choose among" in refusal(workbook(cover, [["said", "told"], ["头痛", "休息"]]))
+
+
 def test_unknown_headers_are_listed_and_can_be_chosen(read, refusal):
     content = "no,said,told\n" + "1,头痛,休息\n" * 3
     assert "Choose among: no, said, told" in refusal(content)
