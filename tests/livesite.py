@@ -25,11 +25,12 @@ def free_port():
 
 def wait_for(find, *, seconds=120, pause=0.1):
     """Return the first true result of `find`."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (found := find()):
-        if time.monotonic() > deadline:
+        waited = time.monotonic() - started
+        if waited > seconds:
             raise TimeoutError(f"still waiting after {seconds} s")
-        time.sleep(pause)
+        time.sleep(max(pause, min(waited / 50, 1)))
     return found
 
 

@@ -25,8 +25,6 @@ def add_address_arguments(parser: ArgumentParser) -> None:
 
 
 def run_web(host: str, port: int) -> None:
-    # NumPy's own threads would only spin against the server's.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import waitress
     from django.core.wsgi import get_wsgi_application
     from django.urls import get_resolver

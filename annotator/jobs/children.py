@@ -8,11 +8,15 @@ import threading
 from pathlib import Path
 from typing import Any
 
+# Numerical libraries' threads spin while they wait for each other. On a machine that is doing
+# anything else, that makes training many times slower and takes the cores from the site.
+SHARING_CORES = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_NUM_THREADS": "1"}
+
 
 def start_child(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
     """Run a module that calls `leave_with_parent`, from the same code as this process."""
     search = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
-    environment = {**options.pop("env", os.environ), "PYTHONPATH": os.pathsep.join(search)}
+    environment = {**SHARING_CORES, **os.environ, "PYTHONPATH": os.pathsep.join(search)}
     # -P keeps the working directory, which may hold anything, off the module search path.
     command = [sys.executable, "-P", "-m", module, *arguments]
     return subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, **options)

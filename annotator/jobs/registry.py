@@ -21,6 +21,8 @@ class JobKind:
     resumes: bool
     #: Whether it is housekeeping, which is listed only if it fails and is soon forgotten.
     quiet: bool
+    #: Whether every reviewer may follow it. Otherwise only managers and whoever started it may.
+    for_reviewers: bool
 
 
 KINDS: dict[str, JobKind] = {}
@@ -28,10 +30,15 @@ DUTIES: dict[str, tuple[float, Callable[[], Any]]] = {}
 
 
 def job(
-    name: str, *, queue: Queue = Queue.SHORT, resumes: bool = False, quiet: bool = False
+    name: str,
+    *,
+    queue: Queue = Queue.SHORT,
+    resumes: bool = False,
+    quiet: bool = False,
+    for_reviewers: bool = False,
 ) -> Callable[[Callable[..., Any]], JobKind]:
     def register(function: Callable[..., Any]) -> JobKind:
-        KINDS[name] = JobKind(name, function, queue, resumes, quiet)
+        KINDS[name] = JobKind(name, function, queue, resumes, quiet, for_reviewers)
         return KINDS[name]
 
     return register

@@ -38,7 +38,7 @@ def watch_agreement() -> None:
         once(compare_annotations, clock.project)
 
 
-@job("compare-annotations", resumes=True, quiet=True)
+@job("compare-annotations", resumes=True, quiet=True, for_reviewers=True)
 def compare_annotations(running: Running) -> None:
     from annotator.review.comparing import catch_up
     from annotator.review.notices import update_notices
@@ -48,14 +48,14 @@ def compare_annotations(running: Running) -> None:
     update_notices(project)
 
 
-@job("list-varied-terms", resumes=True, quiet=True)
+@job("list-varied-terms", resumes=True, quiet=True, for_reviewers=True)
 def search_terms(running: Running) -> None:
     from annotator.review.terms import list_varied_terms
 
     list_varied_terms(_project(running))
 
 
-@job("find-suspects", queue=Queue.TRAINING, resumes=True)
+@job("find-suspects", queue=Queue.TRAINING, resumes=True, for_reviewers=True)
 def search_suspects(running: Running) -> dict[str, int]:
     from annotator.review.suspects import list_suspects
 

@@ -15,9 +15,12 @@ from annotator.projects.serializers import JobQuery
 
 class JobView(ProjectView):
     def jobs(self) -> QuerySet[Job]:
-        """A manager has all of the project's jobs, and a reviewer those that they started."""
+        """A manager has all of the project's jobs, and a reviewer their own and the shared ones."""
         jobs = Job.objects.filter(project_id=self.project.pk)
-        return jobs if self.level >= Access.MANAGER else jobs.filter(created_by=self.user)
+        if self.level >= Access.MANAGER:
+            return jobs
+        shared = [kind.name for kind in KINDS.values() if kind.for_reviewers]
+        return jobs.filter(Q(created_by=self.user) | Q(kind__in=shared))
 
 
 class Jobs(JobView):

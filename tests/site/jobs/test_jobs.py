@@ -107,5 +107,6 @@ def test_a_superseded_attempt_has_no_say(queue_job):
     assert Job.objects.get().result == 2
 
 
-def test_a_reviewer_sees_only_their_own_jobs(queue_job, reviewer):
+def test_a_reviewer_sees_only_their_own_and_shared_jobs(queue_job, reviewer):
+    assert reviewer.get(f"jobs/{queue_job(print, for_reviewers=True).pk}").status_code == 200
     assert reviewer.get(f"jobs/{queue_job(print).pk}").status_code == 404

@@ -1,3 +1,4 @@
+import os
 from argparse import SUPPRESS
 from typing import Any
 
@@ -5,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from annotator.commands import Command as Base
 from annotator.installation.parts import BACKGROUND, add_address_arguments, run_web
-from annotator.jobs.children import leave_with_parent
+from annotator.jobs.children import SHARING_CORES, leave_with_parent
 
 
 class Command(Base):
@@ -15,6 +16,7 @@ class Command(Base):
         parser.add_argument("--child", action="store_true", help=SUPPRESS)
 
     def handle(self, *, part: str, host: str, port: int, child: bool, **_: Any) -> None:
+        os.environ.update(SHARING_CORES | dict(os.environ))
         if child:
             leave_with_parent()
         if part == "web":
