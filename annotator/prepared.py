@@ -22,7 +22,7 @@ def prepared(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
         rows = build(*args, **kwargs)
         return rows.model, *rows.query.sql_with_params()
 
-    def run(*args: P.args, **kwargs: P.kwargs) -> list[M]:
+    def run(*args: Any, **kwargs: Any) -> list[M]:
         model, sql, params = compiled(*args, **kwargs)
         return list(model._base_manager.raw(sql, params))
 

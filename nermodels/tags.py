@@ -9,7 +9,7 @@ Scheme = Literal["bio", "bmes", "bioes"]
 OUTSIDE = "O"
 
 # The prefixes of a single, first, middle and last position.
-_PREFIXES: dict[Scheme, str] = {"bio": "BBII", "bmes": "SBME", "bioes": "SBIE"}
+_PREFIXES: dict[Scheme, Sequence[str]] = {"bio": "BBII", "bmes": "SBME", "bioes": "SBIE"}
 
 
 def spans_to_tags(spans: Iterable[Span], length: int, *, scheme: Scheme = "bio") -> list[str]:

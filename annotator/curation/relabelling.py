@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
+from annotator.api.errors import Conflict
 from annotator.bulk import batched
-from annotator.corpus.models import hidden_changesets
+from annotator.corpus.models import Changeset, hidden_changesets
 from annotator.curation.models import LabelChange
 from annotator.curation.pacing import giving_way
 from annotator.labelling.acceptance import SETTLE_BATCH, settle
@@ -37,6 +39,18 @@ def settle_label_changes(project: Project, report: Callable[[float], None]) -> i
         same = LabelChange.objects.filter(pk=change.pk, undone_at=change.undone_at)
         same.update(unsettled=False)
     return len(ids)
+
+
+def refuse_while_unsettled(project: Project, **_: Any) -> None:
+    """Keep a corpus from being exported with a change, or its undoing, in only some sentences."""
+    if any(
+        model.objects.filter(project=project, unsettled=True).exists()
+        for model in (LabelChange, Changeset)
+    ):
+        raise Conflict(
+            "A change to many sentences is still being applied. Try again when it is done.",
+            "一项批量修改尚在应用中，请完成后再试。",
+        )
 
 
 def _with_merged(ids: set[int], labels: LabelSet) -> set[int]:

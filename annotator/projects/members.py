@@ -9,7 +9,7 @@ from annotator.accounts.secrets import create_link, find_link
 from annotator.projects.models import Invitation, Membership, Project, Role
 from annotator.projects.signals import rules_changed
 
-ROLES_ZH = {"annotator": "标注员", "reviewer": "审核员", "manager": "项目管理员"}
+ROLES_ZH = {"annotator": "标注员", "reviewer": "审核员", "manager": "负责人"}
 
 
 @transaction.atomic

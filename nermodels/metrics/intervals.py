@@ -46,12 +46,26 @@ def score_sentences(sentences: Mapping[Counts, int]) -> Score:
     total = Counts(*(weights @ rows).tolist())
     if weights.sum() < 2:
         return counts_to_score(total)
+    if not total.correct or not total.spurious + total.missed:
+        return _unvarying_score(total)
     correct, spurious, missed = resample_sums(rows, weights).T
     return counts_to_score(
         total,
         ratio_interval(correct, correct + spurious),
         ratio_interval(correct, correct + missed),
         ratio_interval(2 * correct, 2 * correct + spurious + missed),
+    )
+
+
+def _unvarying_score(total: Counts) -> Score:
+    """All right or all wrong. Every resample would be too, and claim certainty from a few spans."""
+    correct, spurious, missed = total.correct, total.spurious, total.missed
+    jaccard = wilson_interval(correct, correct + spurious + missed)
+    return counts_to_score(
+        total,
+        wilson_interval(correct, correct + spurious),
+        wilson_interval(correct, correct + missed),
+        jaccard and (2 * jaccard[0] / (1 + jaccard[0]), 2 * jaccard[1] / (1 + jaccard[1])),
     )
 
 

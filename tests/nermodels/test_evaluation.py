@@ -104,3 +104,10 @@ def test_predictions_are_paired_by_text():
     assert pair_predictions(gold, predicted) == [[], [Span(0, 2, "a")]]
     with pytest.raises(UserError, match="gold record 1"):
         pair_predictions(gold, predicted[:1])
+
+
+def test_a_few_right_spans_do_not_claim_certainty():
+    gold = [Record("头痛", [Span(0, 2, "symptom")]), Record("你好", [])]
+    overall = evaluate(gold, [record.spans for record in gold]).overall
+    assert overall.recall_interval == pytest.approx((0.2065, 1), abs=1e-4)
+    assert overall.f1_interval == pytest.approx((0.3424, 1), abs=1e-4)

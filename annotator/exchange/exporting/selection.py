@@ -14,6 +14,7 @@ from django.db.models.functions import Cast
 from annotator.bulk import batched
 from annotator.corpus.models import Sentence
 from annotator.corpus.reading import scan
+from annotator.corpus.signals import before_export
 from annotator.exchange.models import Upload
 from annotator.labelling.models import Annotation
 from annotator.projects.labels import LabelSet
@@ -65,6 +66,7 @@ def author_names(project: Project) -> dict[int, str]:
 
 class Selected:
     def __init__(self, project: Project, selection: Selection) -> None:
+        before_export.send(Selected, project=project)
         self.project, self.selection, self.labels = project, selection, LabelSet(project)
         self._everyone = author_names(project) if selection.is_per_annotator else {}
         _known(selection.labels, list(self.labels.ids), "label", "标签")

@@ -166,3 +166,12 @@ def test_requeue_and_withdraw(project, manager, annotator, outsider, sentence, r
     assert [task["id"] for task in annotator.next()] == [sentence.pk]
     annotator.save(sentence, (0, 2, "symptom"), (2, 4, "disease"))
     assert manager.get("dashboard").json()["labels"][-1]["unknown_in"] == 0
+
+
+def test_no_export_holds_half_of_a_change(manager, sentence, ids, run_jobs):
+    change = manager.post(f"labels/{ids['symptom']}/retire")
+    run_jobs()
+    undo(manager, change)
+    assert manager.get("export?format=bio").status_code == 409
+    run_jobs()
+    assert b"B-symptom" in b"".join(manager.get("export?format=bio").streaming_content)
