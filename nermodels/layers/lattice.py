@@ -127,7 +127,8 @@ def crf_loss(tags: TagSet, scores: Floats, transitions: Floats, lengths: Ints, g
     else:  # one right sequence needs no lattice
         path, marginals = gold.argmax(1), gold.astype(np.float64)
         pairs = np.delete(path[:-1] * len(tags) + path[1:], every.last[:-1])
-        moves = np.bincount(pairs, minlength=transitions.size).reshape(transitions.shape)
+        counts = np.bincount(pairs, minlength=transitions.size)
+        moves = counts.reshape(transitions.shape).astype(np.float64)
         score = float(scores[gold].sum(dtype=np.float64) + (moves * transitions).sum())
     return Loss(
         every.log_partition - score,

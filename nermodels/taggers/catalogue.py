@@ -85,7 +85,8 @@ def _variant(name: str, recipe: Recipe) -> ModelInfo:
         (recipe.crf, "CRF", "CRF"),
         (not recipe.crf, "softmax", "softmax"),
     )  # fmt: skip
-    description = Message(*(" + ".join(part[side] for part in parts if part[0]) for side in (1, 2)))
+    english, chinese = zip(*((en, zh) for present, en, zh in parts if present), strict=True)
+    description = Message(" + ".join(english), " + ".join(chinese))
     return ModelInfo(name, description, main=False, needs_encoder=bool(recipe.encoder))
 
 

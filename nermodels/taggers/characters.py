@@ -49,7 +49,8 @@ def _shape(code: int) -> int:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Concatenate range(start, start + length) for each pair."""
     steps: Ints = np.arange(lengths.sum())
-    return steps + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    steps += np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return steps
 
 
 class Characters:

@@ -27,7 +27,8 @@ class Calibration(NamedTuple):
     intercept: float = 0.0
 
     def __call__(self, probability: Floats) -> Floats:
-        return 1 / (1 + np.exp(-self.slope * _log_odds(probability) - self.intercept))
+        scaled: Floats = 1 / (1 + np.exp(-self.slope * _log_odds(probability) - self.intercept))
+        return scaled
 
     def fitted(self, probability: Floats, correct: Floats) -> "Calibration":
         """Newton's method, drawn towards this line so that a small dev set moves it little."""
@@ -43,7 +44,8 @@ class Calibration(NamedTuple):
 
 def _log_odds(probability: Floats) -> Floats:
     bounded = probability.clip(1e-4, 1 - 1e-4)
-    return np.log(bounded / (1 - bounded))
+    odds: Floats = np.log(bounded / (1 - bounded))
+    return odds
 
 
 class LatticeTagger(Tagger):

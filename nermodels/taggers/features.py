@@ -120,7 +120,8 @@ def _best_cover(batch: Characters, start: Ints, end: Ints, merit: Floats | Ints)
     length = (end - start)[order]
     rank = np.full(len(batch), -1)
     np.maximum.at(rank, ranges(start[order], length), np.repeat(np.arange(len(order)), length))
-    return np.append(order, -1)[rank]
+    cover: Ints = np.append(order, -1)[rank]
+    return cover
 
 
 def _at(cover: Ints, values: Ints) -> Ints:

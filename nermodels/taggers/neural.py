@@ -21,6 +21,8 @@ from nermodels.taggers.vocabulary import Vocabulary
 
 
 class NeuralTagger(LatticeTagger):
+    calibration = Calibration(0.7, -0.35)  # until a dev set corrects it; typical of fitted ones
+
     def __init__(
         self,
         name: str,

@@ -31,8 +31,8 @@ class Recipe:
     viterbi: bool = True
 
     # Its training
-    epochs: int = 15
-    rate: float = 6e-3
+    epochs: int = 10
+    rate: float = 8e-3
     dropout: float = 0.3
     batch_characters: int = 1200
 
@@ -42,12 +42,28 @@ class Recipe:
 
 
 _BILSTM = Recipe(
-    vectors="optional", cues=True, lstm="both", crf=True, scheme="bioes", viterbi=False, epochs=12
+    vectors="optional",
+    cues=True,
+    lstm="both",
+    crf=True,
+    scheme="bioes",
+    viterbi=False,
+    epochs=7,
+    rate=5e-3,
+    dropout=0.4,
 )
 _TUNED = {
     "bilstm-crf": _BILSTM,
     "bilstm-att-crf": replace(_BILSTM, attention="dot"),
-    "roberta-c": replace(_BILSTM, encoder=ROBERTA, frozen_layers=6, word_attention=True),
+    "roberta-c": replace(
+        _BILSTM,
+        encoder=ROBERTA,
+        frozen_layers=6,
+        word_attention=True,
+        epochs=6,
+        rate=4e-3,
+        dropout=0.3,
+    ),
 }
 
 _PLAIN_BILSTM = Recipe(lstm="both", crf=True)

@@ -77,10 +77,10 @@ class Lexicon:
         gold_start, gold_end = np.full((2, len(batch)), -1)
         surfaces = []
         for record, text, at in zip(records, batch.folded, batch.starts.tolist(), strict=True):
-            for start, end, label in record.spans or ():
-                surfaces.append(text[start:end])
-                here = slice(at + start, at + end)
-                gold[here] = labels.index(label)
+            for span in record.spans or ():
+                surfaces.append(text[span.start : span.end])
+                here = slice(at + span.start, at + span.end)
+                gold[here] = labels.index(span.label)
                 gold_start[here], gold_end[here] = here.start, here.stop
         terms = TermList(surfaces)
         term, start, end = matches = terms.find(batch)

@@ -12,5 +12,5 @@ def best_device() -> torch.device:
 def has_bfloat16(device: torch.device) -> bool:
     """Only in hardware: emulated, it is slower than 32 bits. Float16 can overflow, so is unused."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -31,7 +31,7 @@ ENCODER_RATE = 5e-5
 #: Wide layers that no gate bounds diverge at the rate that suits the rest.
 RELATIVE_RATES = {"narrow": 0.1, "word_attention": 0.2, "attention": 0.3}
 #: The chance of hiding each input, so that the network learns to do without it.
-HIDDEN = {"chars": 0.05, "words": 0.2, "cues": 0.2}
+HIDDEN = {"chars": 0.1, "words": 0.3, "cues": 0.35}
 LEXICON_HIDDEN = 0.2
 DECAY = 0.05
 

@@ -30,6 +30,8 @@ from nermodels.training.starting import (
 
 #: With fewer records than this, none can be spared for early stopping.
 FEWEST_TO_SPLIT = 20
+#: With fewer characters than this an epoch has few steps, so there are twice as many epochs.
+SMALL_CORPUS = 40_000
 
 
 def fit_neural(lesson: Lesson, recipe: Recipe) -> NeuralTagger:
@@ -54,7 +56,9 @@ def fit_neural(lesson: Lesson, recipe: Recipe) -> NeuralTagger:
         arrays |= encoder.prepare(batch, part_of(lesson.report, 0, share))
 
     sizes = Sizes(
-        *map(len, vocabularies),
+        chars=len(vocabularies.chars),
+        words=len(vocabularies.words),
+        cues=len(vocabularies.cues),
         char_width=char_width(vectors, previous),
         encoded_width=encoder.width if encoder else 0,
         tags=len(tags),
@@ -70,8 +74,8 @@ def fit_neural(lesson: Lesson, recipe: Recipe) -> NeuralTagger:
     tagger = NeuralTagger(
         lesson.name, lesson.labels, recipe, features, vocabularies, encode, trainer.score, {}
     )
-    epochs = lesson.epochs or (recipe.epochs // 2 if previous else recipe.epochs)
-    trainer.fit(tagger, epochs, part_of(lesson.report, share, 1))
+    usual = recipe.epochs * (2 if len(batch) < SMALL_CORPUS else 1) // (2 if previous else 1)
+    trainer.fit(tagger, lesson.epochs or usual, part_of(lesson.report, share, 1))
 
     example = padded(arrays, np.zeros(2, np.int64), np.full(2, min(len(batch), 3)))
     if encoder:

@@ -39,8 +39,9 @@ def char_vectors(lesson: Lesson, recipe: Recipe) -> Vectors | None:
 
 
 def char_width(vectors: Vectors | None, previous: NeuralTagger | None) -> int:
-    table = vectors.values if vectors else previous and previous.weights.get("chars.weight")
-    return WIDTH if table is None else int(table.shape[1])
+    if previous and "chars.weight" in previous.weights:
+        return int(previous.weights["chars.weight"].shape[1])
+    return int(vectors.values.shape[1]) if vectors else WIDTH
 
 
 def known_chars(vectors: Vectors | None, previous: NeuralTagger | None) -> Ints:

@@ -72,7 +72,7 @@ def encoder(corpus, tmp_path_factory):
 def tiny_recipes():
     with pytest.MonkeyPatch.context() as patch:
         for name, recipe in RECIPES.items():
-            patch.setitem(RECIPES, name, replace(recipe, hidden=24, epochs=6, rate=0.02))
+            patch.setitem(RECIPES, name, replace(recipe, hidden=24, epochs=3, rate=0.02))
         yield
 
 
