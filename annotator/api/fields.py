@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from annotator.api.errors import say
 
+MAX_ID = 2**53
 #: The base of serializers that are not tied to a model.
 Shape = serializers.Serializer[Any]
 ModelShape = serializers.ModelSerializer[Any]
@@ -12,7 +13,7 @@ ModelShape = serializers.ModelSerializer[Any]
 
 class IdField(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=0, max_value=2**53, **options)
+        super().__init__(min_value=0, max_value=MAX_ID, **options)
 
 
 class MessageField(serializers.CharField):

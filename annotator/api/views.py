@@ -13,6 +13,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotator.api.fields import MAX_ID
+
 Shape = type[serializers.Serializer[Any]]
 Handler = Callable[..., Any]
 
@@ -40,6 +42,8 @@ class View(APIView):
     def authorise(self, needed: Access, address: dict[str, Any]) -> None:
         if needed > Access.ANYONE and not self.user.is_authenticated:
             raise exceptions.NotAuthenticated
+        if any(isinstance(value, int) and value > MAX_ID for value in address.values()):
+            raise exceptions.NotFound  # the database would fail on it
         if self.access(address) < needed:
             raise exceptions.PermissionDenied
 

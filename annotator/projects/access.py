@@ -24,7 +24,7 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 @prepared
 def _project(project_id: int, user_id: int, is_admin: bool) -> QuerySet[Project]:
-    return projects_of(User(pk=user_id, is_admin=is_admin)).filter(pk=min(project_id, 2**62))
+    return projects_of(User(pk=user_id, is_admin=is_admin)).filter(pk=project_id)
 
 
 def project_named(name: str) -> Project:

@@ -32,6 +32,7 @@ def use_utf8_streams() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     use_utf8_streams()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin on a busy machine
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(prog="nermodels", description="Entity recognition on files.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

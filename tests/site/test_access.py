@@ -57,3 +57,11 @@ def test_each_endpoint_refuses_all_who_are_below_its_level(
             if not right:
                 wrong.append((short(method, route), level.name, status))
     assert wrong == []
+
+
+def test_an_id_too_large_for_the_database_is_not_found(project, admin):
+    for method, route, _ in ENDPOINTS:
+        route = route.replace("<int:project_id>", str(project.pk))
+        if "<int:" in route:
+            address = re.sub(r"<[^>]+>", "9" * 30, route)
+            assert getattr(admin, method)(f"/{address}").status_code == 404, route
