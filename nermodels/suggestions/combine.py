@@ -43,22 +43,31 @@ def suggest(
     drawn anyway, which replaces it. `candidates` is the models' `average`, or None with no model.
     """
     spans, features = weigh(text, candidates or (), lexicon)
-    right, _, astray = _chances(features, with_model=candidates is not None).T.tolist()
     proposed = {candidate.span: candidate for candidate in candidates or ()}
-    worthwhile = []
-    for index in sorted(range(len(spans)), key=lambda i: astray[i] - right[i]):
-        if right[index] - astray[index] < LEAST_SAVING:
-            break
-        span, confidence = spans[index], round(right[index], 3)
-        model = proposed.get(span)
-        source = model.source if model and model.confidence > confidence / 2 else LEXICON
-        worthwhile.append(Suggestion(*span, confidence, source))
-    return keep_disjoint(worthwhile)
+    best_first = []
+    if candidates is not None:
+        for span, confidence in _worthwhile(spans, _chances(features, "models")):
+            model = proposed.get(span)
+            source = model.source if model and model.confidence > confidence / 2 else LEXICON
+            best_first.append(Suggestion(*span, confidence, source))
+    # The models may be older than a term, so their silence does not overrule people who agree.
+    for span, confidence in _worthwhile(spans, _chances(features, "lexicon")):
+        term = text[span.start : span.end]
+        if candidates is None or (span not in proposed and lexicon.is_undisputed(term, span.label)):
+            best_first.append(Suggestion(*span, confidence, LEXICON))
+    return keep_disjoint(best_first)
 
 
-def _chances(features: NDArray[np.float32], *, with_model: bool) -> NDArray[np.float32]:
+def _worthwhile(spans: list[Span], chances: NDArray[np.float32]) -> list[tuple[Span, float]]:
+    right, _, astray = chances.T
+    saving = right - astray
+    order = np.argsort(-saving, kind="stable")
+    return [(spans[i], round(float(right[i]), 3)) for i in order[saving[order] >= LEAST_SAVING]]
+
+
+def _chances(features: NDArray[np.float32], network: str) -> NDArray[np.float32]:
     """For each span: that it is right, that it only touches a true span, and that it does not."""
-    hidden, hidden_bias, output, output_bias = _weights()["models" if with_model else "lexicon"]
+    hidden, hidden_bias, output, output_bias = _weights()[network]
     scores = np.maximum(features @ hidden + hidden_bias, 0) @ output + output_bias
     odds = np.exp(scores - scores.max(1, keepdims=True))
     return np.asarray(odds / odds.sum(1, keepdims=True))

@@ -92,6 +92,13 @@ class LiveLexicon:
             self._mentions[term] = len(self._text), known
         return known
 
+    def is_undisputed(self, term: str, label: str) -> bool:
+        """Whether a term has had this label wherever it stood alone, and could have."""
+        return all(
+            mention.label == label or mention.fate == Fate.INSIDE or label in mention.unknown_labels
+            for mention in self.mentions(term)
+        )
+
     def _mention(self, at: int, length: int) -> Mention:
         index = bisect_right(self._offsets, at) - 1
         record, start = self._records[index], at - self._offsets[index]

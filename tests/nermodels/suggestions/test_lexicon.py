@@ -59,3 +59,14 @@ def test_the_oldest_text_is_forgotten(monkeypatch):
 def test_models_are_averaged_and_the_keenest_is_credited():
     quick = [Suggestion(0, 2, "s", 0.4, "crf"), Suggestion(0, 1, "b", 0.03, "crf")]
     assert average([quick, [Suggestion(0, 2, "s", 0.8, "lstm")]]) == [(0, 2, "s", 0.6, "lstm")]
+
+
+def test_a_listed_term_is_suggested_though_the_models_do_not_know_it():
+    lexicon = LiveLexicon({"阿司匹林": "drug"})
+    lexicon.accept((n, Record("头痛咳嗽", [Span(0, 2, "s"), Span(2, 4, "s")])) for n in range(1000))
+    assert shown("能吃阿司匹林吗", lexicon, []) == [("阿司匹林", "drug")]
+
+
+def test_a_term_that_was_just_labelled_is_suggested_before_the_models_catch_up():
+    lexicon = knowing(*[("头痛", (0, 2, "s"))] * 500, ("用针灸", (1, 3, "therapy")))
+    assert shown("针灸好吗", lexicon, []) == [("针灸", "therapy")]
