@@ -1,4 +1,4 @@
-import { useDeferredValue, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from "react";
 import { useSearchParams } from "wouter";
 import { can, refreshProject, useProject } from "../app/project";
 import {
@@ -38,7 +38,8 @@ const PAGE_KEYS: KeyHelp[] = [
   ["?", t("This help", "显示本帮助")],
 ];
 
-function Workbench({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
+/** `trouble` stands under the editor: it comes at any moment, and must not move the text. */
+function Workbench({ desk, sheet, trouble }: { desk: Desk; sheet: Sheet; trouble: ReactNode }) {
   const project = useProject();
   const { task, draft } = sheet;
   const [flagging, setFlagging] = useState(false);
@@ -86,6 +87,7 @@ function Workbench({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
           {t("Save and next", "保存并继续")} <kbd>Enter</kbd>
         </Button>
       </SpanEditor>
+      {trouble}
       {task.note && (
         <Notice tone="warn">
           {t("Note for you: ", "给您的留言：")}
@@ -124,6 +126,12 @@ function Labelling({ first }: { first: number }) {
   // The count is worth a request when the queue runs out or fills up.
   useEffect(() => void recount(id), [id, empty]);
 
+  const trouble = (
+    <>
+      <ErrorNote error={error} />
+      <Refusals desk={desk} />
+    </>
+  );
   const waiting = empty ? <EmptyQueue desk={desk} reason={empty} /> : <Loading />;
   return (
     <div className="desk">
@@ -135,9 +143,7 @@ function Labelling({ first }: { first: number }) {
             <SaveStatus edited={sheet && isChanged(sheet)} />
           </span>
         </header>
-        <ErrorNote error={error} />
-        <Refusals desk={desk} />
-        {sheet && <Workbench desk={desk} sheet={sheet} />}
+        {sheet ? <Workbench desk={desk} sheet={sheet} trouble={trouble} /> : trouble}
         {!sheet &&
           (fetchError ? <ErrorNote error={fetchError} retry={() => desk.refill()} /> : waiting)}
       </div>

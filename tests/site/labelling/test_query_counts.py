@@ -1,6 +1,7 @@
 """The hot path's queries must not grow with the project, or with what a person has done."""
 
 import pytest
+from django.db import connection
 
 
 @pytest.mark.parametrize("size", [5, 300])
@@ -12,5 +13,6 @@ def test_next_and_save(project, add, annotator, django_assert_num_queries, size)
     span = {"start": 0, "end": 2, "label": project.all_labels.first().pk}
     with django_assert_num_queries(21):
         (task,) = annotator.next()
-    with django_assert_num_queries(22):
+    # On SQLite, the insert into the entity index bypasses the cursor that counts.
+    with django_assert_num_queries(21 if connection.vendor == "sqlite" else 22):
         annotator.put(f"sentences/{task['id']}/annotation", {"spans": [span]})
