@@ -64,9 +64,8 @@ if env.str("DATABASE_URL", ""):
 else:
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "zhupi.sqlite3"}
 if database["ENGINE"].endswith("sqlite3"):
+    database["ENGINE"] = "annotator.sqlite"
     database["OPTIONS"] = {
-        # A transaction that began as a reader would fail at once on meeting another writer.
-        "transaction_mode": "IMMEDIATE",
         "timeout": 30,
         # FULL puts each commit on the disk before the save is acknowledged.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;",

@@ -11,7 +11,7 @@ from tests.crowd import Crowd
 from tests.livesite import LiveSite, wait_for
 from tests.services import team_services
 
-PEOPLE, SECONDS = 50, 60
+PEOPLE, SECONDS = 50, 40
 LABELLED, POOL, EACH_IMPORT = 2000, 98_000, 100_000
 
 

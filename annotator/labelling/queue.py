@@ -15,6 +15,7 @@ from annotator.labelling.models import Annotation, Author, Claim
 from annotator.labelling.overlap import people_wanted
 from annotator.prepared import prepared
 from annotator.projects.models import Project
+from annotator.sqlite.pragmas import UNSYNCED, pragmas
 
 RESERVATION = timedelta(minutes=30)
 RENEWAL = timedelta(minutes=5)
@@ -31,6 +32,7 @@ PARTS = {
 ORDERS = {"file": ["file"], "random": Split.values, "active": ["ranked", *Split.values]}
 
 
+@pragmas(synchronous=UNSYNCED)  # a power cut may take a reservation
 @transaction.atomic
 def deal(
     project: Project, author: Author, *, count: int, exclude: Collection[int]

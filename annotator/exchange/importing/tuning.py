@@ -1,14 +1,13 @@
 """Settings that suit a long run of inserts, and not the rest of a worker's life."""
 
 import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
-from django.db import connection
 from django.utils import timezone
 
 from annotator.bulk import BATCH
 from annotator.labelling.models import Claim
+from annotator.sqlite.pragmas import UNSYNCED, pragmas
 
 _PRAGMAS = {
     # Indexes by hash and by entity text are written all over, so their pages have to stay at hand,
@@ -17,7 +16,7 @@ _PRAGMAS = {
     "wal_autocheckpoint": 16_384,
     "temp_store": 2,
     # The batches need not reach the disk one by one. The commit that publishes them syncs the log.
-    "synchronous": 1,
+    "synchronous": UNSYNCED,
 }
 
 
@@ -29,24 +28,8 @@ def collect_garbage_seldom() -> None:
 def batch_size() -> int:
     """Long transactions rewrite fewer index pages. Short ones keep no annotator waiting."""
     anyone_labelling = Claim.objects.filter(expires_at__gt=timezone.now()).exists()
-    return BATCH if anyone_labelling else 8 * BATCH
+    return BATCH // 5 if anyone_labelling else 8 * BATCH
 
 
-@contextmanager
-def bulk_writing() -> Iterator[None]:
-    if connection.vendor != "sqlite" or connection.in_atomic_block:
-        yield
-        return
-    before = {name: _pragma(name) for name in _PRAGMAS}
-    for name, value in _PRAGMAS.items():
-        _pragma(f"{name}={value}")
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            _pragma(f"{name}={value}")
-
-
-def _pragma(statement: str) -> int:
-    with connection.cursor() as cursor:
-        return int((cursor.execute(f"PRAGMA {statement}").fetchone() or [0])[0])
+def bulk_writing() -> AbstractContextManager[None]:
+    return pragmas(**_PRAGMAS)

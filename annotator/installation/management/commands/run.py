@@ -1,4 +1,5 @@
 import os
+import sys
 from argparse import SUPPRESS
 from typing import Any
 
@@ -17,6 +18,8 @@ class Command(Base):
 
     def handle(self, *, part: str, host: str, port: int, child: bool, **_: Any) -> None:
         os.environ.update(SHARING_CORES | dict(os.environ))
+        # A thread that holds the write lock needs the interpreter back after each statement.
+        sys.setswitchinterval(0.0005)
         if child:
             leave_with_parent()
         if part == "web":

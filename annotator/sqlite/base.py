@@ -1,0 +1,41 @@
+"""Django's SQLite backend, with a fairer wait for the write lock."""
+
+import sqlite3
+import threading
+import time
+
+from django.db import OperationalError
+from django.db.backends.sqlite3 import base
+
+POLL_MILLISECONDS = 1
+_queue = threading.Lock()
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def _start_transaction_under_autocommit(self) -> None:
+        """Take the write lock at once: a transaction that began as a reader could not wait for it.
+
+        SQLite's own wait sleeps ever longer, up to 100 ms, so whoever has waited longest is the
+        least likely to get the lock. Here a process's threads queue, and the first keeps trying.
+        """
+        patience = self.settings_dict["OPTIONS"]["timeout"]
+        deadline = time.monotonic() + patience
+        if not _queue.acquire(timeout=patience):
+            raise OperationalError("database is locked")
+        try:
+            self.connection.execute(f"PRAGMA busy_timeout={POLL_MILLISECONDS}")
+            with self.wrap_database_errors:
+                while not self._begin(give_up=time.monotonic() > deadline):
+                    pass
+        finally:
+            _queue.release()
+            self.connection.execute(f"PRAGMA busy_timeout={patience * 1000}")
+
+    def _begin(self, *, give_up: bool) -> bool:
+        try:
+            self.connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if give_up or not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise
+            return False
+        return True
