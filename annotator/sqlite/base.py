@@ -29,7 +29,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
                     pass
         finally:
             _queue.release()
-            self.connection.execute(f"PRAGMA busy_timeout={patience * 1000}")
+            self.connection.execute(f"PRAGMA busy_timeout={round(patience * 1000)}")
 
     def _begin(self, *, give_up: bool) -> bool:
         try:
