@@ -45,7 +45,7 @@ def main():
             print(f"Trying {answer['model']} on a sentence: {took:.0f} ms")
             took, answer = timed(api, f"{at}/queue", {"count": 1})
             found = answer["sentences"][0]["suggestions"]
-            print(f"The next sentence, with {len(found)} suggestions: {took:.0f} ms")
+            print(f"A reserved sentence again, with {len(found)} suggestions: {took:.0f} ms")
         exported = Path(folder, "export.jsonl")
         site.command("export", NAME, "--to", "jsonl", "-o", exported)
         theirs = [*corpus.train, *corpus.dev, *corpus.test]
