@@ -13,7 +13,7 @@ import numpy as np
 from nermodels.layers.tagset import Mask, TagSet
 from nermodels.taggers.characters import Floats, Ints
 
-_FLOOR = -100.0  # no valid tag's weight may underflow to zero
+_FLOOR = -80.0  # no valid tag's weight may underflow to zero
 
 
 class Lattice:
@@ -30,12 +30,6 @@ class Lattice:
         self.tags = tags
         self.last = np.cumsum(lengths) - 1
         first = self.last - lengths + 1
-        top = scores.max(1, keepdims=True)
-        weights = np.exp(np.maximum(scores - top, _FLOOR), dtype=np.float64)
-        weights[first] *= tags.may_start
-        weights[self.last] *= tags.may_end
-        if allowed is not None:
-            weights *= allowed
         self.moves = np.exp(transitions, dtype=np.float64) * tags.may_follow
 
         # Lay characters out by step, longest sequence first: a step's rows are then contiguous,
@@ -49,7 +43,13 @@ class Lattice:
             (slice(before, before + end - start), slice(start, end))
             for (before, start), (_, end) in pairwise(pairwise(bounds.tolist()))
         ]
-        self._weights = np.empty_like(weights)
+        top = scores.max(1, keepdims=True)
+        weights = np.exp(np.maximum(scores - top, _FLOOR))
+        weights[first] *= tags.may_start
+        weights[self.last] *= tags.may_end
+        if allowed is not None:
+            weights *= allowed
+        self._weights = np.empty(scores.shape)  # 64 bits from here, as products get very small
         self._weights[self._row] = weights
         self._forward_backward(len(lengths))
         self.log_partition = float(np.log(self._scale).sum() + top.sum(dtype=np.float64))
@@ -63,7 +63,7 @@ class Lattice:
             rows = alpha[now]
             rows *= alpha[before] @ self.moves
             rows /= np.matmul(rows, ones, out=scale[now])
-        beta, ahead, back = np.ones_like(alpha), self._weights / scale, self.moves.T.copy()
+        beta, ahead, back = np.ones_like(alpha), self._weights * (1 / scale), self.moves.T.copy()
         ahead[:sequences] = 0  # nothing leads into a first character
         for before, now in reversed(self._steps):
             rows = ahead[now]

@@ -52,9 +52,9 @@ _MAIN = (
     ModelInfo(
         "roberta-c",
         Message(
-            "A pretrained encoder with word-character attention. More accurate and slower; "
+            "A pretrained encoder with word-character attention. Slower, and better on some text; "
             "needs a 400 MB download, but no GPU.",
-            "预训练编码器加词-字注意力。更准确，但较慢；需下载约 400 MB，无需 GPU。",
+            "预训练编码器加词-字注意力。较慢，在部分语料上更准确；需下载约 400 MB，无需 GPU。",
         ),
         needs_encoder=True,
     ),

@@ -16,7 +16,7 @@ Arrays = dict[str, NDArray[Any]]
 
 #: Attention's memory grows with the square of this.
 WINDOW = 110
-_WINDOW_BATCH = 1500
+_WINDOW_BATCH = 600  # characters; small enough to stay in the processor's cache
 
 TEXT_CUES = (
     *("char-1 char", "char char+1", "shape", "word", "word_place word_length"),
