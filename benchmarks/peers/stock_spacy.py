@@ -53,13 +53,11 @@ def main() -> None:
 
     started = time.process_time()
     train(folder / "config.cfg", folder)
-    seconds = time.process_time() - started
-    reached, dev = max(curve, key=lambda point: point[1])
 
     docs = spacy.load(folder / "model-best").pipe(record.text for record in corpus.test)
     found = ([Span(e.start_char, e.end_char, e.label_) for e in doc.ents] for doc in docs)
-    times = {"cpu_seconds": seconds, "cpu_seconds_to_best": reached - started}
-    print(json.dumps({**times, "dev": dev, "test": count_spans(corpus.test, found).f1}))
+    points = [(moment - started, dev) for moment, dev in curve]
+    print(json.dumps({"test": count_spans(corpus.test, found).f1, "seconds_and_dev_f1": points}))
 
 
 if __name__ == "__main__":

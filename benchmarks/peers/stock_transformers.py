@@ -12,7 +12,16 @@ from benchmarks.corpora import load_corpus
 from nermodels.metrics.counts import count_spans
 from nermodels.records import Record
 from nermodels.spans import Span
+from nermodels.taggers.recipes import ROBERTA
 from nermodels.tags import spans_to_tags
+
+
+class Clock(transformers.TrainerCallback):
+    def __init__(self) -> None:
+        self.saved: dict[int, float] = {}  # the CPU time at each step that was saved
+
+    def on_save(self, args: Any, state: Any, control: Any, **more: Any) -> None:
+        self.saved[state.global_step] = time.process_time()
 
 
 def to_examples(records: list[Record], tokenizer: Any, tags: list[str]) -> list[dict[str, Any]]:
@@ -37,19 +46,18 @@ def load_pipeline(folder: Path) -> Any:
     )
 
 
-def f1(pipeline: Any, records: list[Record]) -> float | None:
+def f1(pipeline: Any, records: list[Record]) -> float:
     found = (
         [Span(each["start"], each["end"], each["entity_group"]) for each in entities]
         for entities in pipeline([record.text for record in records])
     )
-    return count_spans(records, found).f1
+    return count_spans(records, found).f1 or 0.0
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--encoder", default="hfl/chinese-roberta-wwm-ext")
-    parser.add_argument("--epochs", type=float, default=3)
+    parser.add_argument("--encoder", default=ROBERTA)
     args = parser.parse_args()
     corpus = load_corpus("cmedqaner")
     labels = sorted({span.label for record in corpus.train for span in record.spans or ()})
@@ -64,9 +72,9 @@ def main() -> None:
     # Grouping by length is the one change to the defaults. It spares the peer most of its padding.
     settings = transformers.TrainingArguments(
         args.output,
-        num_train_epochs=args.epochs,
         train_sampling_strategy="group_by_length",
-        save_strategy="no",
+        save_only_model=True,
+        save_strategy="epoch",
     )
     trainer = transformers.Trainer(
         model,
@@ -75,13 +83,15 @@ def main() -> None:
         train_dataset=to_examples(corpus.train, tokenizer, tags),
         processing_class=tokenizer,
     )
+    trainer.add_callback(clock := Clock())
     trainer.train()
-    seconds = time.process_time() - started
-    trainer.save_model(args.output)
 
-    pipeline = load_pipeline(args.output)
-    scores = {"dev": f1(pipeline, corpus.dev), "test": f1(pipeline, corpus.test)}
-    print(json.dumps({"epochs": args.epochs, "cpu_seconds": seconds, **scores}))
+    epochs = [args.output / f"checkpoint-{step}" for step in clock.saved]
+    dev = [f1(load_pipeline(folder), corpus.dev) for folder in epochs]
+    seconds = [moment - started for moment in clock.saved.values()]
+    best = epochs[dev.index(max(dev))].rename(args.output / "model-best")
+    curve = list(zip(seconds, dev, strict=True))
+    print(json.dumps({"test": f1(load_pipeline(best), corpus.test), "seconds_and_dev_f1": curve}))
 
 
 if __name__ == "__main__":
