@@ -1,10 +1,12 @@
-"""Queries on the path of every save. Django takes ten times as long to build one as to run it."""
+"""Statements on the path of every save, which Django takes far longer to build than to run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
-from typing import Any, ParamSpec, TypeVar
+from itertools import count
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db import connection
+from django.db.models import Expression, Field, Model, QuerySet, Value
 
 P = ParamSpec("P")
 M = TypeVar("M", bound=Model)
@@ -13,17 +15,106 @@ M = TypeVar("M", bound=Model)
 def prepared(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
     """Turn a function that builds a query into one that runs it, keeping the SQL for next time.
 
-    No result is kept. The SQL must follow from the arguments alone, of which a model instance
-    counts only by its id, and must select whole rows with no `select_related`.
+    Positional arguments are values, which `build` may only pass on to a lookup: a model instance
+    stands for its id, and a list or set serves `__in`. Keyword arguments may shape the SQL, and so
+    must be few. The query selects rows of one model, with no `select_related`.
     """
 
-    @lru_cache(maxsize=4096)
-    def compiled(*args: Any, **kwargs: Any) -> tuple[type[M], str, tuple[Any, ...]]:
-        rows = build(*args, **kwargs)
-        return rows.model, *rows.query.sql_with_params()
+    @lru_cache(maxsize=256)
+    def compiled(sizes: tuple[int, ...], **shape: Any) -> _Query:
+        places = count()
+        blanks: Any = (_Blank([_Place(next(places)) for _ in range(size)]) for size in sizes)
+        return _Query(build(*blanks, **shape))
 
-    def run(*args: Any, **kwargs: Any) -> list[M]:
-        model, sql, params = compiled(*args, **kwargs)
-        return list(model._base_manager.raw(sql, params))
+    def run(*args: Any, **shape: Any) -> list[M]:
+        groups = [each if isinstance(each, list | set) else [each] for each in args]
+        values = [_database_value(value) for group in groups for value in group]
+        return compiled(tuple(map(len, groups)), **shape).run(values)
 
     return run
+
+
+def insert_row(row: Model) -> None:
+    """Like `save` for a new instance, but with no signals, and leaving its id unset."""
+    fields = [field for field in row._meta.fields if not field.primary_key]
+    values = {field: getattr(row, field.attname) for field in fields}
+    given = {field: value for field, value in values.items() if not isinstance(value, Expression)}
+    columns = ", ".join(_quoted(field.column) for field in given)
+    marks = ", ".join(["%s"] * len(given))
+    _execute(f"INSERT INTO {_quoted(row._meta.db_table)} ({columns}) VALUES ({marks})", given)
+
+
+def update_row(row: Model, **changes: Any) -> None:
+    """Set some fields of an instance, and of its row."""
+    vars(row).update(changes)
+    given: dict[Any, Any] = {row._meta.get_field(name): value for name, value in changes.items()}
+    columns = ", ".join(f"{_quoted(field.column)} = %s" for field in given)
+    _execute(f"UPDATE {_quoted(row._meta.db_table)} SET {columns} {_where(row)}", given, row.pk)
+
+
+def delete_row(row: Model) -> None:
+    """Delete a row that nothing refers to."""
+    _execute(f"DELETE FROM {_quoted(row._meta.db_table)} {_where(row)}", {}, row.pk)
+
+
+def _where(row: Model) -> str:
+    return f"WHERE {_quoted(row._meta.pk.column)} = %s"
+
+
+def _quoted(name: str | None) -> str:
+    return f'"{name}"'
+
+
+def _execute(statement: str, given: "dict[Field[Any, Any], Any]", *more: Any) -> None:
+    with connection.cursor() as cursor:
+        values = [field.get_db_prep_save(value, cursor.db) for field, value in given.items()]
+        cursor.execute(statement, [*values, *more])
+
+
+def _database_value(value: Any) -> Any:
+    if isinstance(value, Model):
+        return value.pk
+    if isinstance(value, int | str):
+        return value
+    return Value(value).output_field.get_db_prep_value(value, connection)
+
+
+class _Place(NamedTuple):
+    """Stands among a query's parameters for one of the values that each run brings."""
+
+    number: int
+
+
+class _Blank(Expression):
+    def __init__(self, places: Collection[_Place]) -> None:
+        super().__init__(output_field=Field())
+        self.places = places
+
+    def as_sql(self, *_: Any) -> tuple[str, Any]:  # type: ignore[override]
+        return ", ".join(["%s"] * len(self.places)) or "NULL", list(self.places)
+
+
+class _Query:
+    def __init__(self, rows: QuerySet[Any]) -> None:
+        compiler: Any = rows.query.get_compiler(rows.db)
+        self.sql, self.params = compiler.as_sql()
+        self.model, self.annotations = rows.model, compiler.annotation_col_map
+        columns = [column for column, *_ in compiler.select]
+        self.own = compiler.klass_info["select_fields"]
+        self.names = [columns[index].target.attname for index in self.own]
+        self.converters = compiler.get_converters(columns)
+
+    def run(self, values: Sequence[Any]) -> list[Any]:
+        params = [values[each.number] if type(each) is _Place else each for each in self.params]
+        with connection.cursor() as cursor:
+            cursor.execute(self.sql, params)
+            return [self._instance(list(row), cursor.db) for row in cursor.fetchall()]
+
+    def _instance(self, row: list[Any], database: Any) -> Any:
+        for index, (converters, column) in self.converters.items():
+            for convert in converters:
+                row[index] = convert(row[index], column, database)
+        instance = self.model.from_db(database.alias, self.names, [row[at] for at in self.own])
+        for name, index in self.annotations.items():
+            setattr(instance, name, row[index])
+        return instance

@@ -121,7 +121,7 @@ if BEHIND_HTTPS_PROXY:
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "annotator.accounts.sessions.PasswordBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -134,6 +134,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_CALLABLE = "annotator.accounts.authentication.locked_out"
+SESSION_ENGINE = "annotator.accounts.sessions"
 SESSION_COOKIE_NAME = "zhupi_session"
 CSRF_COOKIE_NAME = "zhupi_csrf"
 CONTENT_SECURITY_POLICY = {

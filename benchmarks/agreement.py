@@ -80,7 +80,7 @@ def measure(project: Any) -> None:
 
     client = Client(SERVER_NAME="localhost")
     user = User.objects.get_or_create(username="admin", is_admin=True)[0]
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(user, backend="annotator.accounts.sessions.PasswordBackend")
 
     def call(path: str, body: object = None) -> Any:
         url = f"/api/projects/{project.pk}/review/{path}"

@@ -166,7 +166,7 @@ def main():
     project = build(arguments.sentences)
     user = User.objects.get_or_create(username="benchmark", is_admin=True)[0]
     client = APIClient(HTTP_HOST="localhost")
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(user, backend="annotator.accounts.sessions.PasswordBackend")
     labels = time_pages(project, client, user)
     if arguments.jobs:
         time_jobs(project, client, *labels)

@@ -8,6 +8,9 @@ from uuid import uuid4
 
 import httpx
 
+#: Like the editor, each person holds this many sentences beyond the one on screen.
+AHEAD = 4
+
 
 class Crowd:
     def __init__(self, people, project, *, pause):
@@ -46,7 +49,7 @@ class Crowd:
     def _work(self, person):
         chance = random.Random(person.user["id"])
         label = self.project["labels"][0]["id"]
-        tasks = self._send(person, "POST", "queue", {"count": 1})["sentences"]
+        tasks = self._send(person, "POST", "queue", {"count": AHEAD + 1})["sentences"]
         while tasks and not self._stop.wait(self.pause * chance.uniform(0.5, 1.5)):
             task, save_id = tasks[0], str(uuid4())
             spans = [[s["start"], s["end"], s["label"]] for s in task["suggestions"]]
@@ -59,5 +62,7 @@ class Crowd:
             started = time.perf_counter()
             self._send(person, "PUT", f"sentences/{task['id']}/annotation", body)
             self.saved[save_id] = task["id"], spans
-            tasks = self._send(person, "POST", "queue", {"count": 1})["sentences"]
+            shown = tasks[1:2]
+            wanted = {"count": AHEAD, "exclude": [each["id"] for each in shown]}
+            tasks = shown + self._send(person, "POST", "queue", wanted)["sentences"]
             self.waits.append(time.perf_counter() - started)

@@ -71,22 +71,24 @@ def endpoint(
     """
 
     def decorate(method: Handler) -> Handler:
-        partial = method.__name__ == "patch"
+        # One serializer of each kind serves every request, since a new one copies all its fields.
+        reader = body(partial=method.__name__ == "patch") if body else None
+        query_reader = query() if query else None
+        writer = returns(many=many) if returns else None
 
         @wraps(method)
         def handle(view: View, request: Request, **arguments: Any) -> HttpResponseBase:
             view.authorise(access, arguments)
-            if body:
-                arguments["data"] = _valid(body(data=request.data, partial=partial))
-            if query:
-                arguments["query"] = _valid(query(data=request.query_params))
+            if reader:
+                arguments["data"] = reader.run_validation(request.data)
+            if query_reader:
+                arguments["query"] = query_reader.run_validation(request.query_params)
             result = method(view, **arguments)
             if isinstance(result, HttpResponseBase):
                 return result
-            if returns is None or result is None:
+            if writer is None or result is None:
                 return Response(status=204)
-            shaped = returns(result, many=many, context={"view": view, "request": request})
-            return Response(shaped.data, status=status)
+            return Response(writer.to_representation(result), status=status)
 
         handle.access = access  # type: ignore[attr-defined]  # read by the test of every address
         success: dict[Any, Any] = {204: None}
@@ -101,8 +103,3 @@ def endpoint(
         )(handle)
 
     return decorate
-
-
-def _valid(serializer: serializers.Serializer[Any]) -> Any:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data

@@ -7,7 +7,7 @@ afresh; otherwise it takes in `changed_since`.
 from django.db.models import QuerySet
 
 from annotator.corpus.models import Clock, Sentence
-from annotator.prepared import prepared
+from annotator.prepared import prepared, update_row
 from annotator.projects.models import Project
 
 
@@ -31,11 +31,9 @@ def _unlocked(project: Project) -> QuerySet[Clock]:
 def tick(project: Project, *, bulk: bool = False) -> int:
     """Lock the project and return a new revision."""
     clock = lock(project)
-    clock.revision += 1
-    if bulk:
-        clock.bulk_revision = clock.revision
-    clock.save()
-    return clock.revision
+    revision = clock.revision + 1
+    update_row(clock, revision=revision, bulk_revision=revision if bulk else clock.bulk_revision)
+    return revision
 
 
 def read_clock(project: Project) -> Clock:

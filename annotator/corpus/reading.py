@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Count, QuerySet
 
 from annotator.corpus.models import Sentence
+from annotator.prepared import prepared
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
 from nermodels.records import Record
@@ -43,17 +44,12 @@ def count_states(project: Project) -> dict[str, int]:
     return dict.fromkeys(Sentence.State.values, 0) | dict(counts)
 
 
-def surroundings(sentences: list[Sentence], *, reach: int = 6) -> dict[int, list[dict[str, Any]]]:
+def surroundings(sentences: list[Sentence], *, reach: int = 6) -> dict[int, list[Sentence]]:
     """Map each sentence's id to the nearby sentences of its document, itself included."""
-    nearby = {pk for s in sentences for pk in range(s.pk - reach, s.pk + reach + 1)}
-    documents = {sentence.document_id for sentence in sentences}
-    rows = Sentence.objects.filter(pk__in=nearby, document__in=documents).order_by("pk")
-    found = list(rows.values("id", "document_id", "role", "text"))
-    return {
-        sentence.pk: [
-            dict(row)
-            for row in found
-            if row["document_id"] == sentence.document_id and abs(row["id"] - sentence.pk) <= reach
-        ]
-        for sentence in sentences
-    }
+    return {s.pk: _between(s.document_id, s.pk - reach, s.pk + reach) for s in sentences}
+
+
+@prepared
+def _between(document_id: int, first: int, last: int) -> QuerySet[Sentence]:
+    rows = Sentence.objects.filter(document=document_id, pk__gte=first, pk__lte=last)
+    return rows.order_by("pk").only("role", "text")

@@ -10,16 +10,13 @@ from annotator.jobs.registry import JobKind, job, periodic
 from annotator.jobs.running import Running
 from annotator.labelling.assignments import requeue_for_new_labels
 from annotator.labelling.models import Author
+from annotator.projects.access import project_of
 from annotator.projects.models import Project
-
-
-def _project(running: Running) -> Project:
-    return Project.objects.get(pk=running.job.project_id or 0)
 
 
 @job("relabel", resumes=True)
 def relabel(running: Running) -> dict[str, int]:
-    return {"sentences": settle_label_changes(_project(running), running.report)}
+    return {"sentences": settle_label_changes(project_of(running), running.report)}
 
 
 def submit_relabel(project_id: int, **options: Any) -> Job:
@@ -29,7 +26,7 @@ def submit_relabel(project_id: int, **options: Any) -> Job:
 @job("requeue", resumes=True)
 def requeue(running: Running, author_id: int) -> dict[str, int]:
     author = Author.objects.get(pk=author_id)
-    return {"sentences": requeue_for_new_labels(_project(running), author)}
+    return {"sentences": requeue_for_new_labels(project_of(running), author)}
 
 
 @job(purging.PURGE, resumes=True)

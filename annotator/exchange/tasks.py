@@ -12,7 +12,7 @@ from annotator.exchange.uploads import delete_files
 from annotator.jobs.models import Job
 from annotator.jobs.registry import job, periodic
 from annotator.jobs.running import Running
-from annotator.projects.models import Project
+from annotator.projects.access import project_of
 
 #: Files that were never imported hold unmasked text, and are not kept for ever.
 UNUSED_UPLOADS_STAY = timedelta(days=7)
@@ -43,7 +43,7 @@ def undo(running: Running, upload: int) -> dict[str, int]:
 
 @job("release", resumes=True)
 def release(running: Running, name: str, selection: dict[str, Any]) -> dict[str, int]:
-    project = Project.objects.get(pk=running.job.project_id or 0)
+    project = project_of(running)
     return {"release": make_release(project, name, Selection(**selection), running).pk}
 
 

@@ -10,15 +10,15 @@ from django.utils import timezone
 from annotator.bulk import batched
 from annotator.corpus.clock import tick
 from annotator.corpus.entities import index_entities
-from annotator.corpus.models import Entity, Sentence, hidden_changesets
+from annotator.corpus.models import Entity, Sentence
+from annotator.labelling import lookups
 from annotator.labelling.models import Annotation, Decision
-from annotator.prepared import prepared
+from annotator.prepared import update_row
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
 
 State = Sentence.State
 SETTLE_BATCH = 50
-_hidden = prepared(hidden_changesets)
 
 
 class Answer(NamedTuple):
@@ -82,15 +82,15 @@ def settle(project: Project, sentence_ids: Iterable[int], labels: LabelSet | Non
 
 
 def _settle(project: Project, ids: list[int], labels: LabelSet, revision: int) -> None:
-    hidden = {changeset.pk for changeset in _hidden(project)}
+    hidden = {changeset.pk for changeset in lookups.hidden(project)}
     answers = _current_answers(ids, hidden, labels)
     decisions = {
         decision.sentence_id: decision
-        for decision in Decision.objects.filter(sentence__in=ids, undone_at=None).order_by("id")
+        for decision in lookups.decisions(ids)
         if decision.changeset_id not in hidden
     }
-    respanned = []
-    for sentence in Sentence.objects.filter(pk__in=ids):
+    outdated, respanned = [], []
+    for sentence in lookups.sentences(ids):
         verdict = judge(
             answers[sentence.pk],
             decisions.get(sentence.pk),
@@ -101,16 +101,18 @@ def _settle(project: Project, ids: list[int], labels: LabelSet, revision: int) -
         changes = {**verdict._asdict(), "answers": len(answers[sentence.pk]), "revision": revision}
         if verdict.spans != sentence.spans:
             changes["accepted_at"] = None if verdict.spans is None else timezone.now()
-            respanned.append((sentence, verdict.spans))
-        Sentence.objects.filter(pk=sentence.pk).update(**changes)
-    if outdated := [sentence.pk for sentence, _ in respanned if sentence.spans]:
+            respanned.append(sentence)
+            if sentence.spans:
+                outdated.append(sentence.pk)
+        update_row(sentence, **changes)
+    if outdated:
         Entity.objects.filter(sentence__in=outdated).delete()
-    index_entities(project, ((s.pk, s.changeset_id, s.text, new) for s, new in respanned if new))
+    index_entities(project, ((s.pk, s.changeset_id, s.text, s.spans) for s in respanned if s.spans))
 
 
 def _current_answers(ids: list[int], hidden: set[int], labels: LabelSet) -> dict[int, list[Answer]]:
     """Mark each author's latest annotation as current, and return those that have a say."""
-    rows = list(Annotation.objects.filter(sentence__in=ids).order_by("id"))
+    rows = lookups.annotations(ids)
     latest = {(a.sentence_id, a.author_id): a for a in rows if a.changeset_id not in hidden}
     current, marked = {a.pk for a in latest.values()}, {a.pk for a in rows if a.is_current}
     for is_current, wrong in ((False, marked - current), (True, current - marked)):

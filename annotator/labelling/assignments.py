@@ -51,7 +51,7 @@ def requeue_for_new_labels(project: Project, author: Author) -> int:
 
 @transaction.atomic
 def start_round(project: Project, name: str = "") -> Round:
-    project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+    project.lock_and_refresh()
     project.round += 1
     project.save(update_fields=["round"])
     return Round.objects.create(

@@ -3,7 +3,7 @@ from django.db.models import Q, QuerySet
 from annotator.accounts.models import User
 from annotator.labelling.models import Author
 from annotator.prepared import prepared
-from annotator.projects.models import Project, Role
+from annotator.projects.models import Membership, Project, Role
 
 
 @prepared
@@ -23,7 +23,7 @@ def imported_author(project: Project, name: str) -> Author:
 
 
 def users_with_access(project: Project) -> QuerySet[User]:
-    members = project.membership_set.values("user")
+    members = Membership.objects.filter(project=project).values("user")
     return User.objects.filter(Q(is_admin=True) | Q(pk__in=members), is_active=True)
 
 
@@ -35,6 +35,6 @@ def overlap_people(project: Project) -> int:
 @prepared
 def _two_annotators(project: Project) -> QuerySet[User]:
     """A reviewer or manager counts as an annotator once they have labelled."""
-    annotators = project.membership_set.filter(role=Role.ANNOTATOR).values("user")
-    have_labelled = project.author_set.filter(has_labelled=True).values("user")
+    annotators = Membership.objects.filter(project=project, role=Role.ANNOTATOR).values("user")
+    have_labelled = Author.objects.filter(project=project, has_labelled=True).values("user")
     return users_with_access(project).filter(Q(pk__in=annotators) | Q(pk__in=have_labelled))[:2]

@@ -4,9 +4,11 @@ from typing import Any
 
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence, Split
+from annotator.labelling import lookups
 from annotator.labelling.acceptance import settle
 from annotator.labelling.authors import overlap_people, users_with_access
 from annotator.labelling.models import Claim
+from annotator.prepared import update_row
 from annotator.projects.models import Project
 
 # The queue's random order follows the lot too. Only its low digits decide overlap, or the first
@@ -21,14 +23,16 @@ def people_wanted(project: Project, sentence: Sentence) -> int:
 
 def update_need(project: Project, sentence: Sentence) -> bool:
     """Make an unfinished sentence wait for its overlap and its assignees. Say if that changed."""
-    assignees = sentence.claims.filter(kind=Claim.Kind.ASSIGNED).values_list("author")
-    involved = set(assignees)
+    involved = {c.author_id for c in lookups.claims([sentence.pk]) if c.kind == Claim.Kind.ASSIGNED}
     if involved:
-        involved |= set(sentence.annotations.filter(is_current=True).values_list("author"))
-    needed = max(people_wanted(project, sentence), len(involved))
+        involved |= {a.author_id for a in lookups.annotations([sentence.pk]) if a.is_current}
+    return set_need(sentence, max(people_wanted(project, sentence), len(involved)))
+
+
+def set_need(sentence: Sentence, needed: int) -> bool:
     if needed == max(sentence.needed, 1):
         return False
-    Sentence.objects.filter(pk=sentence.pk).update(needed=needed)
+    update_row(sentence, needed=needed)
     return True
 
 

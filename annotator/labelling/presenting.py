@@ -5,7 +5,8 @@ from typing import Any
 
 from annotator.corpus.models import Sentence
 from annotator.corpus.reading import surroundings
-from annotator.labelling.models import Annotation, Author, Claim
+from annotator.labelling import lookups
+from annotator.labelling.models import Author, Claim
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
 
@@ -42,9 +43,9 @@ def present(
     if not sentences:
         return []
     labels = LabelSet(project)
-    here = {"sentence__in": sentences, "author": author}
-    own = {a.sentence_id: a for a in Annotation.objects.filter(**here, is_current=True)}
-    claims = {claim.sentence_id: claim for claim in Claim.objects.filter(**here)}
+    ids = [sentence.pk for sentence in sentences]
+    own = {a.sentence_id: a for a in lookups.own_annotations(ids, author)}
+    claims = {c.sentence_id: c for c in lookups.claims(ids) if c.author_id == author.pk}
     fresh = [sentence for sentence in sentences if sentence.assisted and sentence.pk not in own]
     suggestions = dict(_provider(project, labels, fresh)) if fresh else {}
     for sentence in fresh:

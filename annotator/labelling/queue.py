@@ -12,8 +12,8 @@ from annotator.corpus.clock import lock
 from annotator.corpus.hashes import HELD_OUT_SHARE, lot_of
 from annotator.corpus.models import Sentence, Split, hidden_changesets
 from annotator.labelling.models import Annotation, Author, Claim
-from annotator.labelling.overlap import people_wanted
-from annotator.prepared import prepared
+from annotator.labelling.overlap import people_wanted, set_need
+from annotator.prepared import insert_row, prepared, update_row
 from annotator.projects.models import Project
 from annotator.sqlite.pragmas import UNSYNCED, pragmas
 
@@ -47,22 +47,19 @@ def deal(
         reserved = Claim.objects.filter(author=author, kind=Claim.Kind.RESERVED)
         reserved.filter(expires_at__lte=now).delete()
         reserved.update(expires_at=now + RESERVATION)
-    waiting = _waiting(project, author, count + len(exclude))
+    waiting = _waiting(project, author, limit=count + len(exclude))
     sentences = [sentence for sentence in waiting if sentence.pk not in exclude][:count]
     spent: set[str] = set()
     while len(sentences) < count and (sentence := _draw(project, author, spent)):
         author.dealt += 1
-        Claim.objects.create(
-            sentence=sentence, author=author, kind=Claim.Kind.RESERVED, expires_at=now + RESERVATION
-        )
-        # A second person can hold a shared sentence at once.
-        needed = people_wanted(project, sentence)
-        if sentence.state == State.OPEN and needed != max(sentence.needed, 1):
-            Sentence.objects.filter(pk=sentence.pk).update(needed=needed)
+        here = {"sentence": sentence, "author": author}
+        insert_row(Claim(**here, kind=Claim.Kind.RESERVED, expires_at=now + RESERVATION))
+        if sentence.state == State.OPEN:  # a second person can hold a shared sentence at once
+            set_need(sentence, people_wanted(project, sentence))
         if sentence.pk not in exclude:  # else its reservation had lapsed, and is now made again
             sentences.append(sentence)
     if author.dealt != dealt:
-        author.save(update_fields=["dealt"])
+        update_row(author, dealt=author.dealt)
     return sentences
 
 
@@ -73,7 +70,7 @@ def _draw(project: Project, author: Author, spent: set[str]) -> Sentence | None:
     if project.order != Project.Order.FILE and turn % round(1 / HELD_OUT_SHARE) == 0:
         parts.append(Split.TEST)
     for part in [*parts, *ORDERS[project.order]]:
-        if part not in spent and (found := _first_free(project, author, part)):
+        if part not in spent and (found := _first_free(project, author, part=part)):
             return found[0]
         spent.add(part)
     return None
@@ -99,14 +96,14 @@ def _due_for_renewal(author: Author) -> QuerySet[Claim]:
 
 
 @prepared
-def _waiting(project: Project, author: Author, limit: int) -> QuerySet[Sentence]:
+def _waiting(project: Project, author: Author, *, limit: int) -> QuerySet[Sentence]:
     kinds = [Claim.Kind.RESERVED, Claim.Kind.ASSIGNED, Claim.Kind.REQUEUED]
     claimed = Sentence.objects.filter(claims__author=author, claims__kind__in=kinds)
     return claimed.exclude(changeset__in=hidden_changesets(project)).order_by("claims")[:limit]
 
 
 @prepared
-def _first_free(project: Project, author: Author, part: str) -> QuerySet[Sentence]:
+def _first_free(project: Project, author: Author, *, part: str) -> QuerySet[Sentence]:
     live = Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=Now())
     holders = Claim.objects.filter(live, sentence=OuterRef("pk"))
     counted = holders.annotate(count=Func("id", function="COUNT")).values("count")

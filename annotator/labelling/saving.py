@@ -5,15 +5,18 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import F, QuerySet
 
 from annotator.api.errors import Conflict
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset, Sentence
 from annotator.corpus.spans import SpanSerializer, checked_spans
+from annotator.labelling import lookups
 from annotator.labelling.acceptance import settle
 from annotator.labelling.changesets import keep_documents
 from annotator.labelling.models import Annotation, Author
 from annotator.labelling.overlap import update_need
+from annotator.prepared import delete_row, insert_row, prepared, update_row
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
 from nermodels.messages import UserError
@@ -41,21 +44,21 @@ def save_annotation(
     been retired or its import has been undone.
     """
     lock(project)
-    saveable = [Changeset.State.APPLIED, Changeset.State.UNDONE]
-    sentences = Sentence.objects.filter(project=project, changeset__state__in=saveable)
-    sentence = sentences.select_related("changeset").get(pk=sentence_id)
+    sentence: Any = next(iter(_saveable(project, sentence_id)), None)
+    if sentence is None:
+        raise Sentence.DoesNotExist
     if text not in (None, sentence.text):  # after a restore, a waiting save's id may name another
         raise UserError(
             "These spans were drawn on another text than this sentence's.",
             "这些标注对应的文本与此句不符。",
         )
-    if repeated := Annotation.objects.filter(save_id=save_id).first():
+    for repeated in _saved_as(save_id):
         if (repeated.sentence_id, repeated.author_id) != (sentence.pk, author.pk):
             raise Conflict("That save id has been used.", "该保存编号已被使用。")
         return repeated
     labels = LabelSet(project)
     spans = checked_spans(spans, sentence.text, labels)
-    previous = sentence.annotations.filter(author=author, is_current=True).first()
+    previous = next(iter(lookups.own_annotations([sentence_id], author)), None)
     if previous and previous.save_id != base and previous.spans != spans:
         raise Conflict(
             "You saved this sentence differently in another tab or on another computer.",
@@ -63,9 +66,9 @@ def save_annotation(
             save_id=previous.save_id,
             spans=SpanSerializer(labels.resolve(previous.spans), many=True).data,
         )
-    if sentence.changeset.state == Changeset.State.UNDONE:
+    if sentence.import_state == Changeset.State.UNDONE:
         keep_documents(sentence.changeset, [sentence.document_id])
-    annotation = Annotation.objects.create(
+    annotation = Annotation(
         project=project,
         sentence=sentence,
         author=author,
@@ -79,10 +82,25 @@ def save_annotation(
         is_current=True,
         save_id=save_id,
     )
-    sentence.claims.filter(author=author).delete()
+    insert_row(annotation)
+    for claim in lookups.claims([sentence_id]):
+        if claim.author_id == author.pk:
+            delete_row(claim)
     if not author.has_labelled:
-        Author.objects.filter(pk=author.pk).update(has_labelled=True)
+        update_row(author, has_labelled=True)
     if sentence.state in UNFINISHED:
         update_need(project, sentence)
     settle(project, [sentence.pk], labels)
     return annotation
+
+
+@prepared
+def _saveable(project: Project, sentence_id: int) -> QuerySet[Sentence]:
+    rows = Sentence.objects.filter(pk=sentence_id, project=project)
+    states = [Changeset.State.APPLIED, Changeset.State.UNDONE]
+    return rows.annotate(import_state=F("changeset__state")).filter(import_state__in=states)
+
+
+@prepared
+def _saved_as(save_id: UUID) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(save_id=save_id)

@@ -21,9 +21,6 @@ from nermodels.records import Record
 from nermodels.spans import Suggestion, keep_disjoint
 from nermodels.suggestions.lexicon import LiveLexicon
 
-#: Nearly always, fewer sentences than this have changed since the last request.
-FEW = 5
-
 
 def suggestions_for(
     project: Project, labels: LabelSet, sentences: Sequence[Sentence]
@@ -35,7 +32,7 @@ def suggestions_for(
         names = labels.names
         return [Suggestion(a, b, names[pk], *rest) for a, b, pk, *rest in rows if pk in names]
 
-    forecasts = dict(Forecast.objects.filter(pk__in=sentences).values_list("pk", "candidates"))
+    forecasts = {each.pk: each.candidates for each in _forecasts(list(sentences))}
     imported = imported_suggestions(project, labels, sentences)
     memory, found = _memory(project.pk, project.created_at), {}
     with memory.lock:
@@ -82,16 +79,14 @@ class _Memory:
         self._lexicon.accept((row.pk, record(row)) for row in reversed(latest_first))
 
 
-def _changes(project: Project, revision: int) -> Sequence[Sentence]:
-    few = _latest_changes(project)
-    if len(few) < FEW or few[-1].revision <= revision:
-        return [sentence for sentence in few if sentence.revision > revision]
-    return list(changed_since(project, revision).order_by("-revision")[:LATEST])
+@prepared
+def _changes(project: Project, revision: int) -> QuerySet[Sentence]:
+    return changed_since(project, revision).order_by("-revision")[:LATEST]
 
 
 @prepared
-def _latest_changes(project: Project) -> QuerySet[Sentence]:
-    return changed_since(project, 0).order_by("-revision")[:FEW]
+def _forecasts(sentences: list[Sentence]) -> QuerySet[Forecast]:
+    return Forecast.objects.filter(pk__in=sentences)
 
 
 @lru_cache(maxsize=8)

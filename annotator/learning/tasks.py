@@ -16,6 +16,7 @@ from annotator.learning import forecasts
 from annotator.learning.models import Upkeep, Version
 from annotator.learning.schedule import is_due, is_held_back, plan_of
 from annotator.learning.versions import check_soon, served
+from annotator.projects.access import project_of
 from annotator.projects.models import Project
 from nermodels.suggestions.retraining import QUICK_MODEL, Tier
 
@@ -70,7 +71,7 @@ def start_training(project: Project, *, by: User | None = None) -> Job:
 def train_main(running: Running, model: str | None = None, echo: bool = False) -> dict[str, int]:
     from annotator.learning.training import train_version
 
-    project = _project(running)
+    project = project_of(running)
     version = train_version(running, project, Tier.MAIN, model or plan_of(project).model, echo=echo)
     return {"version": version.number}
 
@@ -80,14 +81,14 @@ def train_main(running: Running, model: str | None = None, echo: bool = False) -
 def train_quick(running: Running) -> None:
     from annotator.learning.training import train_version
 
-    project = _project(running)
+    project = project_of(running)
     train_version(running, project, Tier.QUICK, QUICK_MODEL)
     check_soon(project)
 
 
 @job("preannotate", resumes=True, quiet=True)
 def preannotate_head(running: Running) -> None:
-    project = _project(running)
+    project = project_of(running)
     forecasts.refresh_head(running, project)
     check_soon(project)
 
@@ -108,7 +109,7 @@ def preannotate_pool(running: Running, name: str, lane: int, lanes: int, after: 
     """Do one block and queue the next, so that a training run gets its turn between them."""
     if not Upkeep.objects.filter(project=running.job.project_id, pool_pass=name).exists():
         return
-    project = _project(running)
+    project = project_of(running)
     reached = forecasts.forecast_block(running, project, lane=lane, lanes=lanes, after=after)
     if reached is not None:
         submit(preannotate_pool, project.pk, name=name, lane=lane, lanes=lanes, after=reached)
@@ -118,7 +119,7 @@ def preannotate_pool(running: Running, name: str, lane: int, lanes: int, after: 
 def learning_curve(running: Running) -> Any:
     from annotator.learning.training import draw_learning_curve
 
-    return draw_learning_curve(running, _project(running))
+    return draw_learning_curve(running, project_of(running))
 
 
 @job("compare-models", resumes=True, quiet=True)
@@ -134,7 +135,3 @@ def try_model(running: Running, version: int, text: str) -> Any:
     from annotator.learning.trials import tag
 
     return tag(Version.objects.get(pk=version), text)
-
-
-def _project(running: Running) -> Project:
-    return Project.objects.get(pk=running.job.project_id or 0)

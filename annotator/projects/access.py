@@ -7,6 +7,7 @@ from django.http import Http404
 
 from annotator.accounts.models import User
 from annotator.api.views import Access, View
+from annotator.jobs.running import Running
 from annotator.prepared import prepared
 from annotator.projects.models import Membership, Project, Role
 from nermodels.messages import UserError
@@ -14,8 +15,12 @@ from nermodels.messages import UserError
 
 def projects_of(user: User) -> QuerySet[Project]:
     """The projects that a person may enter, each with their `role` there."""
+    return _projects(user, is_admin=user.is_admin)
+
+
+def _projects(user: User, *, is_admin: bool) -> QuerySet[Project]:
     shown = Project.objects.filter(is_hidden=False)
-    if user.is_admin:
+    if is_admin:
         return shown.annotate(role=Value(Role.MANAGER.value))
     membership = Membership.objects.filter(project=OuterRef("pk"), user=user)
     projects = shown.annotate(role=Subquery(membership.values("role")))
@@ -23,8 +28,12 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 
 @prepared
-def _project(project_id: int, user_id: int, is_admin: bool) -> QuerySet[Project]:
-    return projects_of(User(pk=user_id, is_admin=is_admin)).filter(pk=project_id)
+def _project(project_id: int, user: User, *, is_admin: bool) -> QuerySet[Project]:
+    return _projects(user, is_admin=is_admin).filter(pk=project_id)
+
+
+def project_of(running: Running) -> Project:
+    return Project.objects.get(pk=running.job.project_id or 0)
 
 
 def project_named(name: str) -> Project:
@@ -47,7 +56,7 @@ class ProjectView(View):
     level: Access
 
     def access(self, address: dict[str, Any]) -> Access:
-        found = _project(address.pop("project_id"), self.user.pk, self.user.is_admin)
+        found = _project(address.pop("project_id"), self.user, is_admin=self.user.is_admin)
         if not found:
             raise Http404
         project: Any = found[0]

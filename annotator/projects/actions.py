@@ -33,7 +33,7 @@ def create_project(
 
 @transaction.atomic
 def change_project(project: Project, changes: dict[str, Any]) -> None:
-    project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+    project.lock_and_refresh()
     changes = {name: value for name, value in changes.items() if getattr(project, name) != value}
     if "name" in changes:
         _check_name(changes["name"])

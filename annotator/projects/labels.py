@@ -33,7 +33,7 @@ def add_labels(project: Project, wanted: Sequence[dict[str, Any]]) -> list[Label
     """Add labels as one new version of the set. Only `name` is needed; the rest is filled in."""
     if not wanted:
         return []
-    project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+    project.lock_and_refresh()
     labels = active_labels(project)
     if len(labels) + len(wanted) > MAX_LABELS:
         raise UserError(
@@ -98,7 +98,7 @@ def _check(label: Label, others: Sequence[Label]) -> None:
 
 @prepared
 def _all_labels(project: Project) -> QuerySet[Label]:
-    return project.all_labels.order_by("id")
+    return Label.objects.filter(project=project).order_by("id")
 
 
 class LabelSet:

@@ -31,6 +31,10 @@ class Project(models.Model):
     is_hidden = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
+    def lock_and_refresh(self) -> None:
+        """Hold the row until the transaction ends, so that a version is raised only once."""
+        self.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+
 
 class Guidelines(models.Model):
     """A version of the guidelines that has been replaced."""

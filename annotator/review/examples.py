@@ -35,7 +35,7 @@ def add_example(project: Project, sentence: Sentence, note: str, language: str) 
     marks = [f"{sentence.text[start:end]} [{names[label]}]" for start, end, label in spans]
     answer = " · ".join(marks) or Message("no entity", "无实体").in_language(language)
     line = _opening(sentence.text) + " ".join(" — ".join(filter(None, [answer, note])).split())
-    project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+    project.lock_and_refresh()
     others = _without(project.guidelines, [sentence.text])
     change_project(project, {"guidelines": f"{others.rstrip()}\n\n{line}".lstrip()})
 

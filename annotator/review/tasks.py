@@ -11,16 +11,13 @@ from annotator.jobs.control import submit
 from annotator.jobs.models import Job, Queue
 from annotator.jobs.registry import JobKind, job, periodic
 from annotator.jobs.running import Running
+from annotator.projects.access import project_of
 from annotator.projects.models import Project
 from annotator.review.models import standing_of
 
 #: Up to this many sentences are dealt with while the page waits; more take a job.
 COMPARED_AT_ONCE = 1000
 SEARCHED_AT_ONCE = 3000
-
-
-def _project(running: Running) -> Project:
-    return Project.objects.get(pk=running.job.project_id or 0)
 
 
 def once(kind: JobKind, project: Project, by: User | None = None) -> Job:
@@ -43,7 +40,7 @@ def compare_annotations(running: Running) -> None:
     from annotator.review.comparing import catch_up
     from annotator.review.notices import update_notices
 
-    project = _project(running)
+    project = project_of(running)
     catch_up(project, on_progress=running.report)
     update_notices(project)
 
@@ -52,14 +49,14 @@ def compare_annotations(running: Running) -> None:
 def search_terms(running: Running) -> None:
     from annotator.review.terms import list_varied_terms
 
-    list_varied_terms(_project(running))
+    list_varied_terms(project_of(running))
 
 
 @job("find-suspects", queue=Queue.TRAINING, resumes=True, for_reviewers=True)
 def search_suspects(running: Running) -> dict[str, int]:
     from annotator.review.suspects import list_suspects
 
-    return {"suspects": list_suspects(_project(running), running.report)}
+    return {"suspects": list_suspects(project_of(running), running.report)}
 
 
 def refresh_comparisons(project: Project) -> Job | None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nermodels.spans import Span, Suggestion
-from nermodels.suggestions.lexicon import Fate, LiveLexicon, Mention, context_of
+from nermodels.suggestions.lexicon import LiveLexicon, Mention, context_of
 
 FEATURES = 30
 _ODDS_LIMIT = 0.01
@@ -88,14 +88,18 @@ def _history(mentions: Sequence[Mention], span: Span, text: str, *, listed: str 
         counts[0] = alike[0] = 2.0
     closest = [0, 0]
     recency = 1.0
-    for mention in reversed(mentions):
-        if span.label in mention.unknown_labels:
+    wanted, just_before, just_after = span.label, before[0], after[0]
+    for fate, label, its_before, its_after, unknown_labels in reversed(mentions):
+        if wanted in unknown_labels:
             continue
-        kind = mention.fate + (mention.fate != Fate.LABELLED or mention.label != span.label)
-        left, right = _shared(before, mention.before), _shared(after, mention.after)
+        kind = 0 if label == wanted else fate + 1
         counts[kind] += 1
-        alike[kind] += recency * (1 + 3 * left) * (1 + 3 * right)
-        closest[kind > 0] = max(closest[kind > 0], left + right)
+        if its_before[0] == just_before or its_after[0] == just_after:
+            left, right = _shared(before, its_before), _shared(after, its_after)
+            alike[kind] += recency * (1 + 3 * left) * (1 + 3 * right)
+            closest[kind > 0] = max(closest[kind > 0], left + right)
+        else:  # by far the commoner case, in the loop where suggesting spends its time
+            alike[kind] += recency
         recency *= 0.98
     return History(counts, alike, *closest)
 

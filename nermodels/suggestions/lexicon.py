@@ -4,6 +4,7 @@ It keeps the sentences themselves, not counts, so that it can say of any string,
 a model proposed, what people did wherever they met it and in what company.
 """
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
@@ -18,6 +19,7 @@ REMEMBERED_CHARACTERS = 200_000
 REMEMBERED_MENTIONS = 100
 CONTEXT = 4
 _BREAK = "\0"
+_INSIDE_A_WORD = re.compile("(?<=[A-Za-z])[A-Za-z]").match
 
 
 class Fate(IntEnum):
@@ -145,5 +147,4 @@ class LiveLexicon:
 
 def _is_whole(text: str, start: int, end: int) -> bool:
     """Whether a match leaves Latin words whole: `cat` is not in `category`."""
-    pairs = (text[at - 1 : at + 1] for at in (start, end) if 0 < at < len(text))
-    return not any(pair.isascii() and pair.isalpha() for pair in pairs)
+    return not (_INSIDE_A_WORD(text, start) or _INSIDE_A_WORD(text, end))

@@ -26,7 +26,7 @@ class Person(APIClient):
         super().__init__()
         self.project, self.user = project, user
         if user:
-            self.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+            self.force_login(user, backend="annotator.accounts.sessions.PasswordBackend")
 
     def generic(self, method, path, *args, **kwargs):
         if not path.startswith("/"):

@@ -14,5 +14,5 @@ def test_next_and_save(project, add, annotator, django_assert_num_queries, size)
     with django_assert_num_queries(21):
         (task,) = annotator.next()
     # On SQLite, the insert into the entity index bypasses the cursor that counts.
-    with django_assert_num_queries(21 if connection.vendor == "sqlite" else 22):
+    with django_assert_num_queries(22 if connection.vendor == "sqlite" else 23):
         annotator.put(f"sentences/{task['id']}/annotation", {"spans": [span]})

@@ -1,0 +1,34 @@
+"""Django's sessions and password sign-in, with the two queries of every request prepared."""
+
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotator.accounts.models import User
+from annotator.prepared import prepared
+
+
+class SessionStore(db.SessionStore):
+    def load(self) -> dict[str, Any]:
+        found = _sessions(self.session_key or "", timezone.now())
+        return self.decode(found[0].session_data) if found else super().load()
+
+
+class PasswordBackend(ModelBackend):
+    def get_user(self, user_id: int) -> User | None:
+        return next(iter(_active_users(user_id)), None)
+
+
+@prepared
+def _sessions(key: str, now: datetime) -> QuerySet[Session]:
+    return Session.objects.filter(session_key=key, expire_date__gt=now).only("session_data")
+
+
+@prepared
+def _active_users(user_id: int) -> QuerySet[User]:
+    return User.objects.filter(pk=user_id, is_active=True)
