@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from django.db import connection
 from django.db.models import Expression, Field, Model, QuerySet, Value
+from django.db.models.base import ModelState
 
 P = ParamSpec("P")
 M = TypeVar("M", bound=Model)
@@ -98,11 +99,9 @@ class _Query:
     def __init__(self, rows: QuerySet[Any]) -> None:
         compiler: Any = rows.query.get_compiler(rows.db)
         self.sql, self.params = compiler.as_sql()
-        self.model, self.annotations = rows.model, compiler.annotation_col_map
-        columns = [column for column, *_ in compiler.select]
-        self.own = compiler.klass_info["select_fields"]
-        self.names = [columns[index].target.attname for index in self.own]
-        self.converters = compiler.get_converters(columns)
+        self.model = rows.model
+        self.names = [alias or column.target.attname for column, _, alias in compiler.select]
+        self.converters = compiler.get_converters([column for column, *_ in compiler.select])
 
     def run(self, values: Sequence[Any]) -> list[Any]:
         params = [values[each.number] if type(each) is _Place else each for each in self.params]
@@ -114,7 +113,7 @@ class _Query:
         for index, (converters, column) in self.converters.items():
             for convert in converters:
                 row[index] = convert(row[index], column, database)
-        instance = self.model.from_db(database.alias, self.names, [row[at] for at in self.own])
-        for name, index in self.annotations.items():
-            setattr(instance, name, row[index])
+        instance, state = object.__new__(self.model), ModelState()  # as unpickling makes one
+        state.adding, state.db = False, database.alias
+        vars(instance).update(zip(self.names, row, strict=True), _state=state)
         return instance

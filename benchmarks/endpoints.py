@@ -9,10 +9,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
 import django
 
 from benchmarks.sentences import numbered_rows
+from tests.crowd import AHEAD, save_and_next
 from tests.livesite import Api, LiveSite, wait_for
 
 EACH_FILE, SAVES = 100_000, 100
@@ -26,16 +28,16 @@ def milliseconds(call: Callable[[], Any]) -> float:
     return (time.perf_counter() - started) * 1000
 
 
-def save_and_next(person: Api, project: int) -> tuple[int, float]:
+def time_saves(person: Api, project: int) -> tuple[int, float]:
     """Return the last sentence's id, and the median time."""
-    here = f"projects/{project}"
-    tasks = person.call("POST", f"{here}/queue", {"count": 4})["sentences"]
+
+    def call(method: str, path: str, body: Any) -> Any:
+        return person.call(method, f"projects/{project}/{path}", body)
+
+    tasks = call("POST", "queue", {"count": AHEAD + 1})["sentences"]
 
     def once() -> None:
-        spans = tasks[0]["suggestions"]
-        body = {"spans": spans, "suggested": spans}
-        person.call("PUT", f"{here}/sentences/{tasks[0]['id']}/annotation", body)
-        tasks[:] = person.call("POST", f"{here}/queue", {"count": 4})["sentences"]
+        tasks[:] = save_and_next(call, tasks, tasks[0]["suggestions"], uuid4())
 
     median = statistics.median(milliseconds(once) for _ in range(SAVES))
     return tasks[0]["id"], median
@@ -56,7 +58,7 @@ def measure(site: LiveSite, size: int, routes: list[str]) -> dict[str, str]:
     wait_for(lambda: admin.call("GET", "projects/1/models") and is_idle(), seconds=900, pause=1)
     time.sleep(5)
     wait_for(is_idle, seconds=900, pause=1)
-    sentence, median = save_and_next(admin, 1)
+    sentence, median = time_saves(admin, 1)
     results = {"save and next": f"{median:.0f}"}
     for route in routes:
         name = route.rsplit("/", 1)[1]

@@ -26,6 +26,7 @@ import psutil
 
 from benchmarks.corpora import SHARED
 from benchmarks.sentences import numbered
+from tests.crowd import AHEAD, save_and_next
 from tests.livesite import PASSWORD, LiveSite, free_port, wait_for
 
 sys.path.append(str(SHARED / "peers"))
@@ -62,14 +63,13 @@ class Zhupi:
         time.sleep(3)
 
     def open_editor(self, position: int = 0) -> str:
-        self.task = self.call("POST", "queue", {"count": 4})["sentences"][0]
-        return str(self.task["text"])
+        self.tasks = self.call("POST", "queue", {"count": AHEAD + 1})["sentences"]
+        return str(self.tasks[0]["text"])
 
     def save_and_next(self, sentence: Any) -> str:
         spans = [{"start": a, "end": b, "label": self.ids[name]} for a, b, name in sentence.spans]
-        body = {"spans": spans, "suggested": self.task["suggestions"], "save_id": str(uuid4())}
-        self.call("PUT", f"sentences/{self.task['id']}/annotation", body)
-        return self.open_editor()
+        self.tasks = save_and_next(self.call, self.tasks, spans, uuid4())
+        return str(self.tasks[0]["text"])
 
     def search(self, query: str) -> int:
         return int(self.call("GET", "sentences", params={"text": query})["count"])

@@ -4,12 +4,25 @@ import random
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from uuid import uuid4
 
 import httpx
 
 #: Like the editor, each person holds this many sentences beyond the one on screen.
 AHEAD = 4
+
+
+def save_and_next(call, tasks, spans, save_id):
+    """Save the first of the tasks as the editor does, and return those that are held afterwards."""
+    shown = tasks[1:2]
+    body = {
+        "save_id": str(save_id),
+        "spans": [{key: span[key] for key in ("start", "end", "label")} for span in spans],
+        "suggested": tasks[0]["suggestions"],
+        "next": {"count": AHEAD, "exclude": [task["id"] for task in shown]},
+    }
+    return shown + call("PUT", f"sentences/{tasks[0]['id']}/annotation", body)["next"]["sentences"]
 
 
 class Crowd:
@@ -49,20 +62,12 @@ class Crowd:
     def _work(self, person):
         chance = random.Random(person.user["id"])
         label = self.project["labels"][0]["id"]
-        tasks = self._send(person, "POST", "queue", {"count": AHEAD + 1})["sentences"]
+        call = partial(self._send, person)
+        tasks = call("POST", "queue", {"count": AHEAD + 1})["sentences"]
         while tasks and not self._stop.wait(self.pause * chance.uniform(0.5, 1.5)):
             task, save_id = tasks[0], str(uuid4())
-            spans = [[s["start"], s["end"], s["label"]] for s in task["suggestions"]]
-            spans = spans or [[0, 2, label]]
-            body = {
-                "save_id": save_id,
-                "spans": [{"start": a, "end": b, "label": pk} for a, b, pk in spans],
-                "suggested": task["suggestions"],
-            }
+            spans = task["suggestions"] or [{"start": 0, "end": 2, "label": label}]
             started = time.perf_counter()
-            self._send(person, "PUT", f"sentences/{task['id']}/annotation", body)
-            self.saved[save_id] = task["id"], spans
-            shown = tasks[1:2]
-            wanted = {"count": AHEAD, "exclude": [each["id"] for each in shown]}
-            tasks = shown + self._send(person, "POST", "queue", wanted)["sentences"]
+            tasks = save_and_next(call, tasks, spans, save_id)
             self.waits.append(time.perf_counter() - started)
+            self.saved[save_id] = task["id"], [[s["start"], s["end"], s["label"]] for s in spans]

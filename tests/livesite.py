@@ -125,7 +125,7 @@ class LiveSite:
         return re.search(r"http\S+/join/\S+", self.output)[0]
 
     def parts(self):
-        """The running processes by name: web, worker, trainer and beat."""
+        """The running processes by name: web, worker and trainer."""
         found = {}
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.Error, ValueError):  # it has just died, or is only starting

@@ -1,5 +1,6 @@
 """`zhupi up`: start every part, restart one that dies, and stop them all together."""
 
+import logging
 import os
 import signal
 import socket
@@ -18,7 +19,7 @@ from filelock import FileLock, Timeout
 
 from annotator.accounts.models import Link, User
 from annotator.accounts.secrets import create_link
-from annotator.installation.parts import BACKGROUND
+from annotator.installation.parts import run_beat
 from annotator.installation.upgrade import migrate_if_needed
 from annotator.jobs.children import start_child
 from annotator.jobs.models import Job, Worker
@@ -53,8 +54,20 @@ def launch(host: str, port: int, *, demo: bool) -> None:
         os.environ["ZHUPI_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, *_host_names(host)])
         greeting = _greeting(host, port)
         connection.close()
-        commands = [["web", "--host", host, "--port", str(port)], *([name] for name in BACKGROUND)]
+        threading.Thread(target=_keep_beating, daemon=True).start()
+        commands = [["web", "--host", host, "--port", str(port)], ["worker"], ["trainer"]]
         _supervise(commands, (_local(host), port), greeting)
+
+
+def _keep_beating() -> None:
+    """Beat only sends messages, which is not worth the memory of a process of its own."""
+    while True:
+        try:
+            run_beat()
+        except Exception:
+            logging.getLogger(__name__).exception("The beat stopped; starting it again.")
+        connection.close()
+        time.sleep(RESTART_SECONDS)
 
 
 def _check_port(host: str, port: int) -> None:

@@ -1,5 +1,6 @@
-"""The parts of a running site. Each is a process of its own."""
+"""The parts of a running site. `zhupi run` makes any of them a process of its own."""
 
+import gc
 import os
 import socket
 from argparse import ArgumentParser
@@ -12,6 +13,7 @@ from django.utils import timezone
 
 from annotator.jobs.models import Queue, Worker
 from annotator.jobs.running import keep_calling
+from annotator.sqlite.pragmas import leave_checkpoints_to_others
 
 HOST, PORT = "127.0.0.1", 8000
 WEB_THREADS = 8
@@ -29,8 +31,12 @@ def run_web(host: str, port: int) -> None:
     from django.core.wsgi import get_wsgi_application
     from django.urls import get_resolver
 
+    leave_checkpoints_to_others()
     application = get_wsgi_application()
     get_resolver().check()  # imports every view now, so that the first person does not wait
+    # A full collection holds up every request, so let it be rare and leave out all that is loaded.
+    gc.freeze()
+    gc.set_threshold(700, 10, 1000)
     proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
     waitress.serve(
         application,
@@ -39,6 +45,7 @@ def run_web(host: str, port: int) -> None:
         threads=WEB_THREADS,
         connection_limit=400,
         max_request_body_size=MAX_REQUEST_BYTES,
+        recv_bytes=2**18,  # each read costs a pass over all connections, and an upload takes many
         ident="Zhupi",
         **(proxy if settings.BEHIND_HTTPS_PROXY else {}),
     )

@@ -63,10 +63,12 @@ class SaveSerializer(QueuedSerializer):
     labels_version = serializers.IntegerField(
         min_value=1, required=False, help_text="Of the labels that were on offer."
     )
+    next = QueueRequestSerializer(required=False, help_text="Also ask the queue, once it is saved.")
 
 
 class SavedSerializer(Shape):
     save_id = serializers.UUIDField()
+    next = QueueSerializer(required=False)
 
 
 class StaleSaveSerializer(Shape):

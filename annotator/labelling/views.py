@@ -1,9 +1,12 @@
+import threading
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
 from django.db.models import Exists, OuterRef
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
@@ -44,12 +47,22 @@ class AuthorView(ProjectView):
             )
 
 
-class Queue(AuthorView):
-    @endpoint(Access.ANNOTATOR, body=shapes.QueueRequestSerializer, returns=shapes.QueueSerializer)
-    def post(self, data: dict[str, Any]) -> dict[str, Any]:
-        """Your next sentences, reserved for 30 minutes from the last time that you ask."""
-        sentences = queue.deal(self.project, self.author, **data)
-        found = bool(sentences) or not data["count"]
+class TurnTakingView(AuthorView):
+    """A project's saves and deals go one at a time, from the start of the request to its end.
+
+    They would wait for the project's lock anyway. Threads that ran beside the one holding it would
+    take the interpreter from it after each statement, and so keep everyone waiting longer.
+    """
+
+    _turns = tuple(threading.Lock() for _ in range(64))
+
+    def dispatch(self, request: HttpRequest, *args: Any, **address: Any) -> HttpResponseBase:
+        with self._turns[address["project_id"] % len(self._turns)]:
+            return super().dispatch(request, *args, **address)
+
+    def next_sentences(self, wanted: dict[str, Any]) -> dict[str, Any]:
+        sentences = queue.deal(self.project, self.author, **wanted)
+        found = bool(sentences) or not wanted["count"]
         return {
             "sentences": present(self.project, self.author, sentences),
             "empty": None if found else queue.why_empty(self.project, self.author),
@@ -58,7 +71,14 @@ class Queue(AuthorView):
         }
 
 
-class OwnAnnotation(AuthorView):
+class Queue(TurnTakingView):
+    @endpoint(Access.ANNOTATOR, body=shapes.QueueRequestSerializer, returns=shapes.QueueSerializer)
+    def post(self, data: dict[str, Any]) -> dict[str, Any]:
+        """Your next sentences, reserved for 30 minutes from the last time that you ask."""
+        return self.next_sentences(data)
+
+
+class OwnAnnotation(TurnTakingView):
     @endpoint(Access.ANNOTATOR, returns=shapes.TaskSerializer)
     def get(self, sentence_id: int) -> dict[str, Any]:
         """A sentence that you were dealt or have saved, with your own spans."""
@@ -75,14 +95,15 @@ class OwnAnnotation(AuthorView):
         }
     )
     @endpoint(Access.ANNOTATOR, body=shapes.SaveSerializer, returns=shapes.SavedSerializer)
-    def put(self, sentence_id: int, data: dict[str, Any]) -> Annotation:
+    def put(self, sentence_id: int, data: dict[str, Any]) -> dict[str, Any]:
         """Save your spans for a sentence. Earlier revisions are kept."""
         self.check_sender(data)
-        data.setdefault("save_id", uuid4())
+        saved, wanted = {"save_id": data.setdefault("save_id", uuid4())}, data.pop("next", None)
         try:
-            return save_annotation(self.project, self.author, sentence_id, **data)
+            save_annotation(self.project, self.author, sentence_id, **data)
         except Sentence.DoesNotExist as error:
             raise exceptions.NotFound from error
+        return {**saved, "next": self.next_sentences(wanted)} if wanted else saved
 
 
 class Skip(AuthorView):

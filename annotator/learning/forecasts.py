@@ -16,6 +16,7 @@ from annotator.labelling.queue import open_in_order
 from annotator.learning.data import latest, pool_from, teaching
 from annotator.learning.models import Forecast, Upkeep, Version
 from annotator.learning.versions import served
+from annotator.prepared import update_row
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
 from nermodels.suggestions.retraining import Tier, within
@@ -117,8 +118,8 @@ def _order_head(running: Running, project: Project, serving: dict[str, Version])
     with transaction.atomic():
         lock(project)
         Sentence.objects.filter(project=project, priority__isnull=False).update(priority=None)
-        ranked = [Sentence(pk=pk, priority=len(ids) - rank) for rank, pk in enumerate(ids)]
-        Sentence.objects.bulk_update(ranked, ["priority"])
+        for rank, pk in enumerate(ids):
+            update_row(Sentence(pk=pk), priority=len(ids) - rank)
         Upkeep.objects.filter(project=project).update(
             ordered_by=chooser.number, ordered_revision=revision
         )

@@ -11,7 +11,18 @@ POLL_MILLISECONDS = 1
 _queue = threading.Lock()
 
 
+class _Cursor(base.SQLiteCursorWrapper):
+    def convert_query(self, query: str, *, param_names: list[str] | None = None) -> str:
+        if param_names is None and "%%" not in query:  # Django's regular expression is slow
+            return query.replace("%s", "?")
+        return super().convert_query(query, param_names=param_names)
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    def create_cursor(self, name: str | None = None) -> sqlite3.Cursor:
+        cursor: sqlite3.Cursor = self.connection.cursor(factory=_Cursor)
+        return cursor
+
     def _start_transaction_under_autocommit(self) -> None:
         """Take the write lock at once: a transaction that began as a reader could not wait for it.
 

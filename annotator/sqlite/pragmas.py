@@ -7,6 +7,16 @@ from django.db import connection
 UNSYNCED = 1
 
 
+def leave_checkpoints_to_others() -> None:
+    """Copying the log into the database falls to whoever commits, which should not be a save.
+
+    The workers' heartbeats see to it. Without them, this process does it at 256 MB.
+    """
+    if connection.vendor == "sqlite":
+        connection.settings_dict["OPTIONS"]["init_command"] += "PRAGMA wal_autocheckpoint=65536;"
+        connection.close()
+
+
 @contextmanager
 def pragmas(**wanted: int) -> Iterator[None]:
     """Change SQLite's settings on this thread's connection for a while. Elsewhere, do nothing."""

@@ -16,10 +16,13 @@ _KNOWN = {"id", "text", "data", "annotator", "relations", "Comments", "annotatio
 
 
 def _span_field(row: Row) -> str | None:
-    lists = [key for key in _SPAN_FIELDS if type(row.get(key)) is list]
-    return next((key for key in lists if row[key] and type(row[key][0]) in (list, dict)), None) or (
-        next((key for key in lists if not row[key]), None)
-    )
+    empty = None
+    for key in _SPAN_FIELDS:
+        if (items := row.get(key)) == []:
+            empty = empty or key
+        elif type(items) is list and type(items[0]) in (list, dict):
+            return key
+    return empty
 
 
 def recognises(row: Row) -> bool:
@@ -29,9 +32,11 @@ def recognises(row: Row) -> bool:
 def read_row(row: Row, place: Place, source: Source) -> list[Record]:
     text = fields.text_of(row, "data" if "data" in row and "text" not in row else "text")
     report, key = source.report, _span_field(row) or ""
-    report.note(Kind.RELATION, place, len(fields.list_of(row, "relations")))
-    report.note(Kind.OTHER_ANNOTATION, place, len(fields.list_of(row, "Comments")))
-    meta = fields.meta_of(row, {*_KNOWN, key}, place, report)
+    meta = {}
+    if len(row) > 2:  # it has more than its text and its spans
+        report.note(Kind.RELATION, place, len(fields.list_of(row, "relations")))
+        report.note(Kind.OTHER_ANNOTATION, place, len(fields.list_of(row, "Comments")))
+        meta = fields.meta_of(row, {*_KNOWN, key}, place, report)
     annotator = fields.name_of(row.get("annotator"))
     by_person: dict[str | None, list[Span]] = {}
     for item in row[key]:

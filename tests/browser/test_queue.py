@@ -105,7 +105,9 @@ def test_new_suggestions_come_with_no_reload_and_leave_the_open_sentence_alone(s
     accepted = {"text": "今天头痛。", "spans": [{"start": 2, "end": 4, "label": "symptom"}]}
 
     def suggests(response):
-        return response.url.endswith("/queue") and '"confidence"' in response.text()
+        return (
+            response.url.endswith(("/queue", "/annotation")) and '"confidence"' in response.text()
+        )
 
     with editor.page.expect_response(suggests):
         add_records(site, project, [accepted])

@@ -43,9 +43,9 @@ def test_a_taken_port_is_named(site, tmp_path):
 
 
 def test_a_part_that_dies_is_started_again(site):
-    site.parts()["beat"].kill()
-    wait_for(lambda: "The beat stopped" in site.output)
-    assert wait_for(lambda: site.parts().get("beat")).is_running()
+    site.parts()["trainer"].kill()
+    wait_for(lambda: "The trainer stopped" in site.output)
+    assert wait_for(lambda: site.parts().get("trainer")).is_running()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process")
@@ -54,7 +54,7 @@ def test_no_part_outlives_the_launcher(tmp_path, name):
     with LiveSite(tmp_path) as site:
         wait_for(lambda: Api(site.url).call("GET", "health")["workers"])
         parts = list(site.parts().values())
-        assert len(parts) == 4
+        assert len(parts) == 3
         site.process.send_signal(getattr(signal, name))
         site.process.wait(30)
         _, alive = psutil.wait_procs(parts, timeout=10)

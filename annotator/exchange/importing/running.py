@@ -19,7 +19,7 @@ from annotator.exchange.importing.drafts import Draft, Spans
 from annotator.exchange.importing.labels import pending_labels
 from annotator.exchange.importing.spool import Spool
 from annotator.exchange.importing.survey import Survey
-from annotator.exchange.importing.tuning import batch_size, bulk_writing, collect_garbage_seldom
+from annotator.exchange.importing.tuning import batch_sizes, bulk_writing, collect_garbage_seldom
 from annotator.exchange.models import ReplacedSuggestions, Upload
 from annotator.exchange.notes import whole_report
 from annotator.jobs.running import Running
@@ -158,12 +158,13 @@ def _write(survey: Survey, intake: Intake, label_ids: dict[str, int], running: R
 
 
 def _in_batches(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
-    batch, room = [], batch_size()
+    sizes = batch_sizes()
+    batch, room = [], next(sizes)
     for draft in drafts:
         batch.append(draft)
         if (room := room - len(draft.parts)) <= 0:
             yield batch
-            batch, room = [], batch_size()
+            batch, room = [], next(sizes)
     if batch:
         yield batch
 

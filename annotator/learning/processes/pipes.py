@@ -103,3 +103,6 @@ def give_way() -> None:
 
     me = psutil.Process()
     me.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 19)
+    if sys.platform == "linux":  # however nice, it would otherwise finish its slice of time
+        with suppress(OSError):  # some containers forbid it
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))

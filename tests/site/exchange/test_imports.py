@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from itertools import repeat
 
 import pytest
 from django.core.files.storage import default_storage
@@ -107,7 +108,7 @@ def test_a_failure_half_way_leaves_no_sentence_or_label_and_can_be_run_again(
         return store(intake, documents)
 
     monkeypatch.setattr(Intake, "add_documents", fail_once)
-    monkeypatch.setattr("annotator.exchange.importing.running.batch_size", lambda: 2)
+    monkeypatch.setattr("annotator.exchange.importing.running.batch_sizes", lambda: repeat(2))
     failed = upload({"a": "".join(f"[@药#drug*]{n}\n" for n in range(3))}, create_labels=True)
     assert (calls, column(project, "id"), project.all_labels.count()) == ([[], []], [], 5)
     manager.post(f"jobs/{failed['job']['id']}/retry")

@@ -1,7 +1,7 @@
 import { api, ok, type Schemas } from "../../api/client";
 import { t } from "../../ui";
 import { type Draft, openDraft, spansOf } from "../draft";
-import { type Outbox, uuid, type Work } from "./outbox";
+import { type Outbox, type Posted, type SendSave, uuid, type Work } from "./outbox";
 import {
   Drafts,
   drawnTerms,
@@ -44,6 +44,8 @@ export class Desk extends Store<State> {
   private shownMeanwhile = new Set<number>();
   private fetching = false;
   private again = false;
+  /** The last save that brought the sentences ahead. */
+  private answered?: Posted;
   private running = false;
   private touchedAt = Date.now();
   private timer?: number;
@@ -62,18 +64,16 @@ export class Desk extends Store<State> {
 
   /** Works until the function that it returns is called, beginning with `first` if it is given. */
   start(first?: number) {
-    let { sent } = this.outbox.state;
-    const unsubscribe = this.outbox.subscribe(() => {
-      if (this.outbox.state.sent === sent) return;
-      sent = this.outbox.state.sent;
-      void this.refill();
-    });
+    this.outbox.follower = {
+      save: (letter, send) => this.saveAndRefill(letter, send),
+      delivered: (letter) => letter !== this.answered && void this.refill(),
+    };
     this.running = true;
     void (first ? this.recall(async () => first) : Promise.resolve()).then(() => this.refill());
     return () => {
       this.running = false;
       clearTimeout(this.timer);
-      unsubscribe();
+      this.outbox.follower = undefined;
     };
   }
 
@@ -155,22 +155,33 @@ export class Desk extends Store<State> {
   async refill() {
     this.again = this.fetching;
     if (this.fetching || !this.running) return;
-    this.fetching = true;
+    const params = { path: { project_id: this.project_id } };
+    const signal = AbortSignal.timeout(30_000);
+    await this.fetchAhead((body) =>
+      ok(api.POST("/api/projects/{project_id}/queue", { params, body, signal })),
+    ).catch((fetchError: Error) => this.set({ fetchError }));
+  }
+
+  /** A save brings the sentences ahead with it, unless they are on their way already. */
+  private async saveAndRefill(letter: Posted, send: SendSave) {
+    if (this.fetching || letter.project !== this.project_id) return send();
+    await this.fetchAhead(async (next) => (await send(next)).next as Schemas["Queue"], letter);
+    this.answered = letter;
+  }
+
+  private async fetchAhead(
+    ask: (wanted: Schemas["QueueRequestRequest"]) => Promise<Schemas["Queue"]>,
+    saving?: Posted,
+  ) {
+    [this.fetching, this.again] = [true, false];
     clearTimeout(this.timer);
-    const unsent = this.outbox.state.letters
-      .filter(({ kind }) => kind !== "flag")
-      .map(({ sentence }) => sentence);
+    const letters = this.outbox.state.letters.filter(({ kind }) => kind !== "flag");
+    const unsent = letters.filter(({ key }) => key !== saving?.key).map(({ sentence }) => sentence);
     const open = this.state.trail.slice(this.state.at).map(({ task }) => task.id);
     const known = this.terms.filter(({ sentence }) => !unsent.includes(sentence));
     this.shownMeanwhile.clear();
     try {
-      const queue = await ok(
-        api.POST("/api/projects/{project_id}/queue", {
-          params: { path: { project_id: this.project_id } },
-          body: { count: AHEAD, exclude: [...unsent, ...open] },
-          signal: AbortSignal.timeout(30_000),
-        }),
-      );
+      const queue = await ask({ count: AHEAD, exclude: [...unsent, ...open] });
       this.ahead = queue.sentences.filter(({ id }) => !this.shownMeanwhile.has(id));
       this.terms = this.terms.filter((term) => !known.includes(term));
       // Why the queue is empty is not final while the person holds a sentence.
@@ -178,12 +189,11 @@ export class Desk extends Store<State> {
       const versions = queue.labels_version + queue.guidelines_version;
       this.set({ empty, versions, fetchError: undefined });
       if (!this.sheet) this.show(this.state.trail, this.state.at);
-    } catch (error) {
-      this.set({ fetchError: error as Error });
+    } finally {
+      this.fetching = false;
+      if (this.again) void this.refill();
+      else this.poll();
     }
-    this.fetching = false;
-    if (this.again) void this.refill();
-    else this.poll();
   }
 
   private poll() {

@@ -17,6 +17,15 @@ export type Letter = Work & {
 /** A letter with its place in the browser's storage. */
 export type Posted = Letter & { key: string };
 
+/** Sends a save, and with it a request for the next sentences if one is given. */
+export type SendSave = (next?: Schemas["QueueRequestRequest"]) => Promise<Schemas["Saved"]>;
+
+/** Whoever wants the queue's answer after each letter. */
+export interface Follower {
+  save(letter: Posted, send: SendSave): Promise<unknown>;
+  delivered(letter: Posted): void;
+}
+
 const PATIENCE_MS = 20_000;
 const RETRY_MS = [500, 1000, 2000, 5000];
 const REFUSALS = [400, 403, 404, 409, 413];
@@ -34,16 +43,17 @@ export function uuid() {
  * and leaves only when the server has it. Each has its own key, so tabs cannot overwrite each
  * other, and all are safe to send twice.
  */
-export class Outbox extends Store<{ letters: Posted[]; stalled: boolean; sent: number }> {
+export class Outbox extends Store<{ letters: Posted[]; stalled: boolean }> {
   /** Starts every storage key that belongs to this person. */
   readonly owner: string;
+  follower?: Follower;
   private running = false;
   private sending = false;
   private failures = 0;
   private timer?: number;
 
   constructor(readonly user: Schemas["User"]) {
-    super({ letters: [], stalled: false, sent: 0 });
+    super({ letters: [], stalled: false });
     this.owner = `zhupi/${user.id}/${encodeURIComponent(user.username)}`;
     this.read();
   }
@@ -143,7 +153,8 @@ export class Outbox extends Store<{ letters: Posted[]; stalled: boolean; sent: n
     try {
       await this.send(letter);
       localStorage.removeItem(letter.key);
-      this.read({ stalled: false, sent: this.state.sent + 1 });
+      this.read({ stalled: false });
+      this.follower?.delivered(letter);
     } catch (error) {
       if (!(error instanceof ApiError && REFUSALS.includes(error.status))) throw error;
       // A skip holds no work, and another tab may have dealt with the letter meanwhile.
@@ -152,20 +163,20 @@ export class Outbox extends Store<{ letters: Posted[]; stalled: boolean; sent: n
     }
   }
 
-  private send(letter: Letter): Promise<unknown> {
+  private send(letter: Posted): Promise<unknown> {
     const params = { path: { project_id: letter.project, sentence_id: letter.sentence } };
     const request = { params, signal: AbortSignal.timeout(PATIENCE_MS) };
     const sentence = "/api/projects/{project_id}/sentences/{sentence_id}";
     if (letter.kind === "skip") return ok(api.POST(`${sentence}/skip`, request));
     // The server refuses it if another person has signed in, or its id now names another text.
     const user = this.user.id;
-    return letter.kind === "save"
-      ? ok(
-          api.PUT(`${sentence}/annotation`, {
-            ...request,
-            body: { ...letter.body, user, text: letter.text },
-          }),
-        )
-      : ok(api.POST(`${sentence}/comments`, { ...request, body: { ...letter.body, user } }));
+    if (letter.kind === "flag")
+      return ok(api.POST(`${sentence}/comments`, { ...request, body: { ...letter.body, user } }));
+    const body = { ...letter.body, user, text: letter.text };
+    const save: SendSave = (next) =>
+      ok(api.PUT(`${sentence}/annotation`, { ...request, body: { ...body, next } }));
+    // After a failure, or with others waiting, it goes alone: trouble with the queue holds up no work.
+    const alone = this.failures > 0 || this.state.letters.length > 1;
+    return this.follower && !alone ? this.follower.save(letter, save) : save();
   }
 }
