@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 import orjson
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Model
 
 T = TypeVar("T")
@@ -25,12 +25,15 @@ def as_json(value: Any) -> str | None:
     return None if value is None else orjson.dumps(value, default=list).decode()
 
 
+@transaction.atomic(savepoint=False)
 def insert_rows(model: type[Model], columns: str, rows: Iterable[Sequence[Any]]) -> list[int]:
     """Insert rows of database values under the space-separated columns, and return their ids."""
     quote = connection.ops.quote_name
     names = [quote(column) for column in columns.split()]
-    head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) VALUES "
     is_sqlite = connection.vendor == "sqlite"
+    # Otherwise SQLite copies each page that a statement touches, to undo that statement alone.
+    verb = "INSERT OR FAIL" if is_sqlite else "INSERT"
+    head = f"{verb} INTO {quote(model._meta.db_table)} ({', '.join(names)}) VALUES "
     one_row = f"({', '.join(['?' if is_sqlite else '%s'] * len(names))})"
     ids: list[int] = []
     with connection.cursor() as cursor, connection.wrap_database_errors:

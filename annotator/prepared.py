@@ -91,7 +91,7 @@ class _Blank(Expression):
         super().__init__(output_field=Field())
         self.places = places
 
-    def as_sql(self, *_: Any) -> tuple[str, Any]:  # type: ignore[override]
+    def as_sql(self, *_: Any) -> tuple[str, Any]:
         return ", ".join(["%s"] * len(self.places)) or "NULL", list(self.places)
 
 

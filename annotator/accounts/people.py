@@ -8,6 +8,7 @@ from rest_framework import serializers
 from annotator.accounts.audit import audit
 from annotator.accounts.models import Link, Token, User
 from annotator.accounts.secrets import create_link
+from annotator.accounts.signals import standing_changed
 from nermodels.messages import UserError
 
 
@@ -56,6 +57,7 @@ def change_standing(user: User, *, by: User, is_admin: bool, is_active: bool) ->
         )
     user.is_admin, user.is_active = is_admin, is_active
     user.save(update_fields=["is_admin", "is_active"])
+    standing_changed.send(User, user=user)
     en, zh = ("an admin", "管理员") if is_admin else ("a user", "普通用户")
     if not is_active:
         en, zh = "disabled", "停用"

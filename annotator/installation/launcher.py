@@ -21,6 +21,7 @@ from annotator.accounts.models import Link, User
 from annotator.accounts.secrets import create_link
 from annotator.installation.parts import run_beat
 from annotator.installation.upgrade import migrate_if_needed
+from annotator.jobs.broker import open_broker
 from annotator.jobs.children import start_child
 from annotator.jobs.models import Job, Worker
 from nermodels.messages import UserError
@@ -82,10 +83,8 @@ def _check_port(host: str, port: int) -> None:
 
 
 def _prepare_embedded_broker() -> None:
-    """Declare the queues, and have the first sweep take up the last run's unfinished jobs."""
-    from annotator.jobs.celery import declare_queues
-
-    declare_queues()
+    """Create its file before the parts race to, and have the first sweep resume unfinished jobs."""
+    open_broker().close()
     Worker.objects.all().delete()
     long_ago = timezone.now() - settings.JOB_SILENCE
     Job.objects.filter(state__in=Job.UNFINISHED).update(heartbeat_at=long_ago)

@@ -1,34 +1,56 @@
-"""The embedded broker: kombu's SQLAlchemy transport on a SQLite file of its own."""
+"""The embedded broker: a kombu transport on a SQLite file of its own.
 
-from json import loads
+kombu's own needs SQLAlchemy, which adds 17 MB to every process. It also takes the write lock each
+time that it polls, and keeps what it has delivered.
+"""
+
+import json
+import sqlite3
+from functools import cached_property
 from queue import Empty
 from typing import Any
 
-from kombu.transport import sqlalchemy
-from sqlalchemy import text
+from django.conf import settings
+from kombu.transport import virtual
 
-OLDEST = text(
-    "SELECT message.id FROM kombu_message message JOIN kombu_queue queue"
-    " ON queue.id = message.queue_id WHERE queue.name = :queue ORDER BY message.id LIMIT 1"
-)
-TAKE = text("DELETE FROM kombu_message WHERE id = :id RETURNING payload")
+# A message that a power cut takes is sent again by the sweep, so none waits for the disk.
+SETUP = """
+    PRAGMA journal_mode=WAL;
+    PRAGMA synchronous=NORMAL;
+    CREATE TABLE IF NOT EXISTS message (id INTEGER PRIMARY KEY AUTOINCREMENT, queue, payload);
+"""
 
 
-class Channel(sqlalchemy.Channel):
+def open_broker() -> sqlite3.Connection:
+    database = sqlite3.connect(settings.BROKER_FILE, isolation_level=None, check_same_thread=False)
+    database.executescript(SETUP)
+    return database
+
+
+class Channel(virtual.Channel):
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        return open_broker()
+
+    def _run(self, statement: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self._database.execute(statement, values)]
+
+    def _put(self, queue: str, message: Any, **_: Any) -> None:
+        self._run("INSERT INTO message (queue, payload) VALUES (?, ?)", queue, json.dumps(message))
+
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        """Unlike kombu's, take no write lock while the queue is empty, and keep no spent row."""
-        try:
-            oldest = self.session.execute(OLDEST, {"queue": queue}).scalar()
-            payload = oldest and self.session.execute(TAKE, {"id": oldest}).scalar()
-            self.session.commit()
-        except Exception:
-            self.session.rollback()
-            raise
-        if not payload:
+        oldest = self._run("SELECT id FROM message WHERE queue = ? ORDER BY id LIMIT 1", queue)
+        taken = oldest and self._run("DELETE FROM message WHERE id = ? RETURNING payload", *oldest)
+        if not taken:
             raise Empty
-        return loads(payload)
+        return json.loads(taken[0])
+
+    def _purge(self, queue: str) -> int:
+        return len(self._run("DELETE FROM message WHERE queue = ? RETURNING id", queue))
 
 
-class Transport(sqlalchemy.Transport):
+class Transport(virtual.Transport):
     Channel = Channel
+    driver_type = driver_name = "sqlite"
+    connection_errors: Any = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
     polling_interval = 0.1

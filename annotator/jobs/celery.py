@@ -36,14 +36,7 @@ if settings.REDIS_URL:
     app.conf.broker_transport_options = {"socket_connect_timeout": 1, "max_retries": 0}
 else:
     app.conf.broker_transport = "annotator.jobs.broker:Transport"
-    app.conf.broker_url = f"sqlite:///{settings.BROKER_FILE.as_posix()}"
-
-
-def declare_queues() -> None:
-    """Create the embedded broker's tables once, before several processes race to."""
-    with app.connection_for_write() as connection:
-        for queue in Queue.values:
-            connection.default_channel.queue_declare(queue)
+    app.conf.broker_url = "embedded://localhost"
 
 
 @app.task(name="job")

@@ -1,7 +1,9 @@
 """One attempt at a job, from its claim to its outcome."""
 
+import ctypes
 import errno
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -110,8 +112,15 @@ def _attempt(job: Job) -> None:
         outcome = {"state": Job.State.FAILED, "error": list(_reason(job, error))}
     finally:  # also on Ctrl+C, so that the sweep does not resume what a person stopped
         running.row.update(**outcome, finished_at=timezone.now())
+        _give_memory_back()
     if job.key and (waiting := Job.objects.filter(key=job.key, state=Job.State.QUEUED).first()):
         send(waiting)
+
+
+def _give_memory_back() -> None:
+    """An import leaves a hundred megabytes free, which glibc would keep from the system."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _reason(job: Job, error: Exception) -> Message:

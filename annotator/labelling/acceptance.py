@@ -53,6 +53,8 @@ def judge(
     newest = answers[0]
     if len(answers) > 1:
         newest = max(answers, key=lambda answer: answer.labels_version)
+    elif newest.is_trusted:  # as is every sentence of a large import
+        return Verdict(State.ACCEPTED, newest.spans, newest.labels_version)
     if not any(answer.is_trusted for answer in answers):
         if len(answers) < needed:
             return Verdict(State.PARTIAL)

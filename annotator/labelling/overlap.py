@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from django.db.models import Q
+
+from annotator.accounts.models import User
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence, Split
 from annotator.labelling import lookups
@@ -47,3 +50,9 @@ def apply_new_rules(project: Project, **_: Any) -> None:
     if not project.require_review:
         unreviewed = sentences.filter(state=Sentence.State.UNREVIEWED)
         settle(project, unreviewed.values_list("pk", flat=True))
+
+
+def apply_new_standing(user: User, **_: Any) -> None:
+    theirs = Project.objects.filter(Q(membership__user=user) | Q(author__user=user))
+    for project in theirs.distinct().order_by("pk"):
+        apply_new_rules(project)

@@ -50,6 +50,24 @@ def test_a_save_whose_answer_is_lost_is_stored_once(site, open_page):
     assert stored == [site.admin.call("GET", f"projects/{project['id']}/my-work")]
 
 
+def test_a_save_asks_for_the_next_sentences_but_does_not_depend_on_them(site, open_page):
+    project = new_project(site, *TEXTS)
+    editor = open_editor(open_page, site, project)
+    asked = []
+
+    def break_the_queue(route):
+        asked.append("next" in route.request.post_data_json)
+        route.fulfill(status=500) if asked[-1] else route.continue_()
+
+    editor.shows(TEXTS[0])
+    editor.page.route("**/annotation", break_the_queue)
+    editor.label(0, 2, "symptom")
+    editor.press("Enter")
+    editor.wait_until_saved()
+    assert asked[-1] is False
+    assert saved(site.admin, project) == FIRST
+
+
 def test_a_closed_tabs_work_is_sent_from_any_page(site, open_page):
     project = new_project(site, *TEXTS)
     editor = open_editor(open_page, site, project)

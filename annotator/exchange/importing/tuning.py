@@ -45,7 +45,7 @@ def _anyone_labelling() -> bool:
     return Claim.objects.filter(expires_at__gt=timezone.now()).exists()
 
 
-def _changes() -> int | None:
+def _changes() -> object:
     return Clock.objects.aggregate(all=Sum("revision"))["all"]
 
 

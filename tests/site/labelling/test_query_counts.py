@@ -16,3 +16,13 @@ def test_next_and_save(project, add, annotator, django_assert_num_queries, size)
     # On SQLite, the insert into the entity index bypasses the cursor that counts.
     with django_assert_num_queries(22 if connection.vendor == "sqlite" else 23):
         annotator.put(f"sentences/{task['id']}/annotation", {"spans": [span]})
+
+
+def test_a_save_that_brings_the_next_sentence(project, add, annotator, django_assert_num_queries):
+    add(*(f"头痛{n}天" for n in range(5)))
+    project.check_share = 0
+    project.save()
+    annotator.save(annotator.next()[0]["id"])
+    (task,) = annotator.next()
+    with django_assert_num_queries(39):
+        annotator.put(f"sentences/{task['id']}/annotation", {"spans": [], "next": {"count": 1}})

@@ -155,3 +155,15 @@ def test_a_decision_stands_until_it_is_undone_or_an_annotation_is_revised(
     decide(project, judge, sentence.pk, spans, revision=sentence.revision)
     teammate.save(sentence, (0, 2, "disease"), base=base)
     assert outcome() == ("disputed", None)
+
+
+def test_a_save_can_bring_the_next_sentences_and_brings_the_same_when_repeated(add, annotator):
+    add("头痛三天", "咳嗽", "腹泻", "乏力")
+    first, shown = annotator.next(2)
+    body = {"save_id": str(uuid4()), "next": {"count": 3, "exclude": [shown["id"]]}}
+    answer = annotator.save(first["id"], **body).json()
+    texts = {task["text"] for task in answer["next"]["sentences"]}
+    assert texts == {"头痛三天", "咳嗽", "腹泻", "乏力"} - {first["text"], shown["text"]}
+    assert annotator.save(first["id"], **body).json() == answer
+    assert Annotation.objects.count() == 1
+    assert annotator.save(shown["id"]).json().keys() == {"save_id"}
