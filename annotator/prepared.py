@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Expression, Field, Model, QuerySet, Value
 from django.db.models.base import ModelState
@@ -30,7 +31,10 @@ def prepared(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
     def run(*args: Any, **shape: Any) -> list[M]:
         groups = [each if isinstance(each, list | set) else [each] for each in args]
         values = [_database_value(value) for group in groups for value in group]
-        return compiled(tuple(map(len, groups)), **shape).run(values)
+        try:
+            return compiled(tuple(map(len, groups)), **shape).run(values)
+        except EmptyResultSet:  # Django writes no SQL for a query that can match nothing
+            return []
 
     return run
 

@@ -3,7 +3,6 @@
 python -m benchmarks.editor
 """
 
-import re
 import shutil
 import statistics
 import tempfile
@@ -14,6 +13,7 @@ from typing import Any
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.corpora import load_corpus
+from benchmarks.sentences import pieces
 from nermodels.records import Record
 from tests.browser.editing import add_records
 from tests.livesite import LiveSite
@@ -48,15 +48,6 @@ def piece(text: str, spans: Sequence[tuple[int, int, str]], start: int, end: int
         if start <= left and right <= end
     ]
     return {"text": text[start:end], "spans": inside}
-
-
-def sentences(records: Sequence[Record]) -> Iterator[dict[str, Any]]:
-    """Yield sentences like those on which the peers were timed."""
-    for record in records:
-        for match in re.finditer("[^。？！]+[。？！]", record.text):
-            cut = piece(record.text, record.spans or (), *match.span())
-            if 25 <= len(cut["text"]) <= 110 and 2 <= len(cut["spans"]) <= 5:
-                yield cut
 
 
 def long_records(records: Sequence[Record]) -> Iterator[dict[str, Any]]:
@@ -113,7 +104,7 @@ def main() -> None:
         site.create_admin()
         browser = p.chromium.launch(executable_path=shutil.which("chromium"))
         print(f"Chromium {browser.version}")
-        measure(site, browser, "Sentences", sentences(records))
+        measure(site, browser, "Sentences", (piece(t, s, 0, len(t)) for t, s in pieces()))
         measure(site, browser, "2,000-character records", long_records(records))
 
 

@@ -21,9 +21,11 @@ class MultiHead(nn.Module):
 
     def forward(self, queries: Tensor, states: Tensor, visible: Tensor) -> Tensor:
         """`visible` is [batch, position or 1, position]."""
+        # Halving the weights costs nothing once exported, whereas halving their product would.
+        halves = zip(*(each.split(_INNER) for each in self.key_value.parameters()), strict=True)
         query, key, value = (
             part.reshape(part.shape[0], -1, HEADS, HEAD_WIDTH).transpose(1, 2)
-            for part in (self.query(queries), *self.key_value(states).split(_INNER, -1))
+            for part in (self.query(queries), *(nn.functional.linear(states, *h) for h in halves))
         )
         bias = (~visible[:, None]).to(query.dtype) * _NEVER
         found = nn.functional.scaled_dot_product_attention(query, key, value, bias)

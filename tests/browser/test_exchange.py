@@ -2,9 +2,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-
-def new_project(site, name):
-    return site.admin.call("POST", "projects", {"name": name, "template": "medical-qa"})["id"]
+from tests.browser.editing import new_project
 
 
 def give(page, files):
@@ -19,7 +17,7 @@ def downloaded(page, name):
 
 
 def test_a_yedda_file_is_previewed_mapped_imported_exported_and_released(site, open_page):
-    page = open_page(site, f"/projects/{new_project(site, 'Moving in')}/import", site.admin)
+    page = open_page(site, f"/projects/{new_project(site)['id']}/import", site.admin)
     give(
         page,
         {"notes.ann": "[@左[@肺#B*]#部位*]不舒服，<img onerror=x>\r\n还没有标注\r\n".encode("gbk")},
@@ -45,7 +43,7 @@ def test_a_yedda_file_is_previewed_mapped_imported_exported_and_released(site, o
 
 
 def test_a_table_with_unknown_headers_is_put_right_then_undone(site, open_page):
-    path = f"/projects/{new_project(site, '表格')}/import"
+    path = f"/projects/{new_project(site)['id']}/import"
     page = open_page(site, path, site.admin, locale="zh-CN")
     give(page, {"a.csv": "甲列,乙列\n头痛三天。怎么办？,多休息。\n".encode()})
     expect(page.get_by_role("alert")).to_contain_text("请从中选择：甲列, 乙列")

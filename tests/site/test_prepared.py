@@ -48,3 +48,8 @@ def test_an_update_and_a_deletion_touch_one_row(add, annotator):
     annotator.next(2)
     delete_row(Claim.objects.get(sentence=one))
     assert Claim.objects.get().sentence == two
+
+
+def test_a_query_that_can_match_nothing_gives_nothing(add, annotator):
+    add("头痛")
+    assert annotator.next(0) == []

@@ -129,6 +129,16 @@ def test_nothing_waits_for_a_person_who_has_left(
     assert outcome() == ("accepted", [HEADACHE])
 
 
+def test_no_sentence_waits_for_a_disabled_account(
+    project, admin, annotator, teammate, sentence, outcome
+):
+    change_project(project, {"overlap_people": None, "overlap_share": 1})
+    annotator.save(sentence, HEADACHE)
+    assert outcome() == ("partial", None)
+    admin.patch(f"/api/users/{teammate.user.pk}", {"is_active": False})
+    assert outcome() == ("accepted", [HEADACHE])
+
+
 def test_review_can_be_required_and_dropped(manager, annotator, sentence, outcome):
     manager.patch("", {"require_review": True})
     annotator.save(sentence, HEADACHE)
