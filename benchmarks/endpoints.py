@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -43,14 +44,20 @@ def time_saves(person: Api, project: int) -> tuple[int, float]:
     return tasks[0]["id"], median
 
 
-def measure(site: LiveSite, size: int, routes: list[str]) -> dict[str, str]:
-    admin = site.create_admin()
+def fill(admin: Api, size: int) -> None:
+    """Half of the sentences are labelled."""
     admin.call("POST", "projects", {"name": "endpoints"})
     admin.call("PATCH", "projects/1/learning", {"schedule": "manual"})
     step = min(EACH_FILE, size // 2)
     for index, first in enumerate(range(0, size, step)):
         rows = numbered_rows(step, first=first, labelled=index % 2 == 0)
         admin.load(1, rows, create_labels=True)
+
+
+def measure(site: LiveSite, size: int, routes: list[str]) -> dict[str, str]:
+    admin = Api(site.url).join(site.command("link").stdout.strip(), uuid4().hex)
+    if not admin.call("GET", "projects"):
+        fill(admin, size)
 
     def is_idle() -> bool:
         return not any(q["waiting"] + q["running"] for q in admin.call("GET", "status")["queues"])
@@ -80,7 +87,9 @@ def measure(site: LiveSite, size: int, routes: list[str]) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sentences", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
-    sizes = parser.parse_args().sentences
+    parser.add_argument("--keep", type=Path, help="keep the sites here, and use any that is there")
+    arguments = parser.parse_args()
+    sizes = arguments.sentences
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     from tests.endpoints import ENDPOINTS
@@ -88,7 +97,10 @@ def main() -> None:
     routes = [route for method, route, _ in ENDPOINTS if method == "get"]
     columns = []
     for size in sizes:
-        with tempfile.TemporaryDirectory() as folder, LiveSite(folder) as site:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            LiveSite(Path(arguments.keep or folder, str(size))) as site,
+        ):
             columns.append(measure(site, size, routes))
     print(f"{'milliseconds':52}", *(f"{size:>20,}" for size in sizes))
     for name in columns[0]:

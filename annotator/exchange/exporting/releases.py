@@ -62,6 +62,7 @@ def make_release(project: Project, name: str, selection: Selection, running: Run
         release.path = default_storage.save(path, File(file))
     try:
         with transaction.atomic():
+            project.lock_and_refresh()  # another release of this name may be ending too
             running.confirm()
             check_name(project, name)
             release.save()
