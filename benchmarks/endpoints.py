@@ -19,7 +19,8 @@ from tests.crowd import AHEAD, save_and_next
 from tests.livesite import Api, LiveSite, wait_for
 
 EACH_FILE, SAVES = 100_000, 100
-QUERIES = {"sentences": "?text=头痛", "term-history": "?term=的"}
+#: Each endpoint ignores those that it does not take.
+QUERY = {"term": "的", "text": "头痛", "first": 1, "second": 2, "of": "suggestions"}
 DOWNLOADS = ("export", "archive", "files")
 
 
@@ -70,7 +71,8 @@ def measure(site: LiveSite, size: int, routes: list[str]) -> dict[str, str]:
     for route in routes:
         name = route.rsplit("/", 1)[1]
         address = re.sub("<[^>]+>", "1", route.replace("<int:sentence_id>", str(sentence)))
-        get = partial(admin.get, address.removeprefix("api/") + QUERIES.get(name, ""))
+        query = {} if name == "terms" else QUERY
+        get = partial(admin.get, address.removeprefix("api/"), params=query)
         started = time.perf_counter()
         status, first_ms = get().status_code, (time.perf_counter() - started) * 1000
         if status != 200:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from django.db.models import Aggregate, QuerySet, TextField
+from django.db.models import Aggregate, Q, QuerySet, TextField
 from numpy.typing import NDArray
 
 from annotator.corpus.models import Sentence
@@ -30,7 +30,11 @@ def ids_of(rows: QuerySet[Any], field: str = "pk") -> Ids:
 def rows_of(ids: Ids, *fields: Any, size: int = 5000) -> Iterator[list[tuple[Any, ...]]]:
     """Yield batches of `(id, *fields)` for ids in order, without any that were deleted since."""
     for at in range(0, len(ids), size):
-        batch = ids[at : at + size].tolist()
-        unbroken = batch[-1] - batch[0] < len(batch)  # Django is slow to spell out a long list
-        wanted = {"pk__range": (batch[0], batch[-1])} if unbroken else {"pk__in": batch}
-        yield list(Sentence.objects.filter(**wanted).order_by("pk").values_list("pk", *fields))
+        wanted = among("pk", ids[at : at + size].tolist())
+        yield list(Sentence.objects.filter(wanted).order_by("pk").values_list("pk", *fields))
+
+
+def among(field: str, ids: list[int]) -> Q:
+    """Match distinct ids that are in order. Django is slow to spell out a long list."""
+    unbroken = ids and ids[-1] - ids[0] < len(ids)
+    return Q((f"{field}__range", (ids[0], ids[-1])) if unbroken else (f"{field}__in", ids))

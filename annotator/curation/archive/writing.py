@@ -15,7 +15,7 @@ from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset, Document, Sentence
 from annotator.corpus.reading import scan
 from annotator.curation.archive import schema
-from annotator.curation.columns import ids_of, rows_of
+from annotator.curation.columns import among, ids_of, rows_of
 from annotator.labelling.models import Annotation, Comment, Decision
 from annotator.projects.models import Project
 from annotator.projects.serializers import NewLabelSerializer, ProjectSettingsSerializer
@@ -70,7 +70,7 @@ class _Writer:
         yield schema.End(written)
 
     def _of(self, model: Any, ids: list[int], fields: str) -> list[tuple[Any, ...]]:
-        rows = model.objects.filter(sentence__in=ids).order_by("sentence", "pk")
+        rows = model.objects.filter(among("sentence__pk", ids)).order_by("sentence", "pk")
         return [
             row
             for row in rows.values_list("pk", "sentence", *fields.split())
@@ -78,7 +78,7 @@ class _Writer:
         ]
 
     def _documents(self, ids: set[int]) -> dict[int, schema.Document]:
-        rows = Document.objects.filter(pk__in=ids).values_list(
+        rows = Document.objects.filter(among("pk", sorted(ids))).values_list(
             "pk", "digest", "name", "source", *(["meta"] if self.metadata else [])
         )
         return {pk: schema.Document(*values) for pk, *values in rows}

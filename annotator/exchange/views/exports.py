@@ -7,7 +7,7 @@ from rest_framework import serializers
 from annotator.accounts.audit import audit
 from annotator.api.fields import ModelShape, Shape
 from annotator.api.views import Access, endpoint
-from annotator.corpus.models import Document
+from annotator.corpus.models import Changeset, Document
 from annotator.exchange import tasks
 from annotator.exchange.exporting.files import audit_export, export, file_name, rehearse
 from annotator.exchange.exporting.releases import check_name, delete_release
@@ -89,9 +89,11 @@ class ExportSummary(ProjectView):
 class ExportOptions(ProjectView):
     @endpoint(Access.MANAGER, returns=ExportOptionsSerializer)
     def get(self) -> dict[str, Any]:
-        sources = Document.objects.of(self.project).exclude(source="").order_by("source")
+        # Given the project itself, SQLite would visit its documents in the order of their hashes.
+        imports = self.project.changeset_set.filter(state=Changeset.State.APPLIED)
+        sources = Document.objects.filter(changeset__in=imports).exclude(source="")
         return {
-            "sources": sources.values_list("source", flat=True).distinct()[:500],
+            "sources": sources.order_by("source").values_list("source", flat=True).distinct()[:500],
             "annotators": Selected(self.project, Selection(per_annotator=True)).authors().values(),
             "meta": meta_columns(self.project),
         }
