@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
@@ -12,6 +13,8 @@ from django.db.models.base import ModelState
 
 P = ParamSpec("P")
 M = TypeVar("M", bound=Model)
+#: For each connection to PostgreSQL, the statement that runs each query that it has planned.
+_plans: "WeakKeyDictionary[Any, dict[_Query, str]]" = WeakKeyDictionary()
 
 
 def prepared(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
@@ -103,15 +106,35 @@ class _Query:
     def __init__(self, rows: QuerySet[Any]) -> None:
         compiler: Any = rows.query.get_compiler(rows.db)
         self.sql, self.params = compiler.as_sql()
+        self.places = [each for each in self.params if type(each) is _Place]
         self.model = rows.model
         self.names = [alias or column.target.attname for column, _, alias in compiler.select]
         self.converters = compiler.get_converters([column for column, *_ in compiler.select])
 
     def run(self, values: Sequence[Any]) -> list[Any]:
-        params = [values[each.number] if type(each) is _Place else each for each in self.params]
         with connection.cursor() as cursor:
-            cursor.execute(self.sql, params)
+            if cursor.db.vendor == "postgresql":
+                sql, params = self._planned(cursor.db), self.places
+            else:
+                sql, params = self.sql, self.params
+            cursor.execute(sql, [values[p.number] if type(p) is _Place else p for p in params])
             return [self._instance(list(row), cursor.db) for row in cursor.fetchall()]
+
+    def _planned(self, database: Any) -> str:
+        """PostgreSQL takes longer to plan these queries than to run them, so it keeps the plans."""
+        calls = _plans.setdefault(database.connection, {})
+        if self not in calls:
+            name, numbers, literal = f"zhupi_{len(calls)}", count(1), database.ops.compose_sql
+            # Constants go into the text, or no lasting plan could use a partial index.
+            parts = [
+                f"${next(numbers)}" if type(p) is _Place else literal("%s", [p])
+                for p in self.params
+            ]
+            with database.wrap_database_errors:
+                database.connection.execute(f"PREPARE {name} AS {self.sql % tuple(parts)}")
+            marks = ", ".join(["%s"] * len(self.places))
+            calls[self] = f"EXECUTE {name}({marks})" if marks else f"EXECUTE {name}"
+        return calls[self]
 
     def _instance(self, row: list[Any], database: Any) -> Any:
         for index, (converters, column) in self.converters.items():

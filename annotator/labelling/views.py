@@ -1,9 +1,11 @@
 import threading
+from contextlib import nullcontext
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
+from django.db import connection
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -48,16 +50,17 @@ class AuthorView(ProjectView):
 
 
 class TurnTakingView(AuthorView):
-    """A project's saves and deals go one at a time, from the start of the request to its end.
+    """On SQLite, a project's saves and deals go one at a time, from start to end.
 
-    They would wait for the project's lock anyway. Threads that ran beside the one holding it would
+    They would wait for the write lock anyway. Threads that ran beside the one holding it would
     take the interpreter from it after each statement, and so keep everyone waiting longer.
     """
 
     _turns = tuple(threading.Lock() for _ in range(64))
 
     def dispatch(self, request: HttpRequest, *args: Any, **address: Any) -> HttpResponseBase:
-        with self._turns[address["project_id"] % len(self._turns)]:
+        turn = self._turns[address["project_id"] % len(self._turns)]
+        with turn if connection.vendor == "sqlite" else nullcontext():
             return super().dispatch(request, *args, **address)
 
     def next_sentences(self, wanted: dict[str, Any]) -> dict[str, Any]:
