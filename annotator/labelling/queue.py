@@ -107,11 +107,9 @@ def _first_free(project: Project, author: Author, *, part: str) -> QuerySet[Sent
     live = Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=Now())
     holders = Claim.objects.filter(live, sentence=OuterRef("pk"))
     counted = holders.annotate(count=Func("id", function="COUNT")).values("count")
-    return (
-        _new_to(author, _part(project, part))
-        .alias(holders=Subquery(counted, output_field=IntegerField()))
-        .filter(Q(is_check=True) | Q(holders__lt=Greatest(F("needed") - F("answers"), 1)))
-    )[:1]
+    sentences = _part(project, part).alias(holders=Subquery(counted, output_field=IntegerField()))
+    has_room = Q(is_check=True) | Q(holders__lt=Greatest(F("needed") - F("answers"), 1))
+    return _new_to(author, sentences.filter(has_room))[:1]  # what rules out the most comes first
 
 
 def _new_to(author: Author, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
