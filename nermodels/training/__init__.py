@@ -5,3 +5,7 @@ import os
 # Read when torch loads. Threads that spin while they wait make training many times slower as soon
 # as another program uses a core.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+# On a CPU, torch keeps a kernel and its scratch memory for each shape of batch, in two caches. At
+# their usual size of 1,024 they take gigabytes in bfloat16, and our shapes seldom come again.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")

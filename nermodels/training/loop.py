@@ -107,11 +107,12 @@ class Trainer:
     def _step(self, pieces: Ints, rate: float) -> float:
         starts, lengths = self.starts[pieces], self.lengths[pieces]
         inputs = to_tensors(self._with_noise(padded(self.arrays, starts, lengths)), self.device)
-        with torch.autocast(self.device.type, torch.bfloat16, has_bfloat16(self.device)):
-            if self.tuned:
-                self.tuned.module.train()
+        if self.tuned:
+            self.tuned.module.train()
+            # Only the encoder: layers as narrow as ours are slower in 16 bits than in 32.
+            with torch.autocast(self.device.type, torch.bfloat16, has_bfloat16(self.device)):
                 inputs["encoded"] = self.tuned.states(starts, lengths)
-            scores = self.network(inputs)[inputs["mask"]].float()
+        scores = self.network(inputs)[inputs["mask"]]
 
         values, gold = scores.detach().cpu().numpy(), self.gold[ranges(starts, lengths)]
         transitions = self.network.transitions

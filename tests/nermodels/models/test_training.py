@@ -41,6 +41,15 @@ def test_a_seed_decides_the_model(corpus, name):
     assert outcome(1) == outcome(1) != outcome(2)
 
 
+@pytest.mark.parametrize(("name", "matters"), [("bilstm-att-crf", False), ("bert-softmax", True)])
+def test_only_a_fine_tuned_encoder_trains_in_16_bits(corpus, encoder, monkeypatch, name, matters):
+    def weights(has_bfloat16):
+        monkeypatch.setattr("nermodels.training.loop.has_bfloat16", lambda _: has_bfloat16)
+        return nermodels.train(name, corpus[:16], encoder=encoder, epochs=1).weights["out.weight"]
+
+    assert (weights(True) != weights(False)).any() == matters
+
+
 @trainable
 def test_progress_rises_to_one_and_can_cancel(corpus, name):
     seen = []
