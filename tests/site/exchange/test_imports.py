@@ -4,6 +4,7 @@ from itertools import repeat
 
 import pytest
 from django.core.files.storage import default_storage
+from django.db import connection
 from django.utils import timezone
 
 from annotator.corpus.models import Changeset, Document, Sentence
@@ -277,3 +278,11 @@ def test_five_public_yedda_files_become_five_annotators(project, shared, upload)
     upload({f.name: f.read_bytes() for f in files}, mode="annotations", create_labels=True)
     assert column(project, "answers") == [5] * 100
     assert sum(map(len, Annotation.objects.values_list("spans", flat=True))) == 1945
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL plans by size")
+def test_the_database_learns_how_much_an_import_brought(upload):
+    upload({"a.jsonl": jsonl(*({"text": f"头痛{n}天"} for n in range(37)))})
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT reltuples FROM pg_class WHERE relname = 'corpus_sentence'")
+        assert cursor.fetchone() == (37,)
