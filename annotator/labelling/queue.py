@@ -33,7 +33,7 @@ ORDERS = {"file": ["file"], "random": Split.values, "active": ["ranked", *Split.
 
 
 @pragmas(synchronous=UNSYNCED)  # a power cut may take a reservation
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def deal(
     project: Project, author: Author, *, count: int, exclude: Collection[int]
 ) -> list[Sentence]:

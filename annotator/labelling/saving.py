@@ -24,7 +24,7 @@ from nermodels.messages import UserError
 UNFINISHED = (Sentence.State.OPEN, Sentence.State.PARTIAL)
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def save_annotation(
     project: Project,
     author: Author,

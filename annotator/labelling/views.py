@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -63,8 +63,7 @@ class TurnTakingView(AuthorView):
         with turn if connection.vendor == "sqlite" else nullcontext():
             return super().dispatch(request, *args, **address)
 
-    def next_sentences(self, wanted: dict[str, Any]) -> dict[str, Any]:
-        sentences = queue.deal(self.project, self.author, **wanted)
+    def describe(self, sentences: list[Sentence], wanted: dict[str, Any]) -> dict[str, Any]:
         found = bool(sentences) or not wanted["count"]
         return {
             "sentences": present(self.project, self.author, sentences),
@@ -78,7 +77,7 @@ class Queue(TurnTakingView):
     @endpoint(Access.ANNOTATOR, body=shapes.QueueRequestSerializer, returns=shapes.QueueSerializer)
     def post(self, data: dict[str, Any]) -> dict[str, Any]:
         """Your next sentences, reserved for 30 minutes from the last time that you ask."""
-        return self.next_sentences(data)
+        return self.describe(queue.deal(self.project, self.author, **data), data)
 
 
 class OwnAnnotation(TurnTakingView):
@@ -102,11 +101,14 @@ class OwnAnnotation(TurnTakingView):
         """Save your spans for a sentence. Earlier revisions are kept."""
         self.check_sender(data)
         saved, wanted = {"save_id": data.setdefault("save_id", uuid4())}, data.pop("next", None)
+        project, author = self.project, self.author
         try:
-            save_annotation(self.project, self.author, sentence_id, **data)
+            with transaction.atomic():  # one wait for the project's lock, and one for the disk
+                save_annotation(project, author, sentence_id, **data)
+                dealt = queue.deal(project, author, **wanted) if wanted else []
         except Sentence.DoesNotExist as error:
             raise exceptions.NotFound from error
-        return {**saved, "next": self.next_sentences(wanted)} if wanted else saved
+        return {**saved, "next": self.describe(dealt, wanted)} if wanted else saved
 
 
 class Skip(AuthorView):
