@@ -35,6 +35,7 @@ def main() -> None:
     parser.add_argument("corpus")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--encoder")
+    parser.add_argument("--epochs", type=int)
     parser.add_argument("--keep", type=Path, help="save the model here")
     args = parser.parse_args()
     corpus, terms = load_corpus(args.corpus), medical_terms()
@@ -54,6 +55,7 @@ def main() -> None:
         terms=terms,
         seed=args.seed,
         encoder=args.encoder,
+        epochs=args.epochs,
         on_progress=note,
     )
     seconds = time.process_time() - started
