@@ -49,3 +49,11 @@ def insert_rows(model: type[Model], columns: str, rows: Iterable[Sequence[Any]])
                 cursor.execute(f"{statement} RETURNING {quote(str(model._meta.pk.column))}", values)
                 ids += sorted(row[0] for row in cursor.fetchall())  # ids rise in the order given
     return ids
+
+
+def refresh_statistics(*models: type[Model]) -> None:
+    """PostgreSQL would plan for the tables' old sizes until it next looked, a minute later."""
+    if connection.vendor == "postgresql":
+        tables = (connection.ops.quote_name(model._meta.db_table) for model in models)
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")

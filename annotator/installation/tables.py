@@ -9,7 +9,7 @@ from django.core.management.color import no_style
 from django.db import connection, models
 from django.db.models.functions import Cast
 
-from annotator.bulk import insert_rows
+from annotator.bulk import insert_rows, refresh_statistics
 
 #: Sign-ins and lock-outs are not worth keeping, and Django rebuilds its own tables.
 LEFT_OUT = {"auth", "axes", "contenttypes", "sessions"}
@@ -49,6 +49,7 @@ def load_table(model: type[models.Model], lines: Iterable[bytes]) -> None:
         return row
 
     insert_rows(model, " ".join(columns), map(prepared, rows))
+    refresh_statistics(model)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
             cursor.execute(statement)

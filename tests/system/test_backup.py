@@ -3,6 +3,7 @@ import sqlite3
 import zipfile
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from tests.crowd import Crowd
@@ -38,9 +39,12 @@ def sign_in(site, name):
 
 
 def test_a_backup_moves_a_site_from_sqlite_to_postgresql(origin, tmp_path):
-    with team_services() as (settings, _, _):
+    with team_services() as (settings, postgres, _):
         moved = LiveSite(tmp_path, **settings)
         moved.command("restore", origin.backup)
+        with psycopg.connect(postgres.url) as database:
+            size = "SELECT reltuples FROM pg_class WHERE relname = 'corpus_sentence'"
+            assert database.execute(size).fetchone() == (930,)
         with moved:
             people, admin = [sign_in(moved, name) for name in "甲乙"], sign_in(moved, "admin")
             work = [row for p in people for row in p.call("GET", "projects/1/my-work?limit=200")]

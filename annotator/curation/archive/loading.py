@@ -7,11 +7,11 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotator.bulk import as_json, insert_rows
+from annotator.bulk import as_json, insert_rows, refresh_statistics
 from annotator.corpus.clock import tick
 from annotator.corpus.entities import index_entities
 from annotator.corpus.hashes import lot_of
-from annotator.corpus.models import Changeset, Document, Sentence
+from annotator.corpus.models import Changeset, Document, Entity, Sentence
 from annotator.corpus.spans import checked_spans
 from annotator.curation.archive import schema
 from annotator.curation.archive.reading import Reader, damaged
@@ -31,6 +31,7 @@ def load_archive(project: Project, reader: Reader, report: Callable[[float], Non
         loader.store(documents, sentences)
         done += len(sentences)
         report(done / max(reader.header.sentences, 1))
+    refresh_statistics(Document, Sentence, Annotation, Decision, Entity)
     with transaction.atomic():
         tick(project, bulk=True)
     return done

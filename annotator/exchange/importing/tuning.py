@@ -5,11 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import connection
 from django.db.models import Sum
 from django.utils import timezone
 
-from annotator.bulk import BATCH
+from annotator.bulk import BATCH, refresh_statistics
 from annotator.corpus.models import Clock, Document, Entity, Sentence
 from annotator.labelling.models import Annotation, Claim
 from annotator.sqlite.pragmas import UNSYNCED, pragmas
@@ -55,8 +54,4 @@ def bulk_writing() -> Iterator[None]:
     # The log is best copied out once for many batches, but a save waits for the disk meanwhile.
     with pragmas(**_PRAGMAS, wal_autocheckpoint=1000 if _anyone_labelling() else 16_384):
         yield
-    if connection.vendor == "postgresql":
-        # It would plan for the tables' old sizes until it next looked, up to a minute later.
-        tables = (model._meta.db_table for model in (Document, Sentence, Annotation, Entity))
-        with connection.cursor() as cursor:
-            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
+    refresh_statistics(Document, Sentence, Annotation, Entity)

@@ -5,6 +5,7 @@ import random
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 
 from annotator.accounts.models import AuditEntry
 from annotator.corpus.models import Document, Entity, Sentence
@@ -149,6 +150,14 @@ def test_everything_arrives(worked, manager, upload, batch, monkeypatch):
     assert list(authors) == [(name, None) for name in names]
     assert {"export", "open-archive"} <= set(AuditEntry.objects.values_list("action", flat=True))
     assert list(stored_files()) == []
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL plans by size")
+def test_the_database_learns_how_much_an_archive_brought(worked, manager, upload):
+    upload(download(manager))
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT reltuples FROM pg_class WHERE relname = 'corpus_sentence'")
+        assert cursor.fetchone() == (Sentence.objects.count(),)
 
 
 def test_metadata_and_accounts_only_on_request(worked, manager, annotator, upload):
