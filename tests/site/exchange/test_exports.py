@@ -8,7 +8,11 @@ import pytest
 from annotator.accounts.models import AuditEntry
 from annotator.corpus.models import Sentence
 from annotator.corpus.signals import document_purged
+from annotator.exchange.exporting import releases
+from annotator.exchange.models import Release
+from annotator.jobs.models import Job
 from annotator.projects.labels import add_labels
+from annotator.storage import stored_files
 
 CORPUS = "".join(f"[@头痛#symptom*]{n}天\n" for n in range(20))
 
@@ -128,6 +132,23 @@ def test_a_release_has_its_card_and_checksums_and_never_changes(
     assert fetch(f"releases/{made['id']}") == content
     assert manager.post("releases", {"name": "v1"}).status_code == 409
     assert upload({"v1.zip": content})["summary"]["counts"]["known"] == 2
+
+
+def test_a_name_taken_while_a_release_is_written_leaves_no_file(
+    project, upload, release, monkeypatch
+):
+    upload({"a": CORPUS})
+    before, make_card = list(stored_files()), releases.make_card
+
+    def overtaken(*args):
+        card = make_card(*args)
+        Release.objects.create(project=project, name="v1", size=0, card=card, sentence_ids=[])
+        return card
+
+    monkeypatch.setattr(releases, "make_card", overtaken)
+    release("v1")
+    assert "There is already a release named v1." in str(Job.objects.latest("pk").error)
+    assert (Release.objects.count(), list(stored_files())) == (1, before)
 
 
 def test_a_purge_removes_each_upload_and_release_that_holds_the_document(
