@@ -23,6 +23,8 @@ class NewAnnotation(NamedTuple):
     spans: list[Stored]
     #: True to enter as accepted; False to count as one person's opinion.
     is_trusted: bool = True
+    #: The version of the label set that its author knew, if not the present one.
+    labels_version: int | None = None
 
 
 @dataclass(slots=True)
@@ -71,9 +73,7 @@ class Intake:
             meta = as_json(document.meta or None)
             document_rows.append((*owner, digest, document.name, document.source[:255], meta))
             for s in document.sentences:
-                answers = [
-                    Answer(a.spans, project.labels_version, a.is_trusted) for a in s.annotations
-                ]
+                answers = [Answer(a.spans, self._version(a), a.is_trusted) for a in s.annotations]
                 verdict = judge(answers, None, needed=1, require_review=review, labels=labels)
                 verdicts.append(verdict.spans)
                 sentence_rows.append((
@@ -111,15 +111,22 @@ class Intake:
     ) -> None:
         project = self.project
         shared = (
-            project.pk, self.changeset.pk, project.round, project.labels_version,
-            project.guidelines_version, is_current, self._now(),
+            project.pk, self.changeset.pk, project.round, project.guidelines_version, is_current,
+            self._now(),
         )  # fmt: skip
         insert_rows(
             Annotation,
-            "sentence_id author_id spans is_trusted project_id changeset_id round labels_version"
+            "sentence_id author_id spans is_trusted labels_version project_id changeset_id round"
             " guidelines_version is_current created_at",
-            ((pk, a.author_id, as_json(a.spans), a.is_trusted, *shared) for pk, a in annotations),
+            (
+                (pk, a.author_id, as_json(a.spans), a.is_trusted, self._version(a), *shared)
+                for pk, a in annotations
+            ),
         )
+
+    def _version(self, annotation: NewAnnotation) -> int:
+        given = annotation.labels_version
+        return self.project.labels_version if given is None else given
 
     def _split(self, document: NewDocument, digest: int) -> str:
         if self._held_out is None:

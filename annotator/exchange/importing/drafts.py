@@ -27,6 +27,8 @@ class Part:
     #: By their author's name.
     annotations: dict[str, Spans] = field(default_factory=dict)
     suggestions: Spans = ()
+    #: For each author who lacked some labels, the file's names for those.
+    unknown: dict[str, Sequence[str]] = field(default_factory=dict)
     #: Set if the project already has it.
     id: int = 0
 
@@ -91,6 +93,8 @@ def _draft(records: list[Record], origin: Origin, keep_whole: bool) -> Draft:
             parts.append(Part(record.text, 0, role))
         if record.spans is not None:
             parts[-1].annotations[author] = record.spans
+            if record.unknown_labels:
+                parts[-1].unknown[author] = list(record.unknown_labels)
         if record.suggestions:
             parts[-1].suggestions = [each[:4] for each in record.suggestions]
     first = records[0]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -44,9 +44,12 @@ class LabelMapping:
                 f"There are more than {len(self.targets):,} different labels.",
                 f"不同的标签超过了 {len(self.targets):,} 个。",
             )
-        known = name if name in self._labels.ids else self._by_alias.get(_loosely(name), name)
-        self.targets[name] = self._choices.labels.get(name, known)
+        self.targets[name] = self.target_of(name)
         self._first_met[name] = place
+
+    def target_of(self, name: str) -> str:
+        known = name if name in self._labels.ids else self._by_alias.get(_loosely(name), name)
+        return self._choices.labels.get(name, known)
 
     def apply(self, spans: Sequence[S], place: Place) -> list[S]:
         mapped = []
@@ -81,17 +84,27 @@ class LabelMapping:
 
 
 @contextmanager
-def pending_labels(project: Project, mapping: LabelMapping) -> Iterator[dict[str, int]]:
-    """Create the new labels retired, so that nobody sees them unless the import succeeds."""
+def pending_labels(
+    project: Project, mapping: LabelMapping, delays: Mapping[str, int]
+) -> Iterator[list[Label]]:
+    """Create the new labels retired, so that nobody sees them unless the import succeeds.
+
+    `delays` says how many versions of the set after the first of them each one arrives.
+    """
     with transaction.atomic():
         free = set(KEYS) - {label.key for label in active_labels(project)}
         wanted = [
             {"name": target, "key": key if (key := mapping.keys.get(name)) in free else ""}
             for target, name in mapping.new.items()
         ]
-        ids = {label.name: label.pk for label in add_labels(project, wanted)}
-        Label.objects.filter(pk__in=ids.values()).update(retired=True)
+        added = add_labels(project, wanted)
+        for label in added:
+            label.retired, label.since_version = True, label.since_version + delays[label.name]
+        Label.objects.bulk_update(added, ["retired", "since_version"])
+        if added:
+            project.labels_version = max(label.since_version for label in added)
+            project.save(update_fields=["labels_version"])
     try:
-        yield ids
+        yield added
     finally:
-        Label.objects.filter(pk__in=ids.values(), retired=True).delete()
+        Label.objects.filter(pk__in=[label.pk for label in added], retired=True).delete()

@@ -86,7 +86,7 @@ def carried(draft: Draft, known: Draft) -> list[Part] | None:
             missing -= len(squeezed(target.text))
         if missing:
             return None
-        pieces = [Part(text) for text in texts]
+        pieces = [Part(text, unknown=part.unknown) for text in texts]
         for author, spans in part.annotations.items():
             if (cut := _cut(spans, part.text, texts)) is None:
                 return None

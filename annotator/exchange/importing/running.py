@@ -1,6 +1,6 @@
 """Previewing, storing and undoing an import."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from tempfile import TemporaryFile
@@ -90,7 +90,7 @@ def _store(survey: Survey, running: Running, imports: set[int]) -> None:
         running.confirm()
         if _applied_imports(project) != imports | {changeset.pk}:
             raise _Overtaken
-        Label.objects.filter(pk__in=new_labels.values()).update(retired=False)
+        Label.objects.filter(pk__in=[label.pk for label in new_labels]).update(retired=False)
         summary = upload.summary | {"samples": []}
         if not Upload.objects.filter(pk=upload.pk, changeset=None).update(
             changeset=changeset, summary=summary
@@ -101,20 +101,23 @@ def _store(survey: Survey, running: Running, imports: set[int]) -> None:
     if _applied_imports(project) != imports:
         raise _Overtaken
     with (
-        pending_labels(project, survey.mapping) as new_labels,
+        pending_labels(project, survey.mapping, survey.gaps.delays()) as new_labels,
         building(project, "import", upload.title, by=by, on_apply=publish) as changeset,
         bulk_writing(),
     ):
-        _write(survey, Intake(changeset), survey.labels.ids | new_labels, running)
+        _write(survey, Intake(changeset), survey.labels.active + new_labels, running)
 
 
-def _write(survey: Survey, intake: Intake, label_ids: dict[str, int], running: Running) -> None:
+def _write(survey: Survey, intake: Intake, labels: list[Label], running: Running) -> None:
     upload, is_trusted = survey.upload, survey.choices.mode == "accepted"
     author_named = cache(partial(imported_author, upload.project))
+    label_ids = {label.name: label.pk for label in labels}
+    since = {label.name: label.since_version for label in labels}
 
-    def annotation(author: str, spans: Spans) -> NewAnnotation:
+    def annotation(author: str, spans: Spans, unknown: Sequence[str]) -> NewAnnotation:
         stored = [[start, end, label_ids[label]] for start, end, label in spans]
-        return NewAnnotation(author_named(author).pk, stored, is_trusted)
+        version = survey.gaps.version(unknown, since) if unknown else None
+        return NewAnnotation(author_named(author).pk, stored, is_trusted, version)
 
     def suggestions(spans: Spans) -> Spans:
         return [[start, end, label_ids[label], sure] for start, end, label, sure in spans]
@@ -125,7 +128,7 @@ def _write(survey: Survey, intake: Intake, label_ids: dict[str, int], running: R
                 part.text,
                 part.offset,
                 part.role,
-                [annotation(*each) for each in part.annotations.items()],
+                [annotation(by, s, part.unknown.get(by, ())) for by, s in part.annotations.items()],
                 part.suggestions and suggestions(part.suggestions),
             )
             for part in draft.parts
@@ -144,7 +147,7 @@ def _write(survey: Survey, intake: Intake, label_ids: dict[str, int], running: R
     for drafts in _in_batches(survey.spool):
         advance(len(intake.add_documents([document(draft) for draft in drafts])))
     for batch in batched(survey.annotations.items()):
-        intake.add_annotations([(pk, annotation(author, spans)) for (pk, author), spans in batch])
+        intake.add_annotations([(pk, annotation(author, *work)) for (pk, author), work in batch])
         advance(len(batch))
     ReplacedSuggestions.objects.filter(upload=upload).delete()  # an earlier attempt's
     for given in batched(survey.suggestions.items()):

@@ -16,7 +16,9 @@ class Spool:
         self._held: dict[int, Draft] = {}
 
     def add(self, draft: Draft) -> None:
-        parts = [(p.text, p.offset, p.role, p.annotations, p.suggestions) for p in draft.parts]
+        parts = [
+            (p.text, p.offset, p.role, p.annotations, p.suggestions, p.unknown) for p in draft.parts
+        ]
         row = parts, draft.split, draft.name, draft.source, draft.meta, draft.digest
         self._offsets[draft.digest] = (*self._offsets.get(draft.digest, ())[:99], self._size)
         self._size += self._file.write(

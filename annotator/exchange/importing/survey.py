@@ -1,12 +1,13 @@
 """Reads an upload to its end, and works out what importing it would do. It stores nothing."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from annotator.bulk import batched
 from annotator.exchange.importing.choices import Choices
 from annotator.exchange.importing.drafts import Draft, Part, Spans, to_drafts
+from annotator.exchange.importing.gaps import Gaps
 from annotator.exchange.importing.labels import LabelMapping
 from annotator.exchange.importing.matching import Stored, carried, same_spans
 from annotator.exchange.importing.origins import Origin, origins_of
@@ -38,13 +39,14 @@ class Survey:
         self.labels = LabelSet(upload.project)
         self.report = Report()
         self.mapping = LabelMapping(self.labels, self.choices, self.report)
+        self.gaps = Gaps(self.labels, self.mapping)
         self.counts = Counter(dict.fromkeys(COUNTS, 0))
         self.files: list[dict[str, Any]] = []
         self.file_count = 0
         self.samples: list[dict[str, Any]] = []
         self.meta_columns: dict[str, None] = {}
         #: New work on sentences that the project has, by their ids.
-        self.annotations: dict[tuple[int, str], Spans] = {}
+        self.annotations: dict[tuple[int, str], tuple[Spans, Sequence[str]]] = {}
         self.suggestions: dict[int, Spans] = {}
         self._stored = Stored(upload.project, self.labels)
 
@@ -65,6 +67,7 @@ class Survey:
                 if len(self.files) < FILES_LISTED:
                     self._describe(source, origin, self.counts["records"] - before)
                 done += source.size
+        self.gaps.check()
 
     def _take_file(self, source: Source, origin: Origin) -> Iterator[None]:
         # The nth copy of a text by one author in this file is the nth that is known, if any is.
@@ -94,6 +97,8 @@ class Survey:
             if not record.text.strip():
                 report.note(Kind.NO_TEXT, place)
                 continue
+            if record.unknown_labels and record.spans is not None:
+                self.gaps.meet(record.unknown_labels, place)
             if record.spans:
                 record.spans = apply(record.spans, place)
             if record.suggestions:
@@ -149,10 +154,10 @@ class Survey:
             added = True
             self.counts["added_to_known"] += 1
             if old.id:
-                self.annotations[old.id, author] = spans
+                self.annotations[old.id, author] = spans, new.unknown.get(author, ())
             else:
                 self.counts["labelled"] += not old.annotations
-                old.annotations[author] = spans
+                old.annotations[author], old.unknown[author] = spans, new.unknown.get(author, ())
             self.counts["spans"] += len(spans)
         if new.suggestions and not same_spans(old.suggestions, new.suggestions):
             added = True
