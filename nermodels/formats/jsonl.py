@@ -32,7 +32,8 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
         items = fields.objects_of(row, "suggestions")
         record.suggestions = _suggestions(items, record, place, source.report)
     if "unknown_labels" in row:
-        record.unknown_labels = frozenset(map(str, fields.list_of(row, "unknown_labels")))
+        names = fields.list_of(row, "unknown_labels")
+        record.unknown_labels = frozenset(str(name).strip() for name in names)
     return [record]
 
 

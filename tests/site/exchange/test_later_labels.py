@@ -9,7 +9,7 @@ from tests.site.exchange.test_imports import jsonl, span
 ROWS = [
     {"text": "咳，服当归汤", "spans": [span(0, 1)], "unknown_labels": ["herb", "drug"]},
     {"text": "服麻黄", "spans": [span(1, 3, "herb"), span(0, 1, "drug")]},
-    {"text": "阿司匹林", "spans": [span(0, 4, "drug")], "unknown_labels": ["herb", "other"]},
+    {"text": "阿司匹林", "spans": [span(0, 4, "drug")], "unknown_labels": [" herb ", "other"]},
 ]
 GAPS = [{"drug", "herb"}, set(), {"herb"}]
 
