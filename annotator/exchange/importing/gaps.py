@@ -24,23 +24,24 @@ class Gaps:
         """The more of the gaps that a label is in, the later it was added."""
         return Counter(name for gap in self._first_met for name in self._targets(gap))
 
-    def version(self, unknown: Iterable[str], since: Mapping[str, int]) -> int | None:
-        """The last version before these labels, or None if `since` has none of them."""
-        firsts = [since[name] for name in self._targets(unknown) if name in since]
-        return min(firsts) - 1 if firsts else None
+    def versions(self, since: Mapping[str, int]) -> dict[frozenset[str], int]:
+        """For each gap that has a label in `since`, the last version before its labels."""
+        return {
+            gap: min(firsts) - 1
+            for gap in self._first_met
+            if (firsts := [since[name] for name in self._targets(gap) if name in since])
+        }
 
     def check(self) -> None:
         since = {label.name: label.since_version for label in self._labels.active}
         following, delays = max(since.values(), default=0) + 1, self.delays()
         since |= {name: following + delays[name] for name in self._mapping.new}
         used = set(self._mapping.targets.values()) & since.keys()
-        for gap, place in self._first_met.items():
-            if (version := self.version(gap, since)) is None:
-                continue
+        for gap, version in self.versions(since).items():
             unknown = self._targets(gap)
             if later := sorted(name for name in used - unknown if since[name] > version):
                 early = min(name for name in unknown if since.get(name) == version + 1)
-                raise place.error(
+                raise self._first_met[gap].error(
                     f"This record was labelled with “{later[0]}” but before “{early}” existed. The "
                     f"project did not get them in that order, so “{early}” would count as absent. "
                     f"Import into a project that lacks “{early}”, or import as suggestions.",

@@ -112,11 +112,11 @@ def _write(survey: Survey, intake: Intake, labels: list[Label], running: Running
     upload, is_trusted = survey.upload, survey.choices.mode == "accepted"
     author_named = cache(partial(imported_author, upload.project))
     label_ids = {label.name: label.pk for label in labels}
-    since = {label.name: label.since_version for label in labels}
+    versions = survey.gaps.versions({label.name: label.since_version for label in labels})
 
     def annotation(author: str, spans: Spans, unknown: Sequence[str]) -> NewAnnotation:
         stored = [[start, end, label_ids[label]] for start, end, label in spans]
-        version = survey.gaps.version(unknown, since) if unknown else None
+        version = versions.get(frozenset(unknown))
         return NewAnnotation(author_named(author).pk, stored, is_trusted, version)
 
     def suggestions(spans: Spans) -> Spans:
