@@ -1,4 +1,3 @@
-import json
 from datetime import timedelta
 from itertools import repeat
 
@@ -13,6 +12,7 @@ from annotator.exchange.models import Upload
 from annotator.labelling.intake import Intake
 from annotator.labelling.models import Annotation
 from annotator.projects.labels import LabelSet
+from tests.site.exchange.rows import jsonl, span
 
 HEADACHE = "[@头痛#symptom*]三天。\n"
 
@@ -24,14 +24,6 @@ def column(project, *fields):
 
 def notes(upload):
     return {note["kind"]: note["count"] for note in upload["summary"]["notes"]}
-
-
-def jsonl(*rows):
-    return "".join(json.dumps(row) + "\n" for row in rows)
-
-
-def span(start, end, label="symptom"):
-    return {"start": start, "end": end, "label": label}
 
 
 def test_threads_become_sentences_that_keep_their_place(project, upload):

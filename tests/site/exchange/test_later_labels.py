@@ -4,7 +4,7 @@ import pytest
 
 from annotator.corpus.reading import accepted, as_records
 from annotator.projects.labels import LabelSet, add_labels
-from tests.site.exchange.test_imports import jsonl, span
+from tests.site.exchange.rows import jsonl, span
 
 ROWS = [
     {"text": "咳，服当归汤", "spans": [span(0, 1)], "unknown_labels": ["herb", "drug"]},
