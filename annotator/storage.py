@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from django.core.files.storage import default_storage
+from django.db.transaction import on_commit
 
 
 def stored_files(folder: str = "") -> Iterator[str]:
@@ -23,3 +25,9 @@ def delete_folder(folder: str) -> None:
         for name in folders:
             delete_folder(f"{folder}{name}/")
         default_storage.delete(folder)
+
+
+def delete_stored(*paths: str) -> None:
+    """Delete files when the transaction commits. Call it where their rows stop naming them."""
+    for path in filter(None, paths):
+        on_commit(partial(default_storage.delete, path), robust=True)

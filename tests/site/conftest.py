@@ -3,6 +3,7 @@
 from uuid import uuid4
 
 import pytest
+from django.db import connection, transaction
 from rest_framework.test import APIClient
 
 from annotator.accounts.models import User
@@ -45,8 +46,17 @@ class Person(APIClient):
 
 
 @pytest.fixture(autouse=True)
-def _own_files(settings, tmp_path):
+def _own_files(settings, tmp_path, monkeypatch):
     settings.MEDIA_ROOT = tmp_path / "stored"
+
+    def on_commit(delete, **options):
+        """The transaction that wraps a test never commits, and would keep every stored file."""
+        if connection.in_atomic_block and connection.atomic_blocks[0]._from_testcase:
+            delete()
+        else:
+            transaction.on_commit(delete, **options)
+
+    monkeypatch.setattr("annotator.storage.on_commit", on_commit)
 
 
 @pytest.fixture
