@@ -7,6 +7,9 @@ import onnxruntime
 from nermodels.taggers.characters import Floats
 from nermodels.taggers.inputs import Arrays
 
+# For builds that report through Windows, which ignore the switch in `nermodels.telemetry`.
+onnxruntime.disable_telemetry_events()
+
 
 class Graph:
     def __init__(self, content: bytes) -> None:
