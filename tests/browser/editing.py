@@ -91,6 +91,11 @@ class Editor:
         pairs = self.spans.evaluate_all("all => all.map(s => [s.dataset.text, s.textContent])")
         return [tuple(pair) for pair in pairs]
 
+    def read_to_the_end(self):
+        """Press Enter for as long as it only shows more of a long record."""
+        while self.page.get_by_text("Enter shows the unread part").is_visible():
+            self.press("Enter")
+
     def wait_until_saved(self):
         expect(self.page.get_by_text("All saved")).to_be_visible()
 

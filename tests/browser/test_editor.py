@@ -27,6 +27,7 @@ def test_a_dragged_term_is_stored_and_redrawn_whatever_stands_before_it(site, op
         editor.shows(text)
         editor.press("End")
         editor.label(start, end, "symptom")
+        editor.read_to_the_end()
         editor.press("Enter")
     editor.wait_until_saved()
     assert saved(site.admin, project) == {t: [(*at, "symptom")] for t, at in cases.items()}
@@ -45,6 +46,32 @@ def test_a_drag_never_splits_a_joined_emoji(site, open_page):
     editor = open_editor(open_page, site, new_project(site, "👨‍👩‍👧头痛"))
     editor.label(2, 6, "symptom")
     assert editor.painted() == [("👨‍👩‍👧头", "Symptom")]
+
+
+def test_the_mouse_takes_in_no_white_space_at_a_spans_ends(site, open_page):
+    text = "咳嗽\n头痛 take aspirin now"
+    editor = open_editor(
+        open_page, site, new_project(site, predicted(text, ("咳", "treatment", 0.9)))
+    )
+    mouse = editor.page.mouse
+    editor.drag(0, 1)
+    editor.press("q")
+    x, y = editor.middle_of(1)
+    mouse.move(x + 200, y)
+    mouse.down()
+    mouse.move(*editor.middle_of(5), steps=2)
+    mouse.up()
+    editor.press("symptom", "treatment")
+    editor.drag(10, 19)
+    assert editor.painted() == [("头痛", "Symptom"), ("aspirin", "Treatment")]
+
+    mouse.click(*editor.middle_of(13))
+    editor.page.locator("[data-edge=start]").hover()
+    mouse.down()
+    x, y = editor.middle_of(5)
+    mouse.move(x - 3, y)
+    mouse.up()
+    assert editor.painted() == [("头痛", "Symptom"), ("take aspirin", "Treatment")]
 
 
 def test_key_and_drag_work_in_either_order_with_an_ime_on(site, open_page):

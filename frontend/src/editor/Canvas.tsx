@@ -57,7 +57,7 @@ export function Canvas(props: Props) {
 
   const settle = (next: edit.Draft) =>
     onChange(
-      next.armed !== null && edit.selection(next) ? edit.applyLabel(next, next.armed) : next,
+      next.armed !== null && edit.selection(next) ? edit.applyLabel(next, text, next.armed) : next,
     );
 
   function down(event: PointerEvent<HTMLElement>) {
@@ -85,7 +85,8 @@ export function Canvas(props: Props) {
   function up(event: PointerEvent) {
     const held = drag.current;
     cancel();
-    if (resizing && picked) return onChange(edit.resize(draft, picked, resizing.edge, resizing.to));
+    if (resizing && picked)
+      return onChange(edit.resize(draft, text, picked, resizing.edge, resizing.to));
     if (!held || !geometry) return;
     if (held.moved)
       return settle(edit.select(draft, ...dragged(held.from, geometry.hitPointer(event))));

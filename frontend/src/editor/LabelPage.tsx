@@ -1,4 +1,4 @@
-import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import { useSearchParams } from "wouter";
 import { can, refreshProject, useProject } from "../app/project";
 import {
@@ -25,7 +25,7 @@ import { isChanged, type Sheet } from "./desk/sheet";
 import { useStore } from "./desk/store";
 import { Terms } from "./desk/Terms";
 import type { KeyHelp } from "./Help";
-import { SpanEditor } from "./SpanEditor";
+import { type EditorHandle, SpanEditor } from "./SpanEditor";
 import "./desk/desk.css";
 
 const TITLE = t("Label", "标注");
@@ -46,6 +46,7 @@ function Workbench({ desk, sheet, trouble }: { desk: Desk; sheet: Sheet; trouble
   const [flagged, setFlagged] = useState<number>();
   // The sentence is painted first, and the panels under it a moment later.
   const settled = useDeferredValue(sheet);
+  const editor = useRef<EditorHandle>(null);
   const save = () => desk.save(project.labels_version) && countSave(project.id);
 
   function onKey(key: string, event: KeyboardEvent) {
@@ -60,6 +61,8 @@ function Workbench({ desk, sheet, trouble }: { desk: Desk; sheet: Sheet; trouble
   return (
     <>
       <SpanEditor
+        ref={editor}
+        seen={sheet.done ? undefined : sheet.seen}
         text={task.text}
         labels={project.labels}
         draft={draft}
@@ -69,7 +72,7 @@ function Workbench({ desk, sheet, trouble }: { desk: Desk; sheet: Sheet; trouble
         pageKeys={PAGE_KEYS}
         warnPunctuation={project.warn_punctuation}
       >
-        <Button kind="quiet" title="Alt+↑" onClick={() => desk.back()}>
+        <Button kind="quiet" title="Alt+↑" data-repeats onClick={() => desk.back()}>
           {t("Go back", "上一句")}
         </Button>
         <Button kind="quiet" title="Alt+↓" onClick={() => desk.skip()}>
@@ -83,7 +86,7 @@ function Workbench({ desk, sheet, trouble }: { desk: Desk; sheet: Sheet; trouble
         {task.spans && (
           <span className="muted small">{t("You saved this before", "您保存过这句话")}</span>
         )}
-        <Button kind="primary" onClick={save}>
+        <Button kind="primary" onClick={() => editor.current?.submit()}>
           {t("Save and next", "保存并继续")} <kbd>Enter</kbd>
         </Button>
       </SpanEditor>

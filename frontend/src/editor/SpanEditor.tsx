@@ -1,32 +1,45 @@
 import {
+  type MouseEvent as ReactMouseEvent,
   type ReactNode,
+  type Ref,
   useEffect,
   useEffectEvent,
+  useImperativeHandle,
   useLayoutEffect,
   useMemo,
   useRef,
   useState,
 } from "react";
-import { Button, labelName, labelStyle, Notice, t } from "../ui";
+import { Badge, Button, labelName, labelStyle, Notice, t } from "../ui";
 import type { LabelLook } from "../ui/labels";
 import { Canvas, useGeometry } from "./Canvas";
-import { type Keyed, plan } from "./command";
+import { type Keyed, plan, run } from "./command";
 import * as edit from "./draft";
 import { Help, type KeyHelp } from "./Help";
-import { keyOf, press } from "./keys";
+import { isSubmitKey, keyOf, press } from "./keys";
 import { SCROLL_STEP } from "./Marks";
 import { StatusLine } from "./StatusLine";
+import type { Seen } from "./seen";
 import { Text } from "./text";
+import { useUnseen } from "./useUnseen";
 import "./editor.css";
 
+export interface EditorHandle {
+  /** For the page's own button or field. It carries out a typed command, and then acts as Enter. */
+  submit: () => void;
+}
+
 interface Props {
+  ref?: Ref<EditorHandle>;
   text: string;
   labels: readonly (LabelLook & Keyed)[];
   /** Start one with `openDraft(spans)`, and read it with `spansOf(draft)`. */
   draft: edit.Draft;
   onChange: (draft: edit.Draft) => void;
-  /** Enter. */
-  onSubmit: () => void;
+  /** Gets the draft as it is painted. */
+  onSubmit: (draft: edit.Draft) => void;
+  /** One for each sentence. Until it covers the text, submitting shows the next part instead. */
+  seen?: Seen;
   /** Gets a key before the editor does, unless a command is being typed. True takes it. */
   onKey?: (key: string, event: KeyboardEvent) => boolean;
   /** The page's own keys, for the help. */
@@ -39,6 +52,17 @@ interface Props {
 /** The marks that end or divide a clause. Those in `3.5%`, `CT-A` and brackets belong to terms. */
 const PUNCTUATION = /[，。、；：？！…,;?!]/;
 
+/**
+ * The second click of a double click would land on a sentence that nobody has read. Buttons that
+ * people click several times in a row, such as Undo, have `data-repeats`.
+ */
+function ignoreSecondClick(event: ReactMouseEvent) {
+  const button = (event.target as Element).closest("button:not([data-repeats])");
+  if (!button || event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 /** The span editor. It takes the whole page's keys, so a page has one. */
 export function SpanEditor(props: Props) {
   const { labels, draft, onChange } = props;
@@ -49,6 +73,23 @@ export function SpanEditor(props: Props) {
   const [helping, setHelping] = useState(false);
   const [scrolled, setScrolled] = useState(0);
   const leaving = useRef(false);
+
+  // Each new text starts at its top, before anything in it counts as seen.
+  useLayoutEffect(() => {
+    if (stage.current) stage.current.scrollTop = 0;
+    setScrolled(0);
+  }, [text]);
+  const { hasUnseen, showUnseen } = useUnseen(stage, geometry, props.seen);
+
+  function submit() {
+    const painted = draft.command ? run(draft, text, labels) : draft;
+    if (painted.command) return; // it is wrong, and the status line says how
+    const unseen = showUnseen();
+    if (unseen !== undefined) return onChange(edit.release({ ...painted, cursor: unseen }));
+    if (painted !== draft) onChange(painted);
+    props.onSubmit(painted);
+  }
+  useImperativeHandle(props.ref, () => ({ submit }));
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const target = event.target as Element;
@@ -61,13 +102,11 @@ export function SpanEditor(props: Props) {
       return;
     if (key === "Enter") {
       event.preventDefault();
-      // A held Enter would accept sentences unread, and an IME's Enter only ends its composition.
-      if (event.repeat || event.isComposing || event.key === "Process" || event.keyCode === 229)
-        return;
+      if (!isSubmitKey(event)) return;
     }
     if (!draft.command) {
       if (props.onKey?.(key, event)) return event.preventDefault();
-      if (key === "Enter") return props.onSubmit();
+      if (key === "Enter") return submit();
       if (key === "?") {
         event.preventDefault();
         return setHelping(true);
@@ -106,12 +145,6 @@ export function SpanEditor(props: Props) {
     return () => listening.abort();
   }, []);
 
-  // Each new text starts at its top.
-  useLayoutEffect(() => {
-    if (stage.current) stage.current.scrollTop = 0;
-    setScrolled(0);
-  }, [text]);
-
   const preview = draft.command ? plan(draft, text, labels) : undefined;
   const current = edit.current(draft);
   const punctuated = props.warnPunctuation
@@ -119,14 +152,27 @@ export function SpanEditor(props: Props) {
         .map(({ start, end }) => text.slice(start, end))
         .filter((term) => PUNCTUATION.test(term))
     : [];
-  const tool = (title: string, key: string, enabled: unknown, act: () => edit.Draft) => (
-    <Button kind="quiet" small title={key} disabled={!enabled} onClick={() => onChange(act())}>
+  const tool = (
+    title: string,
+    key: string,
+    enabled: unknown,
+    act: () => edit.Draft,
+    repeats?: true,
+  ) => (
+    <Button
+      kind="quiet"
+      small
+      title={key}
+      data-repeats={repeats}
+      disabled={!enabled}
+      onClick={() => onChange(act())}
+    >
       {title}
     </Button>
   );
 
   return (
-    <section className="editor card">
+    <section className="editor card" onClickCapture={ignoreSecondClick}>
       <div className="editor-labels">
         {labels.map((label) => (
           <button
@@ -134,7 +180,7 @@ export function SpanEditor(props: Props) {
             type="button"
             style={labelStyle(label)}
             aria-pressed={draft.armed === label.id}
-            onClick={() => onChange(edit.applyLabel(draft, label.id))}
+            onClick={() => onChange(edit.applyLabel(draft, text, label.id))}
           >
             {label.key && <kbd>{label.key}</kbd>}
             {labelName(label)}
@@ -154,6 +200,9 @@ export function SpanEditor(props: Props) {
       </div>
       <div className="editor-tools">
         <div className="editor-status" aria-live="polite">
+          {hasUnseen && !preview && (
+            <Badge tone="warn">{t("Enter shows the unread part", "按 Enter 查看未读部分")}</Badge>
+          )}
           <StatusLine {...{ text, labels, draft, preview }} />
         </div>
         {tool(t("Remove", "删除"), "q", current ?? edit.selection(draft), () => edit.remove(draft))}
@@ -161,8 +210,8 @@ export function SpanEditor(props: Props) {
           edit.confirm(draft),
         )}
         {tool(t("Label all", "同词全标"), "=", current, () => edit.labelAll(draft, text))}
-        {tool(t("Undo", "撤销"), "Ctrl+Z", draft.past.length, () => edit.undo(draft))}
-        {tool(t("Redo", "重做"), "Ctrl+Y", draft.future.length, () => edit.redo(draft))}
+        {tool(t("Undo", "撤销"), "Ctrl+Z", draft.past.length, () => edit.undo(draft), true)}
+        {tool(t("Redo", "重做"), "Ctrl+Y", draft.future.length, () => edit.redo(draft), true)}
         <Button kind="quiet" small onClick={() => setHelping(true)}>
           {t("Keys", "快捷键")} <kbd>?</kbd>
         </Button>

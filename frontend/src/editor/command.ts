@@ -27,7 +27,8 @@ export function plan({ command, cursor }: Draft, text: Text, labels: readonly Ke
     if (to === undefined) return { marks, cursor, problem: "range" };
     const extent = { start: Math.min(cursor, to), end: Math.max(cursor, to) };
     const label = key ? labelForKey(labels, key) : undefined;
-    if (label && to > cursor) marks.push({ ...extent, label: label.id });
+    const term = text.trim(extent);
+    if (label && term) marks.push({ ...term, label: label.id });
     if (!key) counted = extent;
     cursor = to;
   }

@@ -87,11 +87,12 @@ export function change(
 }
 
 /** A label's key: labels the selection, relabels the picked span, or waits for a drag. */
-export function applyLabel(draft: Draft, label: number): Draft {
+export function applyLabel(draft: Draft, text: Text, label: number): Draft {
   const target = selection(draft) ?? picked(draft);
   if (!target) return { ...draft, armed: draft.armed === label ? null : label };
-  const { start, end } = target;
-  return change(draft, withMark(draft.marks, { start, end, label }), end);
+  const term = text.trim(target);
+  if (!term) return { ...draft, anchor: draft.cursor };
+  return change(draft, withMark(draft.marks, { ...term, label }), term.end);
 }
 
 export function remove(draft: Draft): Draft {
@@ -125,26 +126,32 @@ export function jump(draft: Draft, direction: -1 | 1): Draft {
 export type Edge = "start" | "end";
 
 /** Moves one edge of `mark`: over suggestions, which it replaces, but not over a person's span. */
-export function resize(draft: Draft, mark: Mark, edge: Edge, to: number): Draft {
-  const moved = { ...plain(mark), [edge]: to };
+export function resize(draft: Draft, text: Text, mark: Mark, edge: Edge, to: number): Draft {
+  const term = text.trim({ ...mark, [edge]: to });
+  if (!term || term[edge] === mark[edge]) return draft;
+  const moved = { ...term, label: mark.label };
   const others = draft.marks.filter((other) => other !== mark);
-  const blocked = others.some((other) => !isSuggestion(other) && overlaps(other, moved));
-  if (to === mark[edge] || moved.start >= moved.end || blocked) return draft;
+  if (others.some((other) => !isSuggestion(other) && overlaps(other, moved))) return draft;
   return change(draft, withMark(others, moved), moved.start, true);
 }
 
+/** Moves an edge of the current span by one character, and over any white space on the way. */
 export function nudge(draft: Draft, text: Text, edge: Edge, direction: -1 | 1): Draft {
   const mark = current(draft);
-  const to = mark && text.step(mark[edge], direction);
-  return mark && to !== undefined ? resize(draft, mark, edge, to) : draft;
+  if (!mark) return draft;
+  const movesNothing = (to: number) => text.trim({ ...mark, [edge]: to })?.[edge] === mark[edge];
+  let to = text.step(mark[edge], direction);
+  while (to !== undefined && movesNothing(to)) to = text.step(to, direction);
+  return to === undefined ? draft : resize(draft, text, mark, edge, to);
 }
 
 /** Gives the current span's label to the same words elsewhere, sparing longer and confirmed spans. */
 export function labelAll(draft: Draft, text: Text): Draft {
   const mark = current(draft);
-  if (!mark) return draft;
-  let marks = withMark(draft.marks, plain(mark));
-  for (const place of text.occurrences(text.slice(mark.start, mark.end))) {
+  const term = mark && text.trim(mark);
+  if (!term) return draft;
+  let marks = withMark(draft.marks, { ...term, label: mark.label });
+  for (const place of text.occurrences(text.slice(term.start, term.end))) {
     const gives = (other: Mark) => {
       const within = other.start >= place.start && other.end <= place.end;
       return within && (isSuggestion(other) || other.end - other.start === place.end - place.start);
@@ -153,7 +160,7 @@ export function labelAll(draft: Draft, text: Text): Draft {
       marks = withMark(marks, { ...place, label: mark.label });
     }
   }
-  return change(draft, marks, mark.end);
+  return change(draft, marks, term.end);
 }
 
 export function undo(draft: Draft): Draft {

@@ -94,6 +94,22 @@ export class Geometry {
     };
   }
 
+  /** The lines that can be read, with their spans' names, between two heights in the window. */
+  wholeLines(top: number, bottom: number): Extent | undefined {
+    const { lineHeight } = this;
+    const origin = this.element.getBoundingClientRect().top;
+    // The top quarter of a line is empty. A pixel is allowed for rounding.
+    const from = Math.ceil((top - origin) / lineHeight - 0.25) * lineHeight;
+    const to = Math.floor((bottom - origin + 1) / lineHeight) * lineHeight;
+    if (Math.max(from, 0) >= Math.min(to, this.height)) return undefined;
+    return this.between(from, to < this.height ? to - 1 : to);
+  }
+
+  /** How far down the text the line with this offset begins. */
+  lineTop(offset: number) {
+    return Math.floor((this.caret(offset)?.middle ?? 0) / this.lineHeight) * this.lineHeight;
+  }
+
   hitPointer({ clientX, clientY }: { clientX: number; clientY: number }) {
     const origin = this.element.getBoundingClientRect();
     return this.hit(clientX - origin.left, clientY - origin.top);

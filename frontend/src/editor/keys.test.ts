@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { plan } from "./command";
 import { type Draft, type Mark, openDraft, selection, spansOf } from "./draft";
 import { dragged } from "./geometry";
-import { keyOf, press } from "./keys";
+import { isSubmitKey, keyOf, press } from "./keys";
+import { Seen } from "./seen";
 import { Text } from "./text";
 
 const labels = [
@@ -142,6 +143,49 @@ describe("the command line", () => {
       cursor: 5,
     });
   });
+});
+
+describe("white space", () => {
+  test.each([
+    ["a selection", " aspirin\u3000", "Ctrl+a a", [], [span(1, 8)]],
+    ["a line break", "咳\r\n头痛\u200b", "Right Shift+End a", [], [span(3, 5)]],
+    ["white space alone", "头 痛", "Right Shift+Right a", [], []],
+    [
+      "a command",
+      "头 痛  咳",
+      "2 a 2 b 1 a 1 b Enter",
+      [],
+      [span(0, 1), span(2, 3, 2), span(5, 6, 2)],
+    ],
+    ["a growing edge", "a  b  c", "Tab [ .", [span(3, 4)], [span(0, 7)]],
+    ["a shrinking edge", "a  b  c", "Tab ] ,", [span(0, 7)], [span(3, 4)]],
+    ["an edge with nowhere to go", " b ", "Tab [ .", [span(1, 2)], [span(1, 2)]],
+    ["a relabelled suggestion", " 头痛", "Tab b", [suggestion(0, 3)], [span(1, 3, 2)]],
+    ["label all", " 头痛，头痛", "Tab =", [suggestion(0, 3)], [span(1, 3), span(4, 6)]],
+  ])("is left off the ends of %s", (_, value, keys, before, after) => {
+    expect(type(value, keys, before).marks).toEqual(after);
+  });
+});
+
+test("the first unseen character is found, whatever order the text is read in", () => {
+  const [text, seen] = [new Text("头痛三天\n\n伴有发热 "), new Seen()];
+  const parts = [span(8, 10), span(0, 2), span(1, 4), span(6, 8)];
+  const unseen = parts.map((part) => {
+    seen.add(part);
+    return seen.firstUnseen(text);
+  });
+  expect(unseen).toEqual([0, 2, 6, undefined]);
+});
+
+test.each([
+  [{}, true],
+  [{ repeat: true }, false],
+  [{ key: "Process", keyCode: 229 }, false],
+  [{ isComposing: true }, false],
+  [{ keyCode: 229 }, false],
+])("Enter with %j submits: %s", (differences, submits) => {
+  const enter = { key: "Enter", keyCode: 13, repeat: false, isComposing: false };
+  expect(isSubmitKey({ ...enter, ...differences })).toBe(submits);
 });
 
 describe("offsets", () => {

@@ -33,6 +33,14 @@ export function keyOf({ key, code, shiftKey }: Press) {
   return PUNCTUATION[code]?.[Number(shiftKey)] ?? character ?? key;
 }
 
+/**
+ * Whether a person pressed Enter to submit. A held Enter would accept sentences unread, and an IME's
+ * only ends its composition. Safari ends the composition first, and tells by key code 229 alone.
+ */
+export const isSubmitKey = (
+  event: Pick<KeyboardEvent, "key" | "repeat" | "isComposing" | "keyCode">,
+) => event.key === "Enter" && !event.repeat && !event.isComposing && event.keyCode !== 229;
+
 function typeCommand(draft: edit.Draft, key: string, { text, labels }: Surroundings) {
   if (key === "Enter") return run(draft, text, labels);
   if (key === "Escape") return { ...draft, command: "" };
@@ -79,7 +87,7 @@ export function press(
     return { ...edit.release(draft), command: key };
   }
   const label = labelForKey(labels, key);
-  if (label) return edit.applyLabel(draft, label.id);
+  if (label) return edit.applyLabel(draft, text, label.id);
   switch (key) {
     case "q":
     case "Delete":

@@ -10,6 +10,9 @@ const words = new Intl.Segmenter("zh", { granularity: "word" });
 const UNJOINED =
   /^[\t\n -~\u00a0-\u02ff\u2010-\u2027\u2030-\u205e\u3000-\u3029\u3400-\u9fff\uff00-\uff9d]*$/;
 
+/** With the zero-width characters that text copied from the web has. */
+const BLANK = /^[\p{White_Space}\u200b\ufeff]$/u;
+
 export interface Extent {
   start: number;
   end: number;
@@ -65,6 +68,13 @@ export class Text {
   /** The stop that is `count` characters away, or undefined if the text ends first. */
   step(offset: number, count: number): number | undefined {
     return this.stops[floorIndex(this.stops, offset) + count];
+  }
+
+  /** The extent without the white space at its ends, or undefined if it holds nothing else. */
+  trim({ start, end }: Extent): Extent | undefined {
+    while (start < end && BLANK.test(this.slice(start, start + 1))) start++;
+    while (start < end && BLANK.test(this.slice(end - 1, end))) end--;
+    return start < end ? { start, end } : undefined;
   }
 
   private get words() {

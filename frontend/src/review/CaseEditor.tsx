@@ -1,9 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { ApiError, api, ok, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
-import { change, openDraft, overlaps, spansOf } from "../editor/draft";
-import { SpanEditor } from "../editor/SpanEditor";
+import { change, type Draft, openDraft, overlaps, spansOf } from "../editor/draft";
+import { isSubmitKey } from "../editor/keys";
+import { type EditorHandle, SpanEditor } from "../editor/SpanEditor";
+import { Seen } from "../editor/seen";
 import { Badge, Button, Card, CheckField, ErrorNote, format, t } from "../ui";
 import { Aligned, type Lane, within } from "./Aligned";
 import { Decided, lanesOf } from "./CaseList";
@@ -27,6 +29,9 @@ export function CaseEditor({ found, onChanged, children }: Props) {
   const project = useProject();
   const at = atSentence(project, found.id);
   const [draft, setDraft] = useState(() => openDraft(found.proposal));
+  // The spans of an accepted sentence stand already, so changing one needs no reading of the rest.
+  const [seen] = useState(() => (found.accepted ? undefined : new Seen()));
+  const editor = useRef<EditorHandle>(null);
   const [turn, setTurn] = useState(0);
   const [comment, setComment] = useState("");
   const [asExample, setAsExample] = useState(false);
@@ -40,9 +45,9 @@ export function CaseEditor({ found, onChanged, children }: Props) {
     onError: (conflict) =>
       conflict instanceof ApiError && conflict.status === 409 && onChanged({ conflict }),
   });
-  async function decide() {
+  async function decide(painted: Draft) {
     const body = {
-      spans: spansOf(draft),
+      spans: spansOf(painted),
       revision: found.revision,
       comment,
       as_example: asExample,
@@ -60,7 +65,7 @@ export function CaseEditor({ found, onChanged, children }: Props) {
   }
   const clearFlags = () =>
     ok(api.DELETE("/api/projects/{project_id}/review/cases/{sentence_id}/flags", at));
-  const submit = () => act.isPending || act.mutate(decide);
+  const submit = () => editor.current?.submit();
 
   function follow(difference: Difference, lane: Lane) {
     const others = draft.marks.filter((mark) => !overlaps(mark, difference));
@@ -91,11 +96,13 @@ export function CaseEditor({ found, onChanged, children }: Props) {
         </section>
       )}
       <SpanEditor
+        ref={editor}
+        seen={seen}
         text={found.text}
         labels={project.labels}
         draft={draft}
         onChange={setDraft}
-        onSubmit={submit}
+        onSubmit={(painted) => act.isPending || act.mutate(() => decide(painted))}
         onKey={onKey}
         warnPunctuation={project.warn_punctuation}
         pageKeys={[
@@ -138,12 +145,10 @@ export function CaseEditor({ found, onChanged, children }: Props) {
             maxLength={5000}
             value={comment}
             onChange={(event) => setComment(event.target.value)}
-            onKeyDown={({ key, repeat, nativeEvent }) =>
-              key === "Enter" && !repeat && !nativeEvent.isComposing && submit()
-            }
+            onKeyDown={({ nativeEvent }) => isSubmitKey(nativeEvent) && submit()}
           />
         </div>
-        <Button disabled={!comment.trim()} onClick={() => act.mutate(say)}>
+        <Button disabled={!comment.trim() || act.isPending} onClick={() => act.mutate(say)}>
           {t("Comment without deciding", "仅评论，不裁定")}
         </Button>
       </div>

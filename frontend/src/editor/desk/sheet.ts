@@ -1,5 +1,6 @@
 import type { Schemas } from "../../api/client";
 import { type Draft, type Mark, openDraft, overlaps, spansOf, withMark } from "../draft";
+import { Seen } from "../seen";
 import { Text } from "../text";
 
 export type Task = Schemas["Task"];
@@ -12,6 +13,7 @@ export interface Sheet {
   /** Whether it is saved, so that Enter has nothing to send unless it is changed. */
   done: boolean;
   seconds: number;
+  seen?: Seen;
 }
 
 export const isChanged = ({ task, draft }: Sheet) =>
@@ -75,9 +77,21 @@ export class Drafts {
   open(task: Task, done: boolean): Sheet {
     const kept = JSON.parse(localStorage.getItem(`${this.prefix}/${task.id}`) ?? "null");
     if (kept?.save_id !== task.save_id || kept.length !== task.text.length) {
-      return { task, draft: openDraft(task.spans ?? task.suggestions), done, seconds: 0 };
+      return {
+        task,
+        draft: openDraft(task.spans ?? task.suggestions),
+        done,
+        seconds: 0,
+        seen: new Seen(),
+      };
     }
     const { suggestions, marks, seconds } = kept;
-    return { task: { ...task, suggestions }, draft: openDraft(marks), done, seconds };
+    return {
+      task: { ...task, suggestions },
+      draft: openDraft(marks),
+      done,
+      seconds,
+      seen: new Seen(),
+    };
   }
 }

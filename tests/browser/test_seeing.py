@@ -1,0 +1,135 @@
+"""What is saved is what the person saw, once for each press, in labelling and in review."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.editing import Editor, new_project, open_editor, predicted, saved
+
+LINES = [f"第{day}天头痛{day}次" for day in range(10, 35)]
+RECORD = "\n".join(LINES)
+TERMS = [line[4:] for line in LINES]
+SPANS = [(at := RECORD.index(term), at + len(term), "symptom") for term in TERMS]
+LONG = predicted(RECORD, *[(term, "symptom", 0.9) for term in TERMS])
+UNREAD = "Enter shows the unread part"
+
+
+def in_view(editor):
+    """The spans that can be read now, once the scrolling has been drawn."""
+    return editor.page.evaluate(
+        """async () => {
+            for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+            const stage = document.querySelector(".editor-stage").getBoundingClientRect();
+            return [...document.querySelectorAll(".span-box")].filter(span => {
+                const {top, bottom} = span.getBoundingClientRect();
+                return top >= Math.max(stage.top, 0)
+                    && bottom <= Math.min(stage.bottom, innerHeight);
+            }).map(span => span.parentNode.dataset.text);
+        }"""
+    )
+
+
+def read_through(editor, submit):
+    """Submit until nothing is unread, and return the spans that came into view."""
+    expect(editor.page.get_by_text(UNREAD)).to_be_visible()
+    seen = set(in_view(editor))
+    for _ in LINES:
+        if editor.page.get_by_text(UNREAD).is_visible():
+            submit()
+            seen.update(in_view(editor))
+    return seen
+
+
+def open_case(site, open_page, *texts):
+    """Open Review on texts that one person has saved, each with `SPANS` as far as they fit."""
+    project = new_project(site, *texts, require_review=True)
+    api = f"projects/{project['id']}"
+    person = site.invite(project["id"], f"person{project['id']}")
+    symptom = next(label["id"] for label in project["labels"] if label["name"] == "symptom")
+    for task in person.call("POST", f"{api}/queue", {"count": 5})["sentences"]:
+        fitting = [span for span in SPANS if span[1] <= len(task["text"])]
+        spans = [{"start": start, "end": end, "label": symptom} for start, end, _ in fitting]
+        person.call("PUT", f"{api}/sentences/{task['id']}/annotation", {"spans": spans})
+    page = open_page(site, f"/{api}/review?tab=unreviewed", site.admin)
+    return Editor(page, project)
+
+
+def decided(site, project):
+    cases = site.admin.call("GET", f"projects/{project['id']}/review/decisions")["cases"]
+    return {case["text"]: [(s["start"], s["end"]) for s in case["accepted"]] for case in cases}
+
+
+@pytest.mark.parametrize("height", [768, 330])
+def test_enter_shows_all_of_a_long_record_before_it_saves(site, open_page, height):
+    project = new_project(site, "第一句。", LONG)
+    editor = open_editor(open_page, site, project)
+    editor.page.set_viewport_size({"width": 1366, "height": height})
+    editor.shows("第一句。")
+    editor.press("Enter")
+    editor.shows(RECORD)
+    assert read_through(editor, lambda: editor.press("Enter")) == set(TERMS)
+    assert RECORD not in saved(site.admin, project)
+    editor.press("Enter")
+    editor.wait_until_saved()
+    assert saved(site.admin, project)[RECORD] == SPANS
+
+    # A revision needs no second reading.
+    editor.press("PageUp", "Tab", "q", "Enter")
+    editor.wait_until_saved()
+    assert saved(site.admin, project)[RECORD] == SPANS[1:]
+
+
+def test_the_save_button_goes_back_to_what_a_jump_passed_over(site, open_page):
+    project = new_project(site, LONG)
+    editor = open_editor(open_page, site, project)
+    editor.shows(RECORD)
+    first = in_view(editor)
+    editor.press("End")
+    assert {*first, *read_through(editor, lambda: editor.click("Save and next"))} == set(TERMS)
+    assert saved(site.admin, project) == {}
+
+
+def test_a_double_click_acts_once(site, open_page):
+    texts = ["第一句。", "第二句。", "第三句。", "第四句。"]
+    project = new_project(site, *texts)
+    editor = open_editor(open_page, site, project)
+    editor.shows(texts[0])
+    editor.page.get_by_role("button", name="Save and next").dblclick(delay=50)
+    editor.page.get_by_role("button", name="Skip").dblclick(delay=50)
+    editor.wait_until_saved()
+    assert editor.text.inner_text() == texts[2]
+    assert saved(site.admin, project) == {texts[0]: []}
+
+
+def test_the_save_button_saves_a_typed_command_unless_it_is_wrong(site, open_page):
+    project = new_project(site, "患者三天以来头痛。")
+    editor = open_editor(open_page, site, project)
+    editor.shows("患者三天以来头痛。")
+    editor.press("6", "z", "9", "symptom")
+    editor.click("Save and next")
+    expect(editor.page.get_by_text("beyond the text")).to_be_visible()
+    editor.press("Backspace", "Backspace", "2", "symptom")
+    editor.click("Save and next")
+    editor.wait_until_saved()
+    assert saved(site.admin, project) == {"患者三天以来头痛。": [(6, 8, "symptom")]}
+
+
+def test_a_reviewer_sees_all_of_a_long_record_before_deciding(site, open_page):
+    editor = open_case(site, open_page, predicted(RECORD, ("头痛", "symptom", 0.9)))
+    editor.shows(RECORD)
+    comment = editor.page.get_by_role("textbox", name="Comment")
+    assert read_through(editor, lambda: comment.press("Enter")) == set(TERMS)
+    assert decided(site, editor.project) == {}
+    editor.click("Decide")
+    expect(editor.text).to_be_hidden()
+    assert decided(site, editor.project) == {RECORD: [span[:2] for span in SPANS]}
+
+
+def test_a_reviewers_typed_command_is_decided_and_an_imes_enter_decides_nothing(site, open_page):
+    editor = open_case(site, open_page, "有头痛。")
+    editor.shows("有头痛。")
+    comment = editor.page.get_by_role("textbox", name="Comment")
+    comment.dispatch_event("keydown", {"key": "Enter", "keyCode": 229})  # as Safari sends it
+    editor.press("1", "z", "2", "symptom")
+    editor.click("Decide")
+    expect(editor.text).to_be_hidden()
+    assert decided(site, editor.project) == {"有头痛。": [(1, 3)]}
