@@ -22,8 +22,10 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
+    "rest_framework",  # for its Chinese messages
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "annotator.trash",
     "annotator.accounts",
     "annotator.jobs",
     "annotator.projects",

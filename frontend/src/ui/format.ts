@@ -13,12 +13,19 @@ export const number = (value: Maybe, digits = 0) =>
         maximumFractionDigits: digits,
       });
 
+/**
+ * Halves go up, as in `nermodels.metrics.text`. The nudge saves those that binary fractions put
+ * just below.
+ */
+const hundredths = (share: number, digits: number) =>
+  number(Math.floor(share * 10 ** (digits + 2) + 0.5 + 1e-9) / 10 ** digits, digits);
+
 /** 0.834 gives "83.4%". */
 export const percent = (share: Maybe, digits = 1) =>
-  share == null ? NONE : `${number(share * 100, digits)}%`;
+  share == null ? NONE : `${hundredths(share, digits)}%`;
 
 /** 0.834 gives "83.4", as F1 is usually written. */
-export const score = (share: Maybe) => (share == null ? NONE : number(share * 100, 1));
+export const score = (share: Maybe) => (share == null ? NONE : hundredths(share, 1));
 
 export const date = (iso: string | null | undefined) =>
   iso ? new Date(iso).toLocaleDateString(locale, { dateStyle: "medium" }) : NONE;
