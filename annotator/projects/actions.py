@@ -5,12 +5,13 @@ from typing import Any
 
 from django.db import transaction
 
+from annotator.accounts.audit import audit, audit_settings
 from annotator.accounts.models import User
 from annotator.projects.labels import add_labels
 from annotator.projects.models import Guidelines, Membership, Project, Role
 from annotator.projects.signals import rules_changed
 from annotator.projects.templates import TEMPLATES
-from nermodels.messages import UserError
+from nermodels.messages import Message, UserError
 
 RULES_OF_WORK = {"overlap_people", "overlap_share", "require_review"}
 
@@ -32,13 +33,20 @@ def create_project(
 
 
 @transaction.atomic
-def change_project(project: Project, changes: dict[str, Any]) -> None:
+def change_project(project: Project, changes: dict[str, Any], *, by: User | None = None) -> None:
     project.lock_and_refresh()
     changes = {name: value for name, value in changes.items() if getattr(project, name) != value}
     if "name" in changes:
         _check_name(changes["name"])
+    others = {name: value for name, value in changes.items() if name != "guidelines"}
+    audit_settings(by, project.pk, Message("the project", "项目设置"), project, others)
     if "guidelines" in changes:
         version = project.guidelines_version
+        en, zh = (
+            f"Changed the guidelines, now version {version + 1}",
+            f"修改了标注规范，现为第 {version + 1} 版",
+        )
+        audit(by, project.pk, "settings", en, zh)
         Guidelines.objects.create(project=project, version=version, text=project.guidelines)
         changes["guidelines_version"] = version + 1
     for name, value in changes.items():

@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from annotator.accounts.models import Link
 from annotator.accounts.serializers import password_field
+from annotator.api.edits import base_field
 from annotator.api.fields import MessageField, ModelShape, PageQuery, Shape
 from annotator.projects.labels import MAX_LABELS, active_labels
 from annotator.projects.models import Label, Membership, Project, Role
@@ -21,6 +22,10 @@ class NewLabelSerializer(Shape):
     examples = serializers.ListField(
         child=serializers.CharField(max_length=500), max_length=200, required=False
     )
+
+
+class LabelEditSerializer(NewLabelSerializer):
+    base = base_field()
 
 
 class LabelSerializer(ModelShape):
@@ -61,6 +66,10 @@ class ProjectSettingsSerializer(Shape):
     check_share = serializers.FloatField(min_value=0, max_value=0.5)
     require_review = serializers.BooleanField()
     warn_punctuation = serializers.BooleanField()
+
+
+class ProjectEditSerializer(ProjectSettingsSerializer):
+    base = base_field()
 
 
 class ProjectSerializer(ProjectSettingsSerializer):

@@ -1,9 +1,12 @@
 from typing import Any
 
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 
+from annotator.accounts.audit import audit, audit_settings
 from annotator.accounts.models import AuditEntry
 from annotator.accounts.serializers import AuditEntrySerializer
+from annotator.api.edits import resolve_edit
 from annotator.api.fields import PageQuery, page_of
 from annotator.api.views import Access, View, endpoint
 from annotator.projects import serializers as shapes
@@ -12,6 +15,7 @@ from annotator.projects.actions import change_project, create_project
 from annotator.projects.labels import add_labels, change_label
 from annotator.projects.models import Label, Project
 from annotator.projects.templates import TEMPLATES
+from nermodels.messages import Message
 
 
 class Templates(View):
@@ -38,11 +42,12 @@ class OneProject(ProjectView):
     def get(self) -> Project:
         return self.project
 
-    @endpoint(
-        Access.MANAGER, body=shapes.ProjectSettingsSerializer, returns=shapes.ProjectSerializer
-    )
+    @endpoint(Access.MANAGER, body=shapes.ProjectEditSerializer, returns=shapes.ProjectSerializer)
     def patch(self, data: dict[str, Any]) -> Project:
-        change_project(self.project, data)
+        with transaction.atomic():
+            self.project.lock_and_refresh()
+            changes = resolve_edit(shapes.ProjectSettingsSerializer(), self.project, data)
+            change_project(self.project, changes, by=self.user)
         return self.project
 
 
@@ -52,19 +57,28 @@ class Labels(ProjectView):
     )
     def post(self, data: dict[str, Any]) -> Label:
         """Add a label. In sentences that are already labelled, it counts as unknown."""
-        return add_labels(self.project, [data])[0]
+        with transaction.atomic():
+            (label,) = add_labels(self.project, [data])
+            en, zh = f"Added the label {label.name}", f"添加了标签“{label.name}”"
+            audit(self.user, self.project.pk, "settings", en, zh)
+        return label
 
 
 class OneLabel(ProjectView):
-    @endpoint(Access.MANAGER, body=shapes.NewLabelSerializer, returns=shapes.LabelSerializer)
+    @endpoint(Access.MANAGER, body=shapes.LabelEditSerializer, returns=shapes.LabelSerializer)
     def patch(self, label_id: int, data: dict[str, Any]) -> Label:
-        label = get_object_or_404(self.project.all_labels, pk=label_id, retired=False)
-        change_label(label, data)
+        with transaction.atomic():
+            self.project.lock_and_refresh()
+            label = get_object_or_404(self.project.all_labels, pk=label_id, retired=False)
+            changes = resolve_edit(shapes.NewLabelSerializer(), label, data)
+            subject = Message(f"the label {label.name}", f"标签“{label.name}”")
+            audit_settings(self.user, self.project.pk, subject, label, changes)
+            change_label(label, changes)
         return label
 
 
 class Audit(ProjectView):
     @endpoint(Access.MANAGER, query=PageQuery, returns=AuditEntrySerializer, many=True)
     def get(self, query: dict[str, int]) -> Any:
-        """Exports, deletions and changes of role, newest first."""
+        """Exports, deletions and changes of role or settings, newest first."""
         return page_of(AuditEntry.objects.filter(project_id=self.project.pk).order_by("-id"), query)
