@@ -53,10 +53,16 @@ def run_web(host: str, port: int) -> None:
 
 @contextmanager
 def _reporting(queue: str) -> Iterator[str]:
+    """Count as a live worker, but only while the broker can bring this process its jobs."""
+    from annotator.jobs.celery import broker_works
+
     name = f"{queue}-{os.getpid()}@{socket.gethostname()}"
 
     def report() -> None:
-        Worker(name=name, queue=queue, seen_at=timezone.now()).save()
+        if broker_works():
+            Worker(name=name, queue=queue, seen_at=timezone.now()).save()
+        else:
+            Worker.objects.filter(name=name).delete()
 
     report()
     with keep_calling(report):

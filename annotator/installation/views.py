@@ -11,7 +11,9 @@ from annotator.jobs.models import Queue
 
 class HealthSerializer(Shape):
     status = serializers.CharField()
-    workers = serializers.BooleanField(help_text="Whether every queue has a worker.")
+    workers = serializers.BooleanField(
+        help_text="Whether every queue has a worker that can take jobs."
+    )
 
 
 class WorkerSerializer(Shape):

@@ -32,21 +32,27 @@ class Channel(virtual.Channel):
     def _database(self) -> sqlite3.Connection:
         return open_broker()
 
-    def _run(self, statement: str, *values: Any) -> list[Any]:
-        return [row[0] for row in self._database.execute(statement, values)]
+    def close(self) -> None:
+        super().close()
+        if database := vars(self).pop("_database", None):
+            database.close()
+
+    def _run(self, statement: str, *values: Any) -> sqlite3.Cursor:
+        return self._database.execute(statement, values)
 
     def _put(self, queue: str, message: Any, **_: Any) -> None:
         self._run("INSERT INTO message (queue, payload) VALUES (?, ?)", queue, json.dumps(message))
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        oldest = self._run("SELECT id FROM message WHERE queue = ? ORDER BY id LIMIT 1", queue)
-        taken = oldest and self._run("DELETE FROM message WHERE id = ? RETURNING payload", *oldest)
-        if not taken:
-            raise Empty
-        return json.loads(taken[0])
+        oldest = "SELECT id, payload FROM message WHERE queue = ? ORDER BY id LIMIT 1"
+        for pk, payload in self._run(oldest, queue).fetchall():
+            # Whoever deletes the row has the message. RETURNING would need SQLite 3.35.
+            if self._run("DELETE FROM message WHERE id = ?", pk).rowcount:
+                return json.loads(payload)
+        raise Empty
 
     def _purge(self, queue: str) -> int:
-        return len(self._run("DELETE FROM message WHERE queue = ? RETURNING id", queue))
+        return self._run("DELETE FROM message WHERE queue = ?", queue).rowcount
 
 
 class Transport(virtual.Transport):

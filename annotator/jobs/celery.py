@@ -1,5 +1,9 @@
 """The Celery application. It has two tasks: do a job, and do a periodic duty."""
 
+import logging
+from contextlib import suppress
+from queue import Empty
+
 from celery import Celery
 from django.conf import settings
 from django.db import close_old_connections
@@ -37,6 +41,22 @@ if settings.REDIS_URL:
 else:
     app.conf.broker_transport = "annotator.jobs.broker:Transport"
     app.conf.broker_url = "embedded://localhost"
+
+
+def broker_works() -> bool:
+    """Send a message and take one, by the same calls that carry jobs."""
+    try:
+        with (
+            app.connection_for_write() as broker,
+            broker.SimpleQueue("probe", no_ack=True) as probe,
+        ):
+            probe.put({})
+            with suppress(Empty):  # another worker's probe has taken it
+                probe.get_nowait()
+    except Exception as error:
+        logging.getLogger(__name__).warning("The broker does not work (%r)", error)
+        return False
+    return True
 
 
 @app.task(name="job")

@@ -13,8 +13,13 @@ from annotator.accounts.models import User
 from annotator.api.errors import Conflict
 from annotator.jobs.models import Job, Worker
 from annotator.jobs.registry import JobKind
+from nermodels.messages import Message
 
 logger = logging.getLogger(__name__)
+NO_WORKER = Message(
+    "No worker can take jobs. Start the site with `zhupi up`, or look in its log for the cause.",
+    "没有可接收任务的后台进程。请用 `zhupi up` 启动站点，或在其日志中查找原因。",
+)
 
 
 def submit(

@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from annotator.api.errors import say
 from annotator.api.fields import MessageField, ModelShape
-from annotator.jobs.control import live_workers
+from annotator.jobs.control import NO_WORKER, live_workers
 from annotator.jobs.models import Job
 
 
@@ -19,8 +19,5 @@ class JobSerializer(ModelShape):
 
     def get_note(self, job: Job) -> str:
         if job.state in Job.UNFINISHED and not live_workers().filter(queue=job.queue).exists():
-            return say(
-                "No worker is running. Start the site with `zhupi up`, and this will go on.",
-                "后台进程未运行。用 `zhupi up` 启动站点后，任务会继续。",
-            )
+            return say(*NO_WORKER)
         return say(*job.note) if job.note else ""

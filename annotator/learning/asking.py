@@ -5,7 +5,7 @@ from typing import Any
 
 from annotator.accounts.models import User
 from annotator.api.errors import Conflict
-from annotator.jobs.control import live_workers, submit
+from annotator.jobs.control import NO_WORKER, live_workers, submit
 from annotator.jobs.models import Job
 from annotator.learning.models import Version
 from annotator.learning.tasks import try_model
@@ -17,10 +17,7 @@ PATIENCE_SECONDS = 90
 
 def try_text(version: Version, text: str, *, by: User) -> Any:
     if not live_workers().filter(queue=try_model.queue).exists():
-        raise Conflict(
-            "No worker is running. Start the site with `zhupi up`.",
-            "后台进程未运行。请用 `zhupi up` 启动站点。",
-        )
+        raise Conflict(*NO_WORKER)
     job = submit(try_model, version.project_id, by=by, version=version.pk, text=text)
     row, began = Job.objects.filter(pk=job.pk), time.monotonic()
     try:

@@ -1,10 +1,27 @@
+import sqlite3
+from functools import partial
 from queue import Empty
 
 import pytest
 from kombu import Connection
 
+from annotator.installation import parts
+from annotator.jobs import broker
 
-def test_each_message_is_delivered_once_in_order_and_to_its_own_queue(settings, tmp_path):
+
+class Before335(sqlite3.Connection):
+    """SQLite as Debian 11 has it."""
+
+    def execute(self, statement, *values):
+        if "RETURNING" in statement:
+            raise sqlite3.OperationalError('near "RETURNING": syntax error')
+        return super().execute(statement, *values)
+
+
+def test_each_message_is_delivered_once_in_order_and_to_its_own_queue(
+    settings, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Before335))
     settings.BROKER_FILE = tmp_path / "数据 #1 100%.sqlite3"
     embedded = {"transport": "annotator.jobs.broker:Transport"}
     with Connection(**embedded) as sender, Connection(**embedded) as worker:
@@ -15,3 +32,14 @@ def test_each_message_is_delivered_once_in_order_and_to_its_own_queue(settings, 
         with pytest.raises(Empty):
             sender.SimpleQueue("short").get_nowait()
         assert worker.SimpleQueue("training").clear() == 1
+
+
+@pytest.mark.parametrize("fault", [None, "_put", "_get"])
+def test_health_counts_only_workers_that_can_take_jobs(stranger, monkeypatch, fault):
+    def fail(*_, **__):
+        raise sqlite3.OperationalError("disk I/O error")
+
+    if fault:
+        monkeypatch.setattr(broker.Channel, fault, fail)
+    with parts._reporting("short"), parts._reporting("training"):
+        assert stranger.get("/api/health").json() == {"status": "ok", "workers": not fault}
