@@ -10,6 +10,7 @@ import nermodels
 from nermodels.records import Record
 from nermodels.spans import Span
 from nermodels.taggers.recipes import RECIPES
+from tests.encoders import write_encoder
 
 TERMS = {
     "symptom": ["头痛", "咳嗽", "发热", "胸闷气短", "痒", "back pain"],
@@ -51,21 +52,8 @@ def unseen():
 
 @pytest.fixture(scope="session")
 def encoder(corpus, tmp_path_factory):
-    """A folder with a BERT of random weights."""
-    import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    characters = sorted({each for record in corpus for each in record.text.lower()} - {" "})
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters]
-    tokens += [f"##{each}" for each in characters if each.isascii()]
-    folder = tmp_path_factory.mktemp("encoder")
-    BertTokenizer({token: row for row, token in enumerate(tokens)}).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 32}
-    model = BertModel(BertConfig(vocab_size=len(tokens), num_hidden_layers=1, **sizes))
-    torch.nn.init.normal_(model.get_input_embeddings().weight)  # louder than the positions
-    model.save_pretrained(folder)
-    return str(folder)
+    text = "".join(record.text for record in corpus)
+    return str(write_encoder(tmp_path_factory.mktemp("encoder"), text))
 
 
 @pytest.fixture(scope="package", autouse=True)
