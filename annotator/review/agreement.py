@@ -3,44 +3,54 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from annotator.bulk import batched
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Author
-from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
-from annotator.review.comparing import current_work
-from annotator.review.models import Comparison
+from annotator.review.cases import describe_cases
+from annotator.review.comparing import stored_comparisons
+from annotator.review.independence import (
+    RoundReader,
+    independent_answers,
+    spans_to_stored,
+    stored_to_spans,
+)
 from nermodels.messages import Message
-from nermodels.quality.agreement import SpanTable, measure_agreement
-from nermodels.quality.comparisons import ASSISTANCE, Assistance, Comparisons
+from nermodels.quality.agreement import SpanAgreement, SpanTable, measure_agreement
+from nermodels.quality.comparisons import ASSISTANCE, NO_ROUND, Assistance, Comparisons
+from nermodels.quality.differences import compare_readings
 from nermodels.quality.items import Item
 from nermodels.quality.pair_report import pair_to_html
 
-
-def load_comparisons(project: Project) -> Comparisons:
-    """As of the last `catch_up`."""
-    rows: Any = Comparison.objects.filter(project=project)
-    return Comparisons.join(rows.values_list("pairs", "spans", "characters"))
+ASSISTANCE_NAMES: dict[Assistance, Message] = {
+    "unassisted": Message("Neither saw suggestions", "两人都未看建议"),
+    "mixed": Message("They had different help", "两人看到的建议不同"),
+    "assisted": Message("Both saw the same suggestions", "两人看到相同的建议"),
+}
 
 
 def project_agreement(
     project: Project, *, assistance: Assistance | None = None, round: int | None = None
 ) -> dict[str, Any]:
     """The report on one kind of assistance and one round, with totals for each of the others."""
-    every = load_comparisons(project)
-    in_round = every.select(round=round)
-    chosen = in_round.select(assistance=assistance)
+    every = stored_comparisons(project)
+    chosen = every.select(round=round, assistance=assistance)
     texts = Sentence.objects.values_list("text", flat=True)
     report = measure_agreement(chosen, text_of=lambda pk: texts.filter(pk=pk).first() or "")
-    by_round = report.by_round
-    if round is not None:
-        alike = every.select(assistance=assistance)
-        by_round = {str(n): a for n, a in SpanTable(alike).by(alike.pairs["round"]).items()}
-    by_assistance = SpanTable(in_round).by(in_round.pairs["assistance"])
+
+    def total(part: Comparisons) -> SpanAgreement:
+        # Each part is resampled alone, so that later work cannot move a past round's interval.
+        return report.overall if part is chosen else SpanTable(part).overall()
+
+    rounds = [n for n in np.unique(every.pairs["round"]).tolist() if n != NO_ROUND]
+    by_round = {str(n): total(every.select(round=n, assistance=assistance)) for n in rounds}
+    by_help = {name: total(every.select(round=round, assistance=name)) for name in ASSISTANCE}
     return {
         **vars(report),
-        "by_round": by_round,
-        "by_assistance": {ASSISTANCE[code]: each for code, each in by_assistance.items()},
+        "by_round": {name: each for name, each in by_round.items() if each.sentences},
+        "by_assistance": {name: each for name, each in by_help.items() if each.sentences},
     }
 
 
@@ -54,21 +64,66 @@ def sentences_behind(
     kind: str | None = None,
     term: str | None = None,
 ) -> list[int]:
-    chosen = load_comparisons(project).select(assistance=assistance, round=round, people=people)
+    chosen = stored_comparisons(project).select(assistance=assistance, round=round, people=people)
     return chosen.sentences(labels=labels, kind=kind, term=term)
 
 
-def pair_report(project: Project, first: Author, second: Author, language: str) -> Iterator[str]:
-    labels = LabelSet(project)
+def describe_as_counted(
+    project: Project, ids: Sequence[int], round: int | None = None
+) -> list[dict[str, Any]]:
+    """Describe sentences with the answers that a figure counted, in place of the current ones."""
+    answers, reader = independent_answers(ids, project), RoundReader(project)
+    cases = describe_cases(project, ids)
+    for case in cases:
+        readings = (reader.read(revisions, round) for revisions in answers[case["id"]])
+        counted = {reading.person: reading for reading in readings if reading}
+        case["answers"] = [
+            {**answer, "spans": spans_to_stored(r.spans), "assisted": bool(r.suggested)}
+            for answer in case["answers"]
+            if (r := counted.get(answer["author"]))
+        ]
+        lanes = [answer["spans"] for answer in case["answers"]]
+        if case["decision"]:
+            lanes.append(case["decision"]["spans"])
+        elif case["accepted"] is not None and any(a["is_check"] for a in case["answers"]):
+            lanes.append(case["accepted"])
+        case["differences"] = compare_readings([stored_to_spans(spans) for spans in lanes])
+    return cases
+
+
+def pair_report(
+    project: Project,
+    ids: Sequence[int],
+    people: Sequence[Author],
+    *,
+    language: str,
+    assistance: Assistance | None = None,
+    round: int | None = None,
+) -> Iterator[str]:
+    """`ids` are the `sentences_behind` the two people's figure for that assistance and round."""
+    first, second = people
     names = {first.pk: first.name, second.pk: second.name + " (2)" * (first.name == second.name)}
-    shown = {a.name: Message(a.name_en, a.name_zh).in_language(language) for a in labels.active}
-    items = []
-    for ids in batched(sorted(sentences_behind(project, people=list(names)))):
-        work = current_work(ids, labels)
-        for pk, text in (
-            Sentence.objects.filter(pk__in=ids).order_by("pk").values_list("pk", "text")
-        ):
-            readings = [each.reading for each in work[pk] if each.reading.person in names]
+    reader, items = RoundReader(project), []
+    for batch in batched(sorted(ids)):
+        answers = independent_answers(batch, project)
+        rows = Sentence.objects.filter(pk__in=batch).order_by("pk")
+        for pk, text in rows.values_list("pk", "text"):
+            theirs = (reader.read(each, round) for each in answers[pk] if each[0].author in names)
+            readings = [reading for reading in theirs if reading]
             unknown = frozenset().union(*(reading.unknown_labels for reading in readings))
             items.append(Item(text, {names[r.person]: r.spans for r in readings}, pk, {}, unknown))
-    return pair_to_html(items, *names.values(), language=language, label_names=shown)
+    scope = [
+        Message("Only answers made before any feedback count.", "只计入得到任何反馈之前的标注。"),
+        *([Message(f"Round {round}.", f"第 {round} 轮。")] if round else []),
+        *([ASSISTANCE_NAMES[assistance]] if assistance else []),
+    ]
+    return pair_to_html(
+        items,
+        *names.values(),
+        language=language,
+        label_names={
+            str(pk): Message(label.name_en, label.name_zh).in_language(language)
+            for pk, label in reader.labels.by_id.items()
+        },
+        scope=" ".join(part.in_language(language) for part in scope),
+    )

@@ -41,20 +41,24 @@ class Comparison(models.Model):
 
 
 class Grade(models.Model):
-    """An annotation against its sentence's accepted spans, kept only where that says something."""
+    """A person's work on a sentence against what was settled, kept only where that says something.
+
+    All but `overruled_at` is about their last independent answer.
+    """
 
     project = unindexed(Project)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
     author = unindexed(Author)
-    is_check = models.BooleanField()
-    #: When a decision changed this person's spans, if one did.
+    #: When a reviewer's decision changed this person's current spans, if one did.
     overruled_at = models.DateTimeField(null=True)
-    correct = models.IntegerField()
-    spurious = models.IntegerField()
-    missed = models.IntegerField()
+    is_check = models.BooleanField(default=False)
+    round = models.IntegerField(null=True)
+    correct = models.IntegerField(default=0)
+    spurious = models.IntegerField(default=0)
+    missed = models.IntegerField(default=0)
     #: Suggestions that were not accepted in the end, and how many of them this person kept.
-    wrong_shown = models.IntegerField()
-    wrong_kept = models.IntegerField()
+    wrong_shown = models.IntegerField(default=0)
+    wrong_kept = models.IntegerField(default=0)
 
     class Meta:
         indexes = [models.Index(fields=["project", "author"], name="grade_author")]

@@ -6,8 +6,9 @@ from typing import Any
 from django.db import transaction
 
 from annotator.corpus.clock import lock
+from annotator.labelling.models import Round
 from annotator.projects.models import Project
-from annotator.review.agreement import load_comparisons
+from annotator.review.comparing import stored_comparisons
 from annotator.review.models import Notice, standing_of, update_standing
 from annotator.review.people import performances
 from nermodels.quality.agreement import SpanTable
@@ -23,6 +24,8 @@ def update_notices(project: Project) -> None:
     figures = list(_figures(project))
     with transaction.atomic():
         lock(project)
+        if Round.objects.filter(project=project, number__gt=project.round).exists():
+            return  # the round that was measured has ended meanwhile
         current = [
             Notice.objects.update_or_create(
                 project=project,
@@ -43,13 +46,13 @@ def _about(kind: str, subject: int) -> dict[str, Any]:
 
 
 def _figures(project: Project) -> Iterator[tuple[str, int, float | None, int]]:
-    comparisons = load_comparisons(project).select(round=project.round)
+    comparisons = stored_comparisons(project).select(round=project.round)
     table = SpanTable(comparisons)
     by_person = table.by(comparisons.pairs["first"], comparisons.pairs["second"])
     for kind, groups in ((Notice.Kind.LABEL, table.by_label()), (Notice.Kind.PERSON, by_person)):
         for subject, agreement in groups.items():
             if agreement.sentences >= FEWEST_SENTENCES:
                 yield kind, subject, agreement.exact.value, agreement.sentences
-    for person in performances(project):
+    for person in performances(project, round=project.round):
         if person.checks >= FEWEST_CHECKS:
             yield Notice.Kind.KNOWN_ANSWERS, person.author, person.known_answers.f1, person.checks

@@ -27,8 +27,11 @@ class Performance:
     trusts_too_much: bool
 
 
-def performances(project: Project) -> list[Performance]:
+def performances(project: Project, *, round: int | None = None) -> list[Performance]:
+    """In one round, or in all."""
     grades = Grade.objects.filter(project=project)
+    if round is not None:
+        grades = grades.filter(round=round)
     checks: defaultdict[int, Counter[Counts]] = defaultdict(Counter)
     outcomes = grades.filter(is_check=True).values_list("author", "correct", "spurious", "missed")
     for author, correct, spurious, missed, times in outcomes.annotate(Count("id")):

@@ -60,13 +60,18 @@ def score_sentences(sentences: Mapping[Counts, int]) -> Score:
 def _unvarying_score(total: Counts) -> Score:
     """All right or all wrong. Every resample would be too, and claim certainty from a few spans."""
     correct, spurious, missed = total.correct, total.spurious, total.missed
-    jaccard = wilson_interval(correct, correct + spurious + missed)
     return counts_to_score(
         total,
         wilson_interval(correct, correct + spurious),
         wilson_interval(correct, correct + missed),
-        jaccard and (2 * jaccard[0] / (1 + jaccard[0]), 2 * jaccard[1] / (1 + jaccard[1])),
+        wilson_f1_interval(correct, correct + spurious + missed),
     )
+
+
+def wilson_f1_interval(matched: float, distinct: float) -> Interval | None:
+    """F1 is 2J / (1 + J), where J is the plain share of all distinct spans that both sides have."""
+    jaccard = wilson_interval(matched, distinct)
+    return jaccard and (2 * jaccard[0] / (1 + jaccard[0]), 2 * jaccard[1] / (1 + jaccard[1]))
 
 
 def resample_sums(rows: NDArray[np.number], weights: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -88,7 +93,7 @@ def ratio_interval(parts: NDArray[np.float64], wholes: NDArray[np.float64]) -> I
     return float(low), float(high)
 
 
-def wilson_interval(part: int, whole: int) -> Interval | None:
+def wilson_interval(part: float, whole: float) -> Interval | None:
     """For a plain share. Unlike a bootstrap's, it is not a point when none or all succeeded."""
     if not whole:
         return None

@@ -1,17 +1,26 @@
 """Reports as plain text."""
 
+from __future__ import annotations
+
+import math
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from nermodels.metrics.errors import ErrorExample, Mention
-from nermodels.metrics.evaluation import Evaluation
-from nermodels.metrics.intervals import Interval, Score
+if TYPE_CHECKING:  # these load NumPy, which formatting a figure does not need
+    from nermodels.metrics.errors import ErrorExample, Mention
+    from nermodels.metrics.evaluation import Evaluation
+    from nermodels.metrics.intervals import Interval, Score
 
 NOT_DEFINED = "not defined"
 
 
 def percent(share: float | None) -> str:
-    return NOT_DEFINED if share is None else f"{100 * share:.1f}"
+    """0.8125 gives "81.3". Halves go up, by the same arithmetic as the pages' `format.score`."""
+    if share is None:
+        return NOT_DEFINED
+    # The nudge is for halves that binary fractions put just below, such as 0.5005.
+    return f"{math.floor(share * 1000 + 0.5 + 1e-9) / 10:.1f}"
 
 
 def percent_range(interval: Interval | None) -> str:

@@ -2,11 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
+from nermodels.metrics.intervals import wilson_f1_interval
 from nermodels.quality.chance import CharacterTable, Coefficients
-from nermodels.quality.comparisons import NO_LABEL, Comparisons, Reading, Table, compare_sentence
+from nermodels.quality.comparisons import (
+    NO_LABEL,
+    Comparisons,
+    Pair,
+    Reading,
+    Table,
+    compare_sentence,
+)
 from nermodels.quality.differences import KINDS
 from nermodels.quality.items import Item
 from nermodels.quality.resampling import Estimate, Resampler, estimate
@@ -53,7 +62,6 @@ class Agreement:
     couples: list[Couple]  #: those who share a sentence; for the others nothing is defined
     by_person: dict[str, SpanAgreement]  #: against everyone else
     by_label: dict[str, SpanAgreement]
-    by_round: dict[str, SpanAgreement]
     differences: dict[str, int]
     confused_labels: list[ConfusedLabels]
     disputed_terms: list[DisputedTerm]
@@ -99,12 +107,21 @@ class SpanTable:
         sentences = _count_distinct(group, resampler.sentence_rank[pair], len(keys))
         return {
             name: SpanAgreement(
-                size, round(spans[0]), estimate(exact, spans, size), estimate(placed, spans, size)
+                size, round(spans[0]), _f1(exact, spans, size), _f1(placed, spans, size)
             )
             for name, size, (spans, exact, placed) in zip(
                 keys.tolist(), sentences.tolist(), resampler.resample(tallies), strict=True
             )
         }
+
+
+def _f1(matching: Table, spans: Table, sentences: int) -> Estimate:
+    f1 = estimate(matching, spans, sentences)
+    if f1.interval and f1.value in (0, 1):
+        # Every resample is all right or all wrong too, and so claims certainty from a few spans.
+        matched = float(matching[0]) / 2
+        return Estimate(f1.value, wilson_f1_interval(matched, float(spans[0]) - matched))
+    return f1
 
 
 def _count_distinct(group: Table, value: Table, groups: int) -> Table:
@@ -137,7 +154,6 @@ def measure_agreement(
         ],
         by_person={person(k): a for k, a in table.by(pairs["first"], pairs["second"]).items()},
         by_label={label(k): a for k, a in table.by_label().items()},
-        by_round={str(k): a for k, a in table.by(pairs["round"]).items()},
         differences=dict(zip(KINDS, kinds.tolist(), strict=True)),
         confused_labels=_confused_labels(spans, label),
         disputed_terms=_disputed_terms(comparisons, table.resampler, text_of),
@@ -152,10 +168,11 @@ def measure_items(items: Sequence[Item]) -> Agreement:
     packed = []
     for number, item in enumerate(items):
         readings = [
-            Reading(person[name], spans, unknown_labels=item.unknown_labels)
-            for name, spans in item.readings.items()
+            Reading(person[name], item.readings[name], unknown_labels=item.unknown_labels)
+            for name in sorted(item.readings, key=person.__getitem__)
         ]
-        packed.append(compare_sentence(number, item.text, readings, code))
+        pairs = (Pair(first, second) for first, second in combinations(readings, 2))
+        packed.append(compare_sentence(number, item.text, pairs, code))
     return measure_agreement(
         Comparisons.join(packed),
         text_of=lambda number: items[number].text,

@@ -8,7 +8,6 @@ import struct
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import combinations
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -22,6 +21,7 @@ Table = NDArray[Any]
 Assistance = Literal["unassisted", "mixed", "assisted"]
 ASSISTANCE: tuple[Assistance, ...] = get_args(Assistance)
 NO_LABEL = 0
+NO_ROUND = 0
 
 
 def _layout(**columns: str) -> tuple[struct.Struct, np.dtype[Any]]:
@@ -31,7 +31,14 @@ def _layout(**columns: str) -> tuple[struct.Struct, np.dtype[Any]]:
 
 # One row for two people's readings of a sentence, with how many rows it owns in the other tables.
 _PAIR, _PAIRS = _layout(
-    sentence="q", first="i", second="i", assistance="b", round="i", spans="i", characters="i"
+    sentence="q",
+    first="i",
+    second="i",
+    assistance="b",
+    round="i",
+    is_latest="?",
+    spans="i",
+    characters="i",
 )
 # One row for the offsets of a span, with each person's label there. `term` is a hash of the text
 # from `start` to `end`. It is set on the first row of each difference and is 0 on the others.
@@ -43,9 +50,32 @@ _CHARACTER, _CHARACTERS = _layout(first="i", second="i", count="i")
 class Reading(NamedTuple):
     person: int
     spans: Sequence[Span]
-    suggested: Sequence[Span] | None = None  #: None is unassisted
-    round: int = 0
+    suggested: Sequence[Span] | None = None  #: None or empty is unassisted
     unknown_labels: frozenset[str] = frozenset()
+
+
+class Pair(NamedTuple):
+    """Two people's readings of a sentence, the lower-numbered person's first."""
+
+    first: Reading
+    second: Reading
+    #: The round in whose figures it counts.
+    round: int = NO_ROUND
+    #: Whether it counts in the overall figures. A superseded one counts only in its round.
+    is_latest: bool = True
+
+    def comparable_spans(self) -> tuple[list[Span], list[Span]]:
+        """Each side's spans, without the labels that either person did not have."""
+        unknown = self.first.unknown_labels | self.second.unknown_labels
+        return (
+            [span for span in self.first.spans if span.label not in unknown],
+            [span for span in self.second.spans if span.label not in unknown],
+        )
+
+    @property
+    def assistance(self) -> Assistance:
+        first, second = set(self.first.suggested or ()), set(self.second.suggested or ())
+        return "mixed" if first != second else "assisted" if first else "unassisted"
 
 
 class Packed(NamedTuple):
@@ -59,23 +89,20 @@ def hash_term(term: str) -> int:
 
 
 def compare_sentence(
-    sentence: int, text: str, readings: Iterable[Reading], code: Callable[[str], int]
+    sentence: int, text: str, pairs: Iterable[Pair], code: Callable[[str], int]
 ) -> Packed:
-    """Compare each two readings. `code` gives each label a number above zero."""
-    pairs: list[bytes] = []
+    """`code` gives each label a number above zero."""
+    pair_rows: list[bytes] = []
     spans: list[bytes] = []
     characters: list[bytes] = []
-    for a, b in combinations(sorted(readings, key=lambda reading: reading.person), 2):
-        unknown = a.unknown_labels | b.unknown_labels
-        first, second = ([s for s in r.spans if s.label not in unknown] for r in (a, b))
-        span_rows, character_rows = _compare_pair(text, first, second, code)
-        assistance = 1 if a.suggested != b.suggested else 0 if a.suggested is None else 2
-        when = (assistance, max(a.round, b.round))
+    for pair in pairs:
+        span_rows, character_rows = _compare_pair(text, *pair.comparable_spans(), code)
+        who = (pair.first.person, pair.second.person, ASSISTANCE.index(pair.assistance))
         sizes = (len(span_rows), len(character_rows))
-        pairs.append(_PAIR.pack(sentence, a.person, b.person, *when, *sizes))
+        pair_rows.append(_PAIR.pack(sentence, *who, pair.round, pair.is_latest, *sizes))
         spans += span_rows
         characters += character_rows
-    return Packed(b"".join(pairs), b"".join(spans), b"".join(characters))
+    return Packed(b"".join(pair_rows), b"".join(spans), b"".join(characters))
 
 
 def _compare_pair(
@@ -139,13 +166,11 @@ class Comparisons:
         round: int | None = None,
         people: Iterable[int] = (),
     ) -> "Comparisons":
-        """Keep the pairs of readings that meet every condition and involve all of `people`."""
+        """Keep one round's pairs, or else the latest, with that help and with all of `people`."""
         pairs = self.pairs
-        keep = np.ones(len(pairs), dtype=bool)
+        keep = pairs["is_latest"].copy() if round is None else pairs["round"] == round
         if assistance is not None:
             keep &= pairs["assistance"] == ASSISTANCE.index(assistance)
-        if round is not None:
-            keep &= pairs["round"] == round
         for person in people:
             keep &= (pairs["first"] == person) | (pairs["second"] == person)
         if keep.all():

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from html import escape
 
 from nermodels.messages import Message
 from nermodels.metrics.evaluation import evaluate
 from nermodels.metrics.text import percent, percent_range
+from nermodels.quality.agreement import measure_items
 from nermodels.quality.differences import Difference, Kind, compare_readings
 from nermodels.quality.items import Item
 from nermodels.records import Record
@@ -37,11 +39,19 @@ def pair_to_html(
     *,
     language: str = "en",
     label_names: Mapping[str, str] | None = None,
+    scope: str = "",
 ) -> Iterator[str]:
+    """`scope` is a sentence that says which of their work this is, if not all of it."""
+
     def say(en: str, zh: str) -> str:
         return escape(Message(en, zh).in_language(language))
 
     shown = defaultdict(str, label_names or {})
+    items = [
+        replace(item, readings={name: item.readings[name] for name in (first, second)})
+        for item in items
+        if first in item.readings and second in item.readings
+    ]
     shared = [
         (
             item.text,
@@ -51,13 +61,14 @@ def pair_to_html(
             ],
         )
         for item in items
-        if first in item.readings and second in item.readings
     ]
     scores = evaluate(
         [Record(text, sides[0]) for text, sides in shared],
         [sides[1] for _, sides in shared],
         examples=0,
     )
+    # F1 and its interval are measured as in every other agreement figure, so that they match.
+    agreement = measure_items(items)
     title = say(f"Agreement of {first} and {second}", f"{first} 与 {second} 的一致性")
     summary = say(
         f"Sentences that both labelled: {len(shared):,}. Precision is the share of {second}'s "
@@ -71,15 +82,19 @@ def pair_to_html(
     yield (
         f'<!doctype html><html lang="{say("en", "zh-Hans")}"><meta charset="utf-8">'
         f"<title>{title}</title><style>{STYLE}</style><h1>{title}</h1><p>{summary}</p>"
+        f"<p>{escape(scope)}</p>"
         f'<table class="scores"><tr><th>{"<th>".join(headings)}'
     )
-    rows = [(escape(shown[label] or label), score) for label, score in scores.by_label.items()]
-    for name, score in [*rows, (say("All", "全部"), scores.overall)]:
+    rows = [
+        (escape(shown[label] or label), score, agreement.by_label[label].exact)
+        for label, score in scores.by_label.items()
+    ]
+    for name, score, f1 in [*rows, (say("All", "全部"), scores.overall, agreement.overall.exact)]:
         figures = [
             say("not defined", "无定义") if share is None else percent(share)
-            for share in (score.precision, score.recall, score.f1)
+            for share in (score.precision, score.recall, f1.value)
         ]
-        interval = percent_range(score.f1_interval).replace(" to ", "–")
+        interval = percent_range(f1.interval).replace(" to ", "–")
         yield f"<tr><th>{name}<td>{'<td>'.join(figures)}<td>{interval}"
         yield f"<td>{score.correct + score.missed:,}<td>{score.correct + score.spurious:,}"
     names = {kind: say(*name) for kind, name in KIND_NAMES.items()}

@@ -18,7 +18,11 @@ def agreement_to_text(agreement: Agreement) -> str:
         ("Fleiss' kappa", chance.fleiss),
         ("Krippendorff's alpha", chance.krippendorff),
     ]
+    overall = agreement.overall
+    interval = overall.exact.interval and f" (95% interval {percent_range(overall.exact.interval)})"
     parts = [
+        f"Agreement: exact F1 {percent(overall.exact.value)}{interval or ''}. "
+        f"Shared sentences: {overall.sentences:,}.",
         "Pairwise F1. Exact: same offsets and label. Boundary: same offsets, any label.",
         _matrix(agreement) if len(agreement.by_person) <= MAX_MATRIX else "",
         _span_table("pair", ((f"{c.first} / {c.second}", c.agreement) for c in agreement.couples)),

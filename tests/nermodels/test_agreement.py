@@ -5,8 +5,9 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from nermodels.cli import main
+from nermodels.metrics.text import percent
 from nermodels.quality.agreement import measure_items
-from nermodels.quality.comparisons import Comparisons, Reading, compare_sentence
+from nermodels.quality.comparisons import Comparisons, Pair, Reading, compare_sentence
 from nermodels.quality.differences import compare_readings
 from nermodels.quality.files import read_items
 from nermodels.quality.items import Item, records_to_items
@@ -118,16 +119,54 @@ def test_a_label_that_one_person_did_not_have_is_no_disagreement():
 def test_figures_lead_to_their_sentences():
     a, b = [Span(2, 4, "1")], [Span(2, 4, "2")]
     sentences = {
-        7: [Reading(1, a), Reading(2, b)],
-        8: [Reading(1, a, suggested=a), Reading(3, a, suggested=a, round=2)],
-        9: [Reading(2, []), Reading(3, [])],
+        7: [Pair(Reading(1, a), Reading(2, b), round=1)],
+        8: [Pair(Reading(1, a, suggested=a), Reading(3, a, suggested=a), round=2)],
+        9: [Pair(Reading(2, []), Reading(3, []), round=1)],
     }
     every = Comparisons.join(compare_sentence(n, TEXT, r, int) for n, r in sentences.items())
     assert every.sentences() == [7, 9, 8]
     assert every.sentences(labels=[1]) == [7, 8]
     assert every.sentences(labels=[1, 2]) == every.sentences(kind="label") == [7]
     assert every.select(assistance="assisted").sentences(term="头痛") == [8]
-    assert every.select(round=0, people=[3]).sentences() == [9]
+    assert every.select(round=1, people=[3]).sentences() == [9]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "assistance"),
+    [
+        ([], [], "unassisted"),
+        ([], None, "unassisted"),
+        ([], [Span(2, 4, "a")], "mixed"),
+        ([Span(2, 4, "b")], [Span(2, 4, "a")], "mixed"),
+        ([Span(2, 4, "a")], [Span(2, 4, "a")], "assisted"),
+    ],
+)
+def test_someone_who_was_shown_nothing_was_not_assisted(first, second, assistance):
+    assert Pair(Reading(1, [], first), Reading(2, [], second)).assistance == assistance
+
+
+def test_a_few_sentences_of_perfect_agreement_claim_no_certainty():
+    exact = measure_items(units(["aa"] * 4)).overall.exact
+    low = 4 / (4 + 1.96**2)  # Wilson's bound for 4 of 4
+    assert exact.value == 1
+    assert exact.interval == pytest.approx((2 * low / (1 + low), 1))
+
+
+@pytest.mark.parametrize(
+    ("share", "shown"),
+    [(13 / 16, "81.3"), (23 / 80, "28.8"), (1001 / 2000, "50.1"), (0.81249, "81.2"), (1, "100.0")],
+)
+def test_halves_round_up(share, shown):
+    assert percent(share) == shown
+
+
+def test_both_reports_give_one_figure_and_interval():
+    items = units(["aa"] * 13 + ["ab"] * 3)
+    agreement = measure_items(items)
+    low, high = map(percent, agreement.overall.exact.interval)
+    headline = f"Agreement: exact F1 81.3 (95% interval {low} to {high}). Shared sentences: 16."
+    assert agreement_to_text(agreement).startswith(headline)
+    assert f"All<td>81.3<td>81.3<td>81.3<td>{low}–{high}" in "".join(pair_to_html(items, "0", "1"))
 
 
 def test_texts_match_whatever_their_white_space():

@@ -6,20 +6,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.utils import timezone
 
 from annotator.corpus.reading import scan
 from annotator.exchange.exporting.selection import Selected
 from annotator.labelling.models import Annotation
+from nermodels.metrics.text import percent
 from nermodels.records import Record
 
-CARD_FORMAT = 1
+#: Format 1 has no intervals, and its agreement includes answers that were revised after feedback.
+CARD_FORMAT = 2
 
 
 def make_card(
     name: str, selected: Selected, parts: Mapping[str, Sequence[Record]]
 ) -> dict[str, Any]:
+    """It writes nothing to the database, so it can be made inside a release's snapshot."""
     project = selected.project
     records = {record.id: record for part in parts.values() for record in part}
     by_label = Counter(span.label for record in records.values() for span in record.spans or ())
@@ -60,14 +62,15 @@ def make_card(
 
 
 def _assistance(selected: Selected, ids: set[Any]) -> dict[str, int]:
-    """A sentence counts as assisted if anyone who labelled it was shown suggestions."""
-    shown = ExpressionWrapper(Q(suggested__isnull=False), BooleanField())
-    rows = Annotation.objects.current(selected.project).filter(is_check=False).annotate(shown=shown)
+    """A sentence counts as assisted if anyone who labelled it was shown a suggestion."""
+    rows = Annotation.objects.of(selected.project).filter(is_check=False)
     assisted, in_editor = set(), set()
-    for _, sentence, was_shown, save_id in scan(rows, "sentence", "shown", "save_id", size=20_000):
-        if was_shown:
+    for _, sentence, suggested, save_id in scan(
+        rows, "sentence", "suggested", "save_id", size=20_000
+    ):
+        if suggested:
             assisted.add(sentence)
-        if was_shown or save_id is not None:
+        if suggested is not None or save_id is not None:
             in_editor.add(sentence)
     return {
         "assisted": len(ids & assisted),
@@ -78,19 +81,23 @@ def _assistance(selected: Selected, ids: set[Any]) -> dict[str, int]:
 
 def _agreement(selected: Selected) -> dict[str, Any]:
     # These load NumPy, which only a release needs here.
-    from annotator.review.agreement import project_agreement
-    from annotator.review.comparing import catch_up
+    from annotator.review.comparing import current_comparisons
+    from nermodels.quality.agreement import SpanTable
+    from nermodels.quality.comparisons import ASSISTANCE
 
-    catch_up(selected.project)
-    report = project_agreement(selected.project)
-    groups = {"all": report["overall"], **report["by_assistance"]}
+    latest = current_comparisons(selected.project).select()
+    parts = {"all": latest, **{name: latest.select(assistance=name) for name in ASSISTANCE}}
+    totals = {name: SpanTable(part).overall() for name, part in parts.items()}
     return {
         name: {
             "sentences": each.sentences,
             "exact_f1": each.exact.value,
+            "exact_interval": each.exact.interval,
             "boundary_f1": each.boundary.value,
+            "boundary_interval": each.boundary.interval,
         }
-        for name, each in groups.items()
+        for name, each in totals.items()
+        if each.sentences or name == "all"
     }
 
 
@@ -106,16 +113,23 @@ def _table(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _score(value: float | None) -> str:
-    return "无定义 not defined" if value is None else f"{100 * value:.1f}"
+def _score(figures: Mapping[str, Any], kind: str) -> str:
+    value, interval = figures[f"{kind}_f1"], figures.get(f"{kind}_interval")
+    if value is None:
+        return "无定义 not defined"
+    return percent(value) + (f" ({'–'.join(map(percent, interval))})" if interval else "")
 
 
-_GROUPS = {
-    "all": "全部 All",
+_HOW_LABELLED = {
     "assisted": "有建议 With suggestions",
-    "mixed": "仅一方有建议 One of the two with suggestions",
     "unassisted": "无建议 Without suggestions",
     "imported": "导入，方式未知 Imported; how is not known",
+}
+_PAIRS = {
+    "all": "全部 All",
+    "unassisted": "两人都未看建议 Neither saw suggestions",
+    "mixed": "两人看到的建议不同 They had different help",
+    "assisted": "两人看到相同的建议 Both saw the same suggestions",
 }
 
 
@@ -146,9 +160,11 @@ def card_to_markdown(card: dict[str, Any]) -> str:
         )
         for a in card["labels"]
     ]
-    assistance = [(_GROUPS[name], n, f"{n / total:.1%}") for name, n in card["assistance"].items()]
+    assistance = [
+        (_HOW_LABELLED[name], n, f"{percent(n / total)}%") for name, n in card["assistance"].items()
+    ]
     agreement = [
-        (_GROUPS[name], each["sentences"], _score(each["exact_f1"]), _score(each["boundary_f1"]))
+        (_PAIRS[name], each["sentences"], _score(each, "exact"), _score(each, "boundary"))
         for name, each in card["agreement"].items()
     ]
     sections = [
@@ -168,7 +184,9 @@ def card_to_markdown(card: dict[str, Any]) -> str:
         "人们倾向于接受看到的建议。People tend to accept the suggestions that they are shown.",
         _table(["", "句子 Sentences", "占比 Share"], assistance),
         "## 一致性 Agreement",
-        "整个项目中，两两标注者之间的 micro F1。Pairwise micro F1, over the whole project.",
+        "整个项目中，两两标注者之间的 micro F1 及其 95% 区间，只计入得到任何反馈之前的标注。"
+        "Pairwise micro F1 with 95% intervals, over the whole project, of answers made before any "
+        "feedback.",
         _table(["", "句子 Sentences", "完全一致 Exact", "边界一致 Boundary"], agreement),
         f"## 标注规范 Guidelines (v{card['guidelines_version']})",
         "\n".join(f"    {line}" for line in card["guidelines"].splitlines()) or "-",

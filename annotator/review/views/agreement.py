@@ -53,18 +53,27 @@ class DisputedTermSerializer(Shape):
     sentences = s.IntegerField()
 
 
+class RetiredLabelSerializer(Shape):
+    id = s.IntegerField()
+    name = s.CharField()
+    name_en = s.CharField()
+    name_zh = s.CharField()
+    colour = s.CharField()
+
+
 class AgreementSerializer(Shape):
-    overall = SpanAgreementSerializer()
+    overall = SpanAgreementSerializer(help_text="Of each person's last answer before any feedback.")
     by_character = CoefficientsSerializer()
     couples = CoupleSerializer(many=True)
     by_assistance = s.DictField(child=SpanAgreementSerializer())
     by_person = s.DictField(child=SpanAgreementSerializer())
     by_label = s.DictField(child=SpanAgreementSerializer())
-    by_round = s.DictField(child=SpanAgreementSerializer())
+    by_round = s.DictField(child=SpanAgreementSerializer(), help_text="As each round ended.")
     differences = s.DictField(child=s.IntegerField())
     confused_labels = ConfusedLabelsSerializer(many=True)
     disputed_terms = DisputedTermSerializer(many=True)
     names = s.DictField(child=s.CharField(), help_text="Of the people, by id.")
+    retired_labels = RetiredLabelSerializer(many=True, help_text="A past round may have used them.")
     threshold = s.FloatField()
     job = job_field()
 
@@ -84,6 +93,7 @@ class Agreement(ProjectView):
             "job": refresh_comparisons(self.project),
             **project_agreement(self.project, **query),
             "names": dict(self.project.author_set.values_list("pk", "name")),
+            "retired_labels": self.project.all_labels.filter(retired=True),
             "threshold": standing_of(self.project).threshold,
         }
 
@@ -98,17 +108,18 @@ class BehindQuery(AgreementQuery, PageQuery):
 class Behind(ProjectView):
     @endpoint(Access.REVIEWER, query=BehindQuery, returns=CasePageSerializer)
     def get(self, query: dict[str, Any]) -> dict[str, Any]:
-        """The sentences behind a figure, those with a difference first."""
-        from annotator.review.agreement import sentences_behind
-        from annotator.review.cases import describe_cases
+        """The sentences behind a figure, with the answers that it counted, differences first."""
+        from annotator.review.agreement import describe_as_counted, sentences_behind
 
         refresh_comparisons(self.project)
         wanted = {name: value for name, value in query.items() if name not in ("offset", "limit")}
         ids = sentences_behind(self.project, **wanted)
-        return {"count": len(ids), "cases": describe_cases(self.project, page_of(ids, query))}
+        shown = page_of(ids, query)
+        cases = describe_as_counted(self.project, shown, query.get("round"))
+        return {"count": len(ids), "cases": cases}
 
 
-class PairQuery(Shape):
+class PairQuery(AgreementQuery):
     first = IdField()
     second = IdField()
     language = s.ChoiceField(["en", "zh"], required=False)
@@ -118,7 +129,7 @@ class PairReport(ProjectView):
     @endpoint(Access.REVIEWER, query=PairQuery, file=True)
     def get(self, query: dict[str, Any]) -> HttpResponse:
         """Two people's scores and sentences, as one HTML file."""
-        from annotator.review.agreement import pair_report
+        from annotator.review.agreement import pair_report, sentences_behind
 
         authors = self.project.author_set
         first, second = (get_object_or_404(authors, pk=query[k]) for k in ("first", "second"))
@@ -129,9 +140,10 @@ class PairReport(ProjectView):
                 "Annotations are still being compared. Try again shortly.",
                 "正在比对标注，请稍后再试。",
             )
-        page = "".join(
-            pair_report(self.project, first, second, query.get("language", say("en", "zh")))
-        )
+        scope = {name: query.get(name) for name in ("assistance", "round")}
+        ids = sentences_behind(self.project, people=[first.pk, second.pk], **scope)
+        language = query.get("language", say("en", "zh"))
+        page = "".join(pair_report(self.project, ids, [first, second], language=language, **scope))
         audit(
             self.user,
             self.project.pk,
@@ -182,13 +194,11 @@ class Graded(ProjectView):
     @endpoint(Access.REVIEWER, query=GradedQuery, returns=CasePageSerializer)
     def get(self, author_id: int, query: dict[str, Any]) -> dict[str, Any]:
         """A person's known-answer sentences, or those where they kept a wrong suggestion."""
-        from annotator.review.cases import describe_cases
+        from annotator.review.agreement import describe_as_counted
 
         author = get_object_or_404(self.project.author_set, pk=author_id)
         which = {"is_check": True} if query["of"] == "checks" else {"wrong_kept__gt": 0}
         grades = Grade.objects.filter(project=self.project, author=author, **which)
         ids = grades.order_by("-missed", "-spurious", "id").values_list("sentence", flat=True)
-        return {
-            "count": ids.count(),
-            "cases": describe_cases(self.project, list(page_of(ids, query))),
-        }
+        shown = list(page_of(ids, query))
+        return {"count": ids.count(), "cases": describe_as_counted(self.project, shown)}

@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotator.corpus.clock import tick
 from annotator.labelling.authors import imported_author
@@ -6,12 +8,13 @@ from annotator.labelling.changesets import building, undo_changeset
 from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
 from annotator.projects.models import Label
 from annotator.review import tasks
+from annotator.review.comparing import current_comparisons
+from nermodels.quality.agreement import SpanTable
+from tests.site.review.measuring import HEAD, ILL, SICK, exact, revise
 
-HEAD, SICK, ILL = (2, 4, "symptom"), (5, 7, "symptom"), (2, 4, "disease")
 
-
-def exact(client, query=""):
-    return client.get(f"review/agreement?{query}").json()["overall"]["exact"]["value"]
+def suggestion(ids, start, end, label):
+    return [{"start": start, "end": end, "label": ids[label], "confidence": 0.9, "source": "crf"}]
 
 
 def behind(client, query):
@@ -38,7 +41,9 @@ def test_it_is_not_defined_until_two_people_share_a_sentence(add, annotator, tea
 
 
 def test_figures_and_the_sentences_behind_them(label_twice, reviewer, ids):
-    agreed, confused = label_twice([HEAD], [HEAD]), label_twice([HEAD], [ILL])
+    shown = suggestion(ids, *HEAD)
+    agreed = label_twice([HEAD], [HEAD], suggested=shown)
+    confused = label_twice([HEAD], [ILL], suggested=shown)
     missing = label_twice([HEAD, SICK], [HEAD], split="test")
     report = reviewer.get("review/agreement").json()
     (couple,) = report["couples"]
@@ -62,6 +67,36 @@ def test_it_follows_revisions_but_not_decisions(label_twice, teammate, reviewer,
     base = teammate.get(f"sentences/{sentence.pk}/annotation").json()["save_id"]
     teammate.save(sentence, HEAD, base=base)
     assert exact(reviewer) == 1
+
+
+def test_a_first_pilot_with_nothing_to_suggest_is_unassisted(label_twice, reviewer):
+    label_twice([HEAD], [HEAD], split="test")
+    label_twice([HEAD], [ILL], times=3, suggested=[])
+    report = reviewer.get("review/agreement").json()
+    assert report["by_assistance"] == {"unassisted": report["overall"]}
+    assert (report["overall"]["sentences"], report["overall"]["exact"]["value"]) == (4, 1 / 4)
+
+
+def test_a_revision_keeps_the_help_that_the_first_answer_had(label_twice, teammate, reviewer, ids):
+    sentence = label_twice([HEAD], [ILL], suggested=suggestion(ids, *HEAD))
+    revise(teammate, sentence, HEAD)
+    assert list(reviewer.get("review/agreement").json()["by_assistance"]) == ["assisted"]
+
+
+def test_a_snapshot_has_the_latest_figures_and_writes_nothing(
+    project, label_twice, teammate, reviewer, ids
+):
+    revised, undone = label_twice([HEAD], [ILL]), import_opinions(project, ids, 2)
+    label_twice([HEAD], [ILL])
+    assert exact(reviewer) == 0
+    revise(teammate, revised, HEAD)
+    undo_changeset(undone, by=None)
+    import_opinions(project, ids, 1)
+    with CaptureQueriesContext(connection) as queries:
+        overall = SpanTable(current_comparisons(project).select()).overall()
+    assert all(query["sql"].startswith("SELECT") for query in queries)
+    assert (overall.sentences, overall.exact.value) == (3, 2 / 5)
+    assert exact(reviewer) == 2 / 5
 
 
 def test_it_follows_merged_labels(project, label_twice, reviewer, ids):
@@ -93,15 +128,6 @@ def test_the_number_of_queries_is_fixed(project, reviewer, ids, django_assert_ma
         exact(reviewer)
 
 
-def test_rounds_show_a_trend(label_twice, manager):
-    label_twice([HEAD], [ILL])
-    assert manager.post("review/rounds", {"name": "新指南"}).json()["number"] == 2
-    label_twice([HEAD], [HEAD])
-    by_round = manager.get("review/agreement?round=2").json()["by_round"]
-    assert {number: each["exact"]["value"] for number, each in by_round.items()} == {"1": 0, "2": 1}
-    assert exact(manager, "round=2") == 1
-
-
 def test_the_pair_report_is_one_file_in_which_text_stays_text(label_twice, reviewer):
     label_twice([HEAD], [ILL], text="左侧头痛<img onerror=x>")
     (couple,) = reviewer.get("review/agreement").json()["couples"]
@@ -113,7 +139,7 @@ def test_the_pair_report_is_one_file_in_which_text_stays_text(label_twice, revie
 
 
 def test_someone_who_keeps_wrong_suggestions_stands_out(label_twice, reviewer, decide, ids):
-    wrong = [{"start": 2, "end": 4, "label": ids["disease"], "confidence": 0.9, "source": "crf"}]
+    wrong = suggestion(ids, *ILL)
     for _ in range(10):
         decide(label_twice([HEAD], [ILL], suggested=wrong), HEAD)
     people = reviewer.get("review/people").json()["people"]

@@ -1,0 +1,115 @@
+"""The answers that agreement counts: those made before any feedback, as each round left them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from annotator.labelling.models import Annotation
+from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.models import Project
+from nermodels.quality.comparisons import NO_ROUND, Pair, Reading
+from nermodels.spans import Span
+
+
+class IndependentAnswer(NamedTuple):
+    author: int
+    round: int
+    #: As drawn, before later merges and deletions of labels.
+    spans: list[Stored]
+    #: All that its author had been shown on this sentence, with this or an earlier answer.
+    suggested: list[Stored]
+    labels_version: int
+    is_check: bool
+
+
+#: One person's independent answers to one sentence, oldest first. It is never empty.
+Revisions = list[IndependentAnswer]
+
+
+def independent_answers(ids: Sequence[int], project: Project) -> defaultdict[int, list[Revisions]]:
+    """For each sentence, each person's revisions, in the order of the authors' ids."""
+    rows = Annotation.objects.of(project).filter(sentence__in=ids)
+    fields = "sentence", "author", "round", "spans", "suggested", "labels_version", "is_check"
+    found: defaultdict[int, list[Revisions]] = defaultdict(list)
+    for sentence, author, round_, spans, suggested, version, is_check in rows.order_by(
+        "sentence", "author", "id"
+    ).values_list(*fields):
+        people = found[sentence]
+        if not people or people[-1][0].author != author:
+            people.append([])
+        revisions = people[-1]
+        # The editor shows no suggestions with a revision, but the first ones have had their effect.
+        shown = [*(revisions[-1].suggested if revisions else ()), *(s[:3] for s in suggested or ())]
+        revisions.append(IndependentAnswer(author, round_, spans, shown, version, is_check))
+    return found
+
+
+class RoundReader:
+    """Reads answers as a round left them, or as they are now if `round` is None.
+
+    A reading's labels are ids written as text, since a deleted label's name can be used again.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self.labels = LabelSet(project)
+        self._unknown = cache(self._unknown_labels)
+
+    def labels_of(self, round: int | None) -> LabelSet:
+        return self.labels
+
+    def read(self, revisions: Revisions, round: int | None = None) -> Reading | None:
+        """None if the person had not answered by the end of that round."""
+        answer = next((a for a in reversed(revisions) if round is None or a.round <= round), None)
+        if answer is None:
+            return None
+        labels = self.labels_of(round)
+        return Reading(
+            answer.author,
+            stored_to_spans(labels.resolve(answer.spans)),
+            stored_to_spans(answer.suggested),
+            self._unknown(labels, answer.labels_version),
+        )
+
+    def pairs(self, people: Sequence[Revisions]) -> Iterator[Pair]:
+        """Each two people's latest answers, and their answers in each round that counts them."""
+        for first, second in combinations([p for p in people if not p[0].is_check], 2):
+            latest: Pair | None = self._pair(first, second, None)
+            for round_ in _rounds_that_count(first, second):
+                then = self._pair(first, second, round_)
+                if latest and _same_comparison(then, latest):
+                    then, latest = then._replace(is_latest=True), None
+                yield then
+            if latest:
+                yield latest
+
+    def _pair(self, first: Revisions, second: Revisions, round: int | None) -> Pair:
+        ours, theirs = self.read(first, round), self.read(second, round)
+        assert ours and theirs
+        return Pair(ours, theirs, round or NO_ROUND, is_latest=round is None)
+
+    @staticmethod
+    def _unknown_labels(labels: LabelSet, version: int) -> frozenset[str]:
+        return frozenset(str(labels.ids[name]) for name in labels.unknown_at(version))
+
+
+def _rounds_that_count(first: Revisions, second: Revisions) -> list[int]:
+    """The round in which the second of the two answered, and any in which both answered again.
+
+    One person's correction of old work would set a new guideline against an old one.
+    """
+    both = {a.round for a in first} & {a.round for a in second}
+    return sorted(both | {max(first[0].round, second[0].round)})
+
+
+def _same_comparison(one: Pair, other: Pair) -> bool:
+    return one.comparable_spans() == other.comparable_spans() and one.assistance == other.assistance
+
+
+def stored_to_spans(spans: Sequence[Stored]) -> list[Span]:
+    return [Span(start, end, str(label)) for start, end, label in spans]
+
+
+def spans_to_stored(spans: Sequence[Span]) -> list[Stored]:
+    return [[start, end, int(label)] for start, end, label in spans]
