@@ -22,7 +22,7 @@ from annotator.curation.scrubbing import scrub
 from annotator.jobs.control import cancel
 from annotator.jobs.models import Job
 from annotator.projects.models import Project
-from annotator.storage import delete_folder
+from annotator.storage import confirm_deleted, delete_empty_folders, delete_stored, stored_files
 from nermodels.messages import UserError
 
 #: An archive's project has no job while its file is being stored.
@@ -79,13 +79,16 @@ def empty_project(project: Project, report: Callable[..., None]) -> None:
         Document.objects.filter(pk__in=ids).only("pk").delete()
         report(0.8)
     _stop_jobs(project, report)  # the scheduler may have started more
-    delete_folder(f"projects/{project.pk}/")
+    folder = f"projects/{project.pk}/"
+    delete_stored(*stored_files(folder))
     with transaction.atomic():
         Job.objects.filter(project_id=project.pk).delete()
         Project.objects.filter(pk=project.pk).delete()
         Project.objects.create(pk=project.pk, name=uuid4().hex, is_hidden=True)
     report(0.9)
     scrub(report)
+    confirm_deleted(folder)
+    delete_empty_folders(folder)
     Project.objects.filter(pk=project.pk).update(labels_version=0)
 
 

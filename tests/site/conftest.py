@@ -3,6 +3,7 @@
 from uuid import uuid4
 
 import pytest
+from django.core.files.storage import FileSystemStorage
 from django.db import connection, transaction
 from rest_framework.test import APIClient
 
@@ -57,6 +58,20 @@ def _own_files(settings, tmp_path, monkeypatch):
             transaction.on_commit(delete, **options)
 
     monkeypatch.setattr("annotator.storage.on_commit", on_commit)
+
+
+@pytest.fixture
+def held_open(monkeypatch):
+    """A set of stored files that cannot be deleted, as on Windows while a program has them open."""
+    paths, delete = set(), FileSystemStorage.delete
+
+    def delete_unless_open(storage, path):
+        if path in paths:
+            raise PermissionError
+        delete(storage, path)
+
+    monkeypatch.setattr(FileSystemStorage, "delete", delete_unless_open)
+    return paths
 
 
 @pytest.fixture
