@@ -158,6 +158,11 @@ class DashboardSerializer(Shape):
     states = DashboardStatesSerializer()
     held_out = serializers.IntegerField()
     remaining = serializers.IntegerField(help_text="Answers still needed, overlap included.")
+    waiting = serializers.DictField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="Sentences in each of the review queue's lists.",
+    )
     days = DashboardDaySerializer(many=True)
     pace = serializers.FloatField(allow_null=True, help_text="Answers a day, over `pace_days`.")
     pace_days = serializers.IntegerField()
