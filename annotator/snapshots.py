@@ -42,9 +42,11 @@ def from_snapshot(items: Iterable[T]) -> Iterator[T]:
     items, the caller is outside the snapshot.
     """
 
+    def closable() -> Generator[T, None, None]:
+        yield from items
+
     def run() -> Generator[T | None, None, None]:
-        with _reader() as reader:
-            iterator = iter(items)
+        with _reader() as reader, closing(closable()) as iterator:
 
             def take() -> list[T]:
                 with _using(reader):

@@ -19,7 +19,7 @@ class Split(NamedTuple):
     train: list[int]
     dev: list[int]
     test: list[int]
-    #: Records of dev or test whose text also occurs in an earlier part.
+    #: Records whose text another part has.
     left_out: list[int]
 
 
@@ -66,6 +66,18 @@ def folds(records: Sequence[Record], count: int, *, seed: int = 0) -> Iterator[S
         _without_leaks(texts, [i for part in parts if part is not test for i in part], [], test)
         for test in parts
     )
+
+
+def given_split(records: Sequence[Record]) -> Split:
+    """The parts that `meta["split"]` names. Test stays whole: the others lose its texts."""
+    texts = _texts(records)
+    tested = {text for text, record in zip(texts, records, strict=True) if _held_out(record)}
+    parts: dict[str, list[int]] = {name: [] for name in Split._fields}
+    for index, record in enumerate(records):
+        is_leak = texts[index] in tested and not _held_out(record)
+        parts["left_out" if is_leak else record.meta["split"]].append(index)
+    result = _without_leaks(texts, parts["train"], parts["dev"], parts["test"])
+    return result._replace(left_out=sorted(result.left_out + parts["left_out"]))
 
 
 def _held_out(record: Record) -> bool:
@@ -129,22 +141,14 @@ def _without_leaks(texts: list[str], train: list[int], dev: list[int], test: lis
     return result
 
 
-def named_parts(
+def named_splits(
     records: Sequence[Record], *, ratio: str | None, fold_count: int | None, seed: int
-) -> tuple[dict[str, list[int]], list[int]]:
-    """The files of a split or of its folds, and the positions that no test or dev file has."""
-    if fold_count is not None:
-        width = len(str(fold_count))
-        splits = {
-            f"fold-{number:0{width}}/": each
-            for number, each in enumerate(folds(records, fold_count, seed=seed), 1)
-        }
-    else:
-        splits = {"": split(records, parse_ratio(ratio or ""), seed=seed)}
-    parts = {
-        prefix + name: positions
-        for prefix, each in splits.items()
-        for name, positions in zip(("train", "dev", "test"), each, strict=False)
-        if positions
+) -> dict[str, Split]:
+    """A split, or each of its folds, by the folder that holds its files."""
+    if fold_count is None:
+        return {"": split(records, parse_ratio(ratio or ""), seed=seed)}
+    width = len(str(fold_count))
+    return {
+        f"fold-{number:0{width}}/": each
+        for number, each in enumerate(folds(records, fold_count, seed=seed), 1)
     }
-    return parts, sorted(index for each in splits.values() for index in each.left_out)

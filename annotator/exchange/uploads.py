@@ -9,10 +9,12 @@ from uuid import uuid4
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import transaction
 
 from annotator.accounts.models import User
 from annotator.exchange.models import Upload
 from annotator.projects.models import Project
+from annotator.storage import delete_stored
 from nermodels.formats import ReadOptions, Report, limits
 from nermodels.formats.source import Source
 from nermodels.formats.sources import corpus_files, unpacked
@@ -82,14 +84,16 @@ def gone() -> UserError:
     return UserError("The uploaded files have been deleted.", "上传的文件已被删除。")
 
 
+@transaction.atomic
 def delete_files(upload: Upload) -> None:
+    upload.refresh_from_db(
+        fields=["files", "summary"], from_queryset=Upload.objects.select_for_update()
+    )
     _delete_stored(upload)
-    upload.refresh_from_db(fields=["summary"])
     upload.files = []
     upload.summary = upload.summary and upload.summary | {"samples": []}
     upload.save(update_fields=["files", "summary"])
 
 
 def _delete_stored(upload: Upload) -> None:
-    for _, path, _ in upload.files:
-        default_storage.delete(path)
+    delete_stored(*(path for _, path, _ in upload.files))

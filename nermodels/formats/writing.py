@@ -1,6 +1,6 @@
 """The formats that can be written. Each streams, so that a download can start at once."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import IO, NamedTuple
@@ -9,7 +9,7 @@ from nermodels.formats import brat, doccano, jsonl, label_studio, tagged, workbo
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.zips import Entry, zip_stream
 from nermodels.records import Record
-from nermodels.splits import named_parts
+from nermodels.splits import Split, named_splits
 
 
 class Writer(NamedTuple):
@@ -65,7 +65,19 @@ def split_parts(
     records: Sequence[Record], report: Report, *, ratio: str | None, folds: int | None, seed: int
 ) -> dict[str, Sequence[Record]]:
     """The named parts of a split, or of its folds."""
-    parts, left_out = named_parts(records, ratio=ratio, fold_count=folds, seed=seed)
-    for index in left_out:
+    splits = named_splits(records, ratio=ratio, fold_count=folds, seed=seed)
+    return named_parts(records, splits, report)
+
+
+def named_parts(
+    records: Sequence[Record], splits: Mapping[str, Split], report: Report
+) -> dict[str, Sequence[Record]]:
+    """The parts that are not empty, each named after its split's folder."""
+    for index in sorted(index for each in splits.values() for index in each.left_out):
         report.note(Kind.LEAK, Place("", index + 1, "record"))
-    return {name: [records[index] for index in part] for name, part in parts.items()}
+    return {
+        folder + name: [records[index] for index in positions]
+        for folder, each in splits.items()
+        for name, positions in (("train", each.train), ("dev", each.dev), ("test", each.test))
+        if positions
+    }

@@ -1,28 +1,24 @@
 """An export as the bytes of one file."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from annotator.accounts.audit import audit
 from annotator.accounts.models import User
-from annotator.corpus.models import Split
 from annotator.exchange.exporting.selection import OWN_SPLIT, Selected, Selection
+from annotator.projects.models import Project
+from annotator.snapshots import from_snapshot
 from nermodels.formats import WRITERS, Report
-from nermodels.formats.writing import part_entries, split_parts
+from nermodels.formats.report import Kind
+from nermodels.formats.writing import named_parts, part_entries, split_parts
 from nermodels.formats.zips import in_chunks, zip_stream
 from nermodels.messages import UserError
 from nermodels.records import Record
+from nermodels.splits import given_split
 
 #: These hold every record, so nothing is learnt by writing them before the download.
 _LOSSLESS = {"jsonl", "bio", "bmes", "bioes", "label-studio", "entities"}
-
-
-class Export(NamedTuple):
-    name: str
-    chunks: Iterator[bytes]
-    #: Complete once the chunks have been taken.
-    report: Report
 
 
 def file_name(name: str) -> str:
@@ -30,34 +26,78 @@ def file_name(name: str) -> str:
     return re.sub(r'[\x00-\x1f\\/:*?"<>|]', "_", name).strip(" .")[:100] or "_"
 
 
-def export(selected: Selected) -> Export:
-    """An impossible choice is refused here, before a download has begun."""
-    selection, report = selected.selection, Report()
-    stem, writer = file_name(selected.project.name), WRITERS[selection.format]
-    if selection.split or selection.folds:
-        parts = parts_of(list(selected.records()), selection, report)
-        entries = part_entries(parts.items(), selection.format, report)
-    elif (
-        selection.is_per_annotator
-        and selection.format != "jsonl"
-        and len(selection.annotators) != 1
-    ):
-        names: dict[str, int] = {}
-        for pk, name in selected.authors().items():
-            taken = file_name(name).casefold() in map(str.casefold, names)
-            names[file_name(name) + f" #{pk}" * taken] = pk
-        people = ((name, selected.records(pk)) for name, pk in names.items())
-        entries = part_entries(people, selection.format, report)
-    else:
-        pieces = writer.write(selected.records(), report)
-        return Export(f"{stem}.{writer.extension}", in_chunks(pieces), report)
-    return Export(f"{stem}-{selection.format}.zip", zip_stream(entries), report)
+def export_name(project: Project, selection: Selection) -> str:
+    stem = file_name(project.name)
+    if selection.is_split or selection.has_a_file_for_each_person:
+        return f"{stem}-{selection.format}.zip"
+    return f"{stem}.{WRITERS[selection.format].extension}"
+
+
+class Export:
+    """Make it and use it within one snapshot. Making it refuses an impossible choice."""
+
+    def __init__(self, project: Project, selection: Selection) -> None:
+        self.selected, self.selection = Selected(project, selection), selection
+        #: Complete once the chunks have been taken.
+        self.report = Report()
+        self._parts: dict[str, Sequence[Record]] = {}
+        if selection.is_split:
+            self._parts = parts_of(list(self.selected.records()), selection, self.report)
+
+    def chunks(self) -> Iterator[bytes]:
+        format_name = self.selection.format
+        if self.selection.is_split:
+            return zip_stream(part_entries(self._parts.items(), format_name, self.report))
+        if self.selection.has_a_file_for_each_person:
+            return zip_stream(part_entries(self._people(), format_name, self.report))
+        return in_chunks(WRITERS[format_name].write(self.selected.records(), self.report))
+
+    def _people(self) -> Iterator[tuple[str, Iterable[Record]]]:
+        taken = set()
+        for pk, author in self.selected.authors().items():
+            name = file_name(author)
+            yield name + f" #{pk}" * (name.casefold() in taken), self.selected.records(pk)
+            taken.add(name.casefold())
+
+    def rehearse(self) -> None:
+        """Complete the report without keeping the file."""
+        if self.selection.format not in _LOSSLESS:
+            for _ in self.chunks():
+                pass
+
+    def counts(self) -> dict[str, Any]:
+        """What the file holds and what it lacks, once the report is complete."""
+        counts = self.selected.counts()
+        chosen, unwritable = counts["records"], self.report.counts[Kind.UNWRITABLE]
+        sizes = {name: self._written(part) for name, part in self._parts.items()}
+        if self.selection.is_split:  # folds repeat their records
+            distinct = {record.id: record for part in self._parts.values() for record in part}
+            records = self._written(list(distinct.values()))
+        else:
+            records = chosen - unwritable
+        return counts | {"records": records, "left_out": chosen - records, "parts": sizes}
+
+    def _written(self, records: Sequence[Record]) -> int:
+        own = Report()
+        if Kind.UNWRITABLE in self.report.counts:
+            for _ in WRITERS[self.selection.format].write(records, own):
+                pass
+        return len(records) - own.counts[Kind.UNWRITABLE]
+
+
+def stream_export(project: Project, selection: Selection) -> Iterator[bytes]:
+    """The file, from a snapshot of its own. A refusal is raised here, before a download begins."""
+
+    def chunks() -> Iterator[bytes]:
+        yield from Export(project, selection).chunks()
+
+    return from_snapshot(chunks())
 
 
 def parts_of(
     records: Sequence[Record], selection: Selection, report: Report
 ) -> dict[str, Sequence[Record]]:
-    if not selection.split and not selection.folds:
+    if not selection.is_split:
         return {"corpus": records}
     if selection.is_per_annotator:
         raise UserError(
@@ -65,25 +105,12 @@ def parts_of(
             "划分和交叉验证只适用于已采纳的标注，不适用于按标注者导出。",
         )
     if selection.split == OWN_SPLIT and not selection.folds:
-        parts = {name: [r for r in records if r.meta["split"] == name] for name in Split.values}
-        return {name: part for name, part in parts.items() if part}
+        return named_parts(records, {"": given_split(records)}, report)
     return split_parts(
         records, report, ratio=selection.split, folds=selection.folds, seed=selection.seed
     )
 
 
-def rehearse(selected: Selected) -> Report:
-    """What the export would have to leave out or change."""
-    made = export(selected)
-    if selected.selection.format not in _LOSSLESS:
-        for _ in made.chunks:
-            pass
-    return made.report
-
-
-def audit_export(selected: Selected, *, by: User | None) -> None:
-    chosen = {k: v for k, v in vars(selected.selection).items() if v}
-    what = ", ".join(f"{key}={value}" for key, value in chosen.items())[:500]
-    audit(
-        by, selected.project.pk, "export", f"Exported the corpus ({what})", f"导出了语料（{what}）"
-    )
+def audit_export(project: Project, selection: Selection, *, by: User | None) -> None:
+    what = ", ".join(f"{key}={value}" for key, value in vars(selection).items() if value)[:500]
+    audit(by, project.pk, "export", f"Exported the corpus ({what})", f"导出了语料（{what}）")

@@ -11,8 +11,10 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from annotator.accounts.audit import audit
-from annotator.accounts.models import User
+from annotator.accounts.models import AuditEntry, User
 from annotator.api.errors import Conflict
+from annotator.corpus.clock import lock
+from annotator.corpus.models import Changeset
 from annotator.exchange.exporting.cards import card_to_markdown, make_card
 from annotator.exchange.exporting.files import parts_of
 from annotator.exchange.exporting.selection import Selected, Selection
@@ -20,10 +22,15 @@ from annotator.exchange.models import Release
 from annotator.exchange.notes import notes_of
 from annotator.jobs.running import Running
 from annotator.projects.models import Project
+from annotator.snapshots import snapshot
+from annotator.storage import delete_stored
 from nermodels.formats import Report
 from nermodels.formats.writing import part_entries
 from nermodels.formats.zips import Entry, in_chunks, zip_stream
 from nermodels.messages import Message, UserError
+
+#: The kind of an unfinished purge's changeset, and the action of its audit entry.
+_PURGE = "purge"
 
 
 def check_name(project: Project, name: str) -> None:
@@ -32,15 +39,23 @@ def check_name(project: Project, name: str) -> None:
 
 
 def make_release(project: Project, name: str, selection: Selection, running: Running) -> Release:
+    from annotator.review.comparing import catch_up  # it loads NumPy, which only a release needs
+
     check_name(project, name)
-    running.report(0, Message("Gathering the accepted sentences", "正在收集已采纳的句子"))
-    selected, report = Selected(project, selection), Report()
-    records = list(selected.records())
-    if not records:
-        raise UserError("No accepted sentence matches.", "没有符合条件的已采纳句子。")
-    parts = parts_of(records, selection, report)
-    running.report(0.3, Message("Measuring agreement", "正在计算一致性"))
-    card = make_card(name, selected, parts)
+    running.report(0, Message("Measuring agreement", "正在计算一致性"))
+    catch_up(project, on_progress=lambda fraction: running.report(0.2 * fraction))
+    running.report(0.2, Message("Gathering the accepted sentences", "正在收集已采纳的句子"))
+    report = Report()
+    with snapshot():
+        purges = _purges_begun(project)
+        if Changeset.objects.filter(project=project, kind=_PURGE).exists():
+            raise _purged_meanwhile()
+        selected = Selected(project, selection)
+        records = list(selected.records())
+        if not records:
+            raise UserError("No accepted sentence matches.", "没有符合条件的已采纳句子。")
+        parts = parts_of(records, selection, report)
+        card = make_card(name, selected, parts)
     running.report(0.6, Message("Writing the files", "正在写入文件"))
 
     def entries() -> Iterator[Entry]:
@@ -57,20 +72,34 @@ def make_release(project: Project, name: str, selection: Selection, running: Run
             file.write(chunk)
         release = Release(project=project, name=name, size=file.tell(), card=card)
         release.sha256, release.created_by = digest.hexdigest(), running.job.created_by
-        release.sentence_ids = [record.id for record in records]
+        release.sentence_ids = sorted({r.id or 0 for part in parts.values() for r in part})
         path = f"projects/{project.pk}/exchange/releases/{uuid4().hex}.zip"
         release.path = default_storage.save(path, File(file))
     try:
         with transaction.atomic():
-            project.lock_and_refresh()  # another release of this name may be ending too
+            lock(project)  # a purge may be beginning, or another release of this name ending
             running.confirm()
             check_name(project, name)
+            if _purges_begun(project) != purges:
+                raise _purged_meanwhile()
             release.save()
             audit(release.created_by, project.pk, "release", f"Released {name}", f"发布了 {name}")
     except BaseException:
-        default_storage.delete(release.path)
+        delete_stored(release.path)
         raise
     return release
+
+
+def _purges_begun(project: Project) -> int:
+    return AuditEntry.objects.filter(project_id=project.pk, action=_PURGE).count()
+
+
+def _purged_meanwhile() -> Conflict:
+    return Conflict(
+        "Text was being purged from the project, and this release might have kept it. "
+        "Try again when the purge is done.",
+        "项目中有文本正在被彻底清除，此版本可能会保留它。请在清除完成后重试。",
+    )
 
 
 def _with_checksums(entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -88,10 +117,9 @@ def _with_checksums(entries: Iterable[Entry]) -> Iterator[Entry]:
     yield "SHA256SUMS", lines
 
 
+@transaction.atomic
 def delete_release(release: Release, *, by: User) -> None:
-    with transaction.atomic():
-        name = release.name
+    name = release.name
+    if Release.objects.filter(pk=release.pk).delete()[0]:  # unless a second click came first
         audit(by, release.project_id, "delete", f"Deleted the release {name}", f"删除了版本 {name}")
-        release.delete()
-    if release.path:
-        default_storage.delete(release.path)
+        delete_stored(release.path)

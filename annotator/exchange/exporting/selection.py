@@ -12,10 +12,9 @@ from django.db.models import Count, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotator.bulk import batched
-from annotator.corpus.models import Sentence
+from annotator.corpus.models import Sentence, hidden_changesets
 from annotator.corpus.reading import scan
 from annotator.corpus.signals import before_export
-from annotator.exchange.models import Upload
 from annotator.labelling.models import Annotation
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
@@ -50,11 +49,14 @@ class Selection:
     def is_per_annotator(self) -> bool:
         return self.per_annotator or bool(self.annotators)
 
+    @property
+    def is_split(self) -> bool:
+        return bool(self.split or self.folds)
 
-def meta_columns(project: Project) -> list[str]:
-    lists = Upload.objects.filter(project=project).exclude(changeset=None)
-    found = lists.order_by("pk").values_list("summary__meta_columns", flat=True)
-    return list(dict.fromkeys(["source", "id", *(name for each in found for name in each or ())]))
+    @property
+    def has_a_file_for_each_person(self) -> bool:
+        """JSONL alone can name each record's annotator."""
+        return self.is_per_annotator and self.format != "jsonl" and len(self.annotators) != 1
 
 
 def author_names(project: Project) -> dict[int, str]:
@@ -65,7 +67,10 @@ def author_names(project: Project) -> dict[int, str]:
 
 
 class Selected:
+    """Make it and use it within one `snapshot`, or its labels, counts and records may disagree."""
+
     def __init__(self, project: Project, selection: Selection) -> None:
+        project = _as_it_is_now(project)
         before_export.send(Selected, project=project)
         self.project, self.selection, self.labels = project, selection, LabelSet(project)
         self._everyone = author_names(project) if selection.is_per_annotator else {}
@@ -83,7 +88,11 @@ class Selected:
         return rows.filter(**self._dates("accepted_at"))
 
     def annotations(self) -> QuerySet[Annotation]:
-        rows = Annotation.objects.current(self.project).filter(**self._dates("created_at"))
+        """Answers to known-answer checks measure a person, and are no part of the corpus."""
+        rows = Annotation.objects.current(self.project).filter(is_check=False)
+        rows = rows.filter(**self._dates("created_at"))
+        if hidden := list(hidden_changesets(self.project).values_list("pk", flat=True)):
+            rows = rows.exclude(sentence__changeset__in=hidden)  # as while a purge is under way
         if names := self.selection.annotators:
             rows = rows.filter(author__in=[pk for pk, n in self._everyone.items() if n in names])
         sources = self.selection.sources
@@ -163,6 +172,12 @@ class Selected:
             return Record(text, spans, pk, None, meta, (), unknown_at(version))
 
         return record
+
+
+def _as_it_is_now(project: Project) -> Project:
+    if found := Project.objects.filter(pk=project.pk, is_hidden=False).first():
+        return found
+    raise UserError("The project has been deleted.", "项目已被删除。")
 
 
 def _known(wanted: Sequence[str], present: list[str], en: str, zh: str) -> None:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import transaction
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -7,11 +8,13 @@ from rest_framework import serializers
 from annotator.accounts.audit import audit
 from annotator.api.fields import ModelShape, Shape
 from annotator.api.views import Access, endpoint
+from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset, Document
 from annotator.exchange import tasks
-from annotator.exchange.exporting.files import audit_export, export, file_name, rehearse
+from annotator.exchange.exporting import files
+from annotator.exchange.exporting.metadata import MOST_COLUMNS, meta_columns
 from annotator.exchange.exporting.releases import check_name, delete_release
-from annotator.exchange.exporting.selection import Selected, Selection, meta_columns
+from annotator.exchange.exporting.selection import Selected, Selection
 from annotator.exchange.models import Release
 from annotator.exchange.notes import notes_of
 from annotator.exchange.uploads import stored_chunks
@@ -21,13 +24,16 @@ from annotator.jobs.control import submit
 from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
 from annotator.projects.access import ProjectView
+from annotator.snapshots import snapshot
 from nermodels.formats import WRITERS
 from nermodels.messages import UserError
 
 
 def _names(help_text: str = "", **options: Any) -> Any:
     child = serializers.CharField(trim_whitespace=False)
-    return serializers.ListField(child=child, help_text=help_text, max_length=500, **options)
+    return serializers.ListField(
+        child=child, help_text=help_text, max_length=MOST_COLUMNS, **options
+    )
 
 
 class IsoTimeField(serializers.DateTimeField):
@@ -55,7 +61,11 @@ class ExportQuery(CorpusSelectionSerializer):
 
 
 class ExportSummarySerializer(Shape):
-    records = serializers.IntegerField()
+    records = serializers.IntegerField(help_text="In the file, each counted once.")
+    parts = serializers.DictField(
+        child=serializers.IntegerField(), help_text="The records in each part of a split or fold."
+    )
+    left_out = serializers.IntegerField(help_text="By the split or the format, as `notes` says.")
     unresolved = serializers.IntegerField(help_text="Sentences labelled and not yet accepted.")
     unlabelled = serializers.IntegerField()
     before_a_label = serializers.IntegerField(help_text="Records older than one of the labels.")
@@ -72,18 +82,20 @@ class Export(ProjectView):
     @endpoint(Access.MANAGER, query=ExportQuery, file=True)
     def get(self, query: dict[str, Any]) -> StreamingHttpResponse:
         """The accepted sentences in import order, held-out ones too. Several files are a zip."""
-        selected = Selected(self.project, Selection(**query))
-        made = export(selected)
-        audit_export(selected, by=self.user)
-        return download(made.name, made.chunks)
+        selection = Selection(**query)
+        chunks = files.stream_export(self.project, selection)
+        files.audit_export(self.project, selection, by=self.user)
+        return download(files.export_name(self.project, selection), chunks)
 
 
 class ExportSummary(ProjectView):
     @endpoint(Access.MANAGER, query=ExportQuery, returns=ExportSummarySerializer)
     def get(self, query: dict[str, Any]) -> dict[str, Any]:
         """What that export would hold, and what it would leave out."""
-        selected = Selected(self.project, Selection(**query))
-        return {**selected.counts(), "notes": notes_of(rehearse(selected))}
+        with snapshot():
+            export = files.Export(self.project, Selection(**query))
+            export.rehearse()
+            return {**export.counts(), "notes": notes_of(export.report)}
 
 
 class ExportOptions(ProjectView):
@@ -130,8 +142,15 @@ class Releases(ProjectView):
     @endpoint(Access.MANAGER, body=NewReleaseSerializer, returns=JobSerializer, status=202)
     def post(self, data: dict[str, Any]) -> Job:
         """Freeze the accepted corpus under a name, with a data card and checksums."""
-        check_name(self.project, name := data.pop("name"))
-        return submit(tasks.release, self.project.pk, by=self.user, name=name, selection=data)
+        params = {"name": data.pop("name"), "selection": data}
+        with transaction.atomic():
+            lock(self.project)
+            check_name(self.project, params["name"])
+            jobs = Job.objects.filter(project_id=self.project.pk, kind=tasks.release.name)
+            for job in jobs.filter(state__in=Job.UNFINISHED, cancel_requested=False):
+                if job.params == params:  # the same request, sent twice
+                    return job
+            return submit(tasks.release, self.project.pk, by=self.user, **params)
 
 
 class OneRelease(ProjectView):
@@ -146,7 +165,7 @@ class OneRelease(ProjectView):
             )
         what = release.name
         audit(self.user, self.project.pk, "export", f"Downloaded {what}", f"下载了 {what}")
-        name = file_name(f"{self.project.name}-{what}")
+        name = files.file_name(f"{self.project.name}-{what}")
         return download(f"{name}.zip", stored_chunks(release.path), release.size)
 
     @endpoint(Access.MANAGER)

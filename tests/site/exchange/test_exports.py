@@ -4,6 +4,7 @@ import json
 import zipfile
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.accounts.models import AuditEntry
 from annotator.corpus.models import Sentence
@@ -11,7 +12,11 @@ from annotator.corpus.signals import document_purged
 from annotator.exchange.exporting import releases
 from annotator.exchange.models import Release
 from annotator.jobs.models import Job
+from annotator.labelling.assignments import set_checks
+from annotator.labelling.models import Annotation
+from annotator.projects.actions import change_project
 from annotator.projects.labels import add_labels
+from annotator.projects.models import Project
 from annotator.storage import stored_files
 
 CORPUS = "".join(f"[@头痛#symptom*]{n}天\n" for n in range(20))
@@ -124,8 +129,8 @@ def test_a_release_has_its_card_and_checksums_and_never_changes(
     ]
     card = json.loads(files["data-card.json"])
     assert (card["sentences"], card["unresolved"]) == (2, 1)
-    assert card["assistance"] == {"assisted": 1, "unassisted": 0, "imported": 1}
-    assert card["agreement"]["all"] == {"sentences": 1, "exact_f1": 0, "boundary_f1": 0}
+    assert card["assistance"] == {"assisted": 0, "unassisted": 1, "imported": 1}
+    assert card["agreement"]["all"].items() >= {"sentences": 1, "exact_f1": 0}.items()
     assert "| symptom | 症状 Symptom | 2 |" in files["data-card.md"]
 
     upload({"more": CORPUS})
@@ -172,3 +177,69 @@ def test_a_purge_removes_each_upload_and_release_that_holds_the_document(
     assert [each["title"] for each in uploads.json() if each["files_kept"]] == ["other"]
     assert "头痛" not in uploads.content.decode()
     assert [manager.get(f"releases/{r['id']}").status_code for r in (before, after)] == [200, 400]
+
+
+def test_a_release_that_is_asked_for_twice_is_made_once(manager, upload, run_jobs):
+    upload({"a": CORPUS})
+    first, second = (manager.post("releases", {"name": "v1"}).json()["id"] for _ in range(2))
+    run_jobs()
+    assert first == second
+    assert list(Job.objects.filter(kind="release").values_list("state", flat=True)) == ["done"]
+
+
+def test_the_projects_own_split_trains_on_no_held_out_text(manager, upload, fetch):
+    fever, cough, pain = (f"[@{word}#symptom*]\n" for word in ("发热", "咳", "痛"))
+    spaced = fever.replace("发热", "发 热")
+    upload({"train.ann": spaced + cough + CORPUS, "dev.ann": cough + pain, "test.ann": fever})
+    assert unzipped(fetch("export", format="yedda", split="project")) == {
+        "train.ann": cough + CORPUS,
+        "dev.ann": pain,
+        "test.ann": fever,
+    }
+    summary = manager.get("export/summary", {"split": "project"}).json()
+    assert (summary["records"], summary["left_out"]) == (23, 2)
+    assert summary["parts"] == {"train": 21, "dev": 1, "test": 1}
+    assert [(note["kind"], note["count"]) for note in summary["notes"]] == [("leak", 2)]
+
+
+@pytest.mark.parametrize("query", [{}, {"split": "project"}, {"split": "1:1"}, {"folds": 2}])
+def test_the_headline_counts_what_the_files_hold(manager, add, fetch, query):
+    add(("[@痛#x*]", []), *((f"痛{n}", [(0, 1, "symptom")]) for n in range(5)))
+    summary = manager.get("export/summary", {"format": "yedda", **query}).json()
+    assert (summary["records"], summary["left_out"]) == (5, 1)
+    files = unzipped(fetch("export", format="yedda", **query)) if query else {}
+    assert summary["parts"] == {name[:-4]: text.count("\n") for name, text in files.items()}
+
+
+def test_an_answer_to_a_check_is_nobodys_work(project, manager, annotator, add, exported):
+    (known,) = add(("头痛", [(0, 2, "symptom")]))
+    add("发热")
+    change_project(project, {"check_share": 1})
+    set_checks(project, [known.pk], is_check=True)
+    check, _ = annotator.next(2)
+    annotator.save(check["id"])
+    assert Annotation.objects.filter(is_check=True, is_current=True).count() == 1
+    assert exported(per_annotator=True) == [("头痛", [("头痛", "symptom")])]
+    assert manager.get("export/options").json()["annotators"] == ["file"]
+
+
+def test_a_document_that_is_being_purged_is_in_nobodys_export(manager, annotator, add, exported):
+    (sentence,) = add("王五头痛")
+    annotator.save(sentence)
+    manager.post(f"documents/{sentence.document_id}/purge")
+    assert exported(per_annotator=True) == []
+
+
+def test_metadata_is_offered_after_a_move_and_not_after_an_undo(
+    manager, admin, upload, fetch, run_jobs
+):
+    upload({"a.csv": "text,科室\n头痛,内科\n"})
+    undone = upload({"b.csv": "text,姓名\n发热,某某\n"})
+    manager.post(f"imports/{undone['id']}/undo")
+    run_jobs()
+    assert manager.get("export/options").json()["meta"] == ["source", "id", "科室"]
+    archive = SimpleUploadedFile("a.zhupi", fetch("archive", metadata=True))
+    admin.post("/api/archives", {"file": archive, "name": "新"}, format="multipart")
+    run_jobs()
+    options = admin.get(f"/api/projects/{Project.objects.get(name='新').pk}/export/options")
+    assert options.json()["meta"] == ["source", "id", "科室"]

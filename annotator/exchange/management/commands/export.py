@@ -1,20 +1,25 @@
+import shutil
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
-from typing import Any
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from django.core.management.base import CommandParser
 
 from annotator.commands import Command as ZhupiCommand
-from annotator.exchange.exporting.files import audit_export, export
-from annotator.exchange.exporting.selection import Selected, Selection
+from annotator.exchange.exporting.files import Export, audit_export
+from annotator.exchange.exporting.selection import Selection
 from annotator.projects.access import project_named
+from annotator.snapshots import snapshot
 from nermodels.cli.files import add_split_arguments
 from nermodels.cli.output import add_output_argument, open_output
 from nermodels.formats import WRITERS
 
 _COUNTS = {
-    "records": "Records exported",
     "unresolved": "Unresolved sentences, which have no accepted spans yet",
     "unlabelled": "Sentences not labelled",
     "before_a_label": "Records labelled before one of the labels was added, so they may lack it",
@@ -23,6 +28,18 @@ _COUNTS = {
 
 def _midnight(day: date | None, days_on: int = 0) -> str:
     return f"{datetime.combine(day + timedelta(days_on), time()).isoformat()}Z" if day else ""
+
+
+@contextmanager
+def _whole_or_nothing(path: Path | None) -> Iterator[IO[bytes]]:
+    """Write nothing until the export is whole.
+
+    Most shells hide the exit status of a pipe's writer, and a slow reader would hold the snapshot.
+    """
+    with open_output(path) as output, TemporaryFile() as spool:
+        yield spool
+        spool.seek(0)
+        shutil.copyfileobj(spool, output)
 
 
 class Command(ZhupiCommand):
@@ -58,11 +75,14 @@ class Command(ZhupiCommand):
             folds=args.folds,
             seed=args.seed,
         )
-        selected = Selected(project_named(args.project), selection)
-        made = export(selected)
-        with open_output(args.output) as stream:
-            audit_export(selected, by=None)
-            stream.writelines(made.chunks)
-        counts = selected.counts()
-        lines = [f"{_COUNTS[name]}: {n:,}" for name, n in counts.items() if n or name == "records"]
-        print(*lines, *made.report.lines(), sep="\n", file=sys.stderr)
+        project = project_named(args.project)
+        with _whole_or_nothing(args.output) as stream, snapshot() as outside:
+            export = Export(project, selection)
+            with outside():
+                audit_export(project, selection, by=None)
+            stream.writelines(export.chunks())
+            counts = export.counts()
+        parts = [f"  {name}: {size:,}" for name, size in counts["parts"].items()]
+        lacking = [f"{what}: {counts[name]:,}" for name, what in _COUNTS.items() if counts[name]]
+        headline = f"Records exported: {counts['records']:,}"
+        print(headline, *parts, *lacking, *export.report.lines(), sep="\n", file=sys.stderr)
