@@ -13,6 +13,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+from tests.encoders import write_encoder
 from tests.livesite import PASSWORD, ROOT, LiveSite, wait_for
 from tests.released import history
 from tests.released.answers import ask, sign_in
@@ -64,6 +65,7 @@ def make(commit, scratch, output):
     corpus = scratch / "corpus.jsonl"
     rows = history.labelled_rows(history.ACCEPTED + history.HELD_OUT)
     corpus.write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    write_encoder(scratch / "encoder", "".join(row["text"] for row in rows))
     command = [sys.executable, "-P", HERE / "make_models.py", corpus, output / "models"]
     subprocess.run(command, cwd=scratch, env=site.environment, check=True)
 

@@ -19,6 +19,7 @@ DERIVED = {
 }  # fmt: skip
 #: `table.column` for each one whose content a migration moves or rewrites on purpose.
 REWRITTEN = set()
+LEFT_OUT = DERIVED | REWRITTEN
 
 SETTLE_ALL = """
 from annotator.corpus.models import Sentence
@@ -47,18 +48,14 @@ def site(request, released, tmp_path_factory):
 
 
 def rows_in(backup):
-    """Return `{table: {primary key: {column: value}}}` for all that is not derived."""
+    """Return `{table: {primary key: {column: value}}}`."""
     tables = {}
     with zipfile.ZipFile(backup) as archive:
         for member in zipfile.Path(archive, "tables/").iterdir():
             columns, *rows = map(json.loads, member.read_bytes().splitlines())
-            left_out = DERIVED | REWRITTEN
-            kept = [name for name in columns if f"{member.stem}.{name}" not in left_out]
-            if member.stem not in left_out:
-                tables[member.stem] = {
-                    row[0]: {name: _parsed(row[columns.index(name)]) for name in kept}
-                    for row in rows
-                }
+            tables[member.stem] = {
+                row[0]: dict(zip(columns, map(_parsed, row), strict=True)) for row in rows
+            }
     return tables
 
 
@@ -70,9 +67,16 @@ def _parsed(value):
 
 
 def test_every_stored_row_is_there(released, site):
-    now = rows_in(site.backup)
-    for table, rows in rows_in(released.folder / "backup.zip").items():
-        assert shaped_like(rows, now.get(table, {})) == rows, table
+    old, now = rows_in(released.folder / "backup.zip"), rows_in(site.backup)
+    undone = {pk for pk, row in old["corpus_changeset"].items() if row["state"] == "undone"}
+    for table, rows in old.items():
+        if table in ("corpus_document", "corpus_sentence"):  # a sweep deletes these after a week
+            rows = {pk: row for pk, row in rows.items() if row["changeset_id"] not in undone}
+        for pk, row in rows.items():
+            kept = {
+                c: value for c, value in row.items() if LEFT_OUT.isdisjoint([table, f"{table}.{c}"])
+            }
+            assert shaped_like(kept, now.get(table, {}).get(pk, {})) == kept, (table, pk)
 
 
 def test_the_site_answers_as_it_did(released, site):
