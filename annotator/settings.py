@@ -98,6 +98,7 @@ if bucket := env.str("ZHUPI_S3_BUCKET", ""):
     }
 FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20
 
 # Jobs
 
@@ -127,7 +128,7 @@ AUTHENTICATION_BACKENDS = [
 ]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+    for name in ("CommonPassword", "NumericPassword")
 ]
 # A whole hospital may share one address, so a lock-out is for one name at one address.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

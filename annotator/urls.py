@@ -29,5 +29,6 @@ urlpatterns = [
     path("api/docs", swagger),
     re_path(r"^(?!api/|static/)", page),
 ]
+handler400 = handlers.bad_request
 handler404 = handlers.not_found
 handler500 = handlers.server_error

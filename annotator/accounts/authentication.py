@@ -22,13 +22,36 @@ class TokenAuthentication(authentication.TokenAuthentication):
 
 
 class CookieAuthentication(authentication.SessionAuthentication):
+    def authenticate(self, request: Request) -> tuple[Any, Any] | None:
+        """A browser's windows share one login, so a page names the person whom it shows."""
+        found = super().authenticate(request)
+        expected = request.headers.get("X-Zhupi-User")
+        if found and expected and expected != str(found[0].pk):
+            raise exceptions.AuthenticationFailed(
+                say("Someone else has signed in in this browser.", "其他人已在此浏览器中登录。")
+            )
+        return found
+
     def enforce_csrf(self, request: Request) -> None:
         try:
             super().enforce_csrf(request)
         except exceptions.PermissionDenied as error:
-            raise exceptions.PermissionDenied(
-                say(f"Reload the page. {error}", f"请刷新页面。{error}")
-            ) from error
+            raise exceptions.PermissionDenied(_explain_csrf(str(error))) from error
+
+
+def _explain_csrf(reason: str) -> str:
+    if "Origin" in reason or "Referer" in reason:
+        return say(
+            "The request did not come from this site's own address (CSRF check). Behind a proxy,"
+            " an admin must set ZHUPI_URL to the address that people use.",
+            "请求并非来自本站地址（CSRF 校验）。"
+            "若使用了代理，管理员须将 ZHUPI_URL 设为实际访问地址。",
+        )
+    return say(
+        "The page's security token is missing or out of date (CSRF check). Allow cookies for this"
+        " site, and reload the page.",
+        "页面的安全令牌缺失或已过期（CSRF 校验）。请允许本站使用 Cookie，然后刷新页面。",
+    )
 
 
 class DocumentedToken(TokenScheme):

@@ -37,6 +37,8 @@ class Link(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     #: Whose password it resets.
     user = models.ForeignKey(User, models.CASCADE, null=True)
+    #: A link ends with its maker's rights. One from the command line has no maker.
+    created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="links_made")
     expires_at = models.DateTimeField()
 
 
@@ -50,7 +52,7 @@ class Token(models.Model):
 
 
 class AuditEntry(models.Model):
-    """Who exported, deleted or changed access to what. It never holds a sentence's text."""
+    """Who exported, deleted or changed what. It never holds a sentence's text."""
 
     #: A plain number, so that the entry outlives the project.
     project_id = models.BigIntegerField(null=True, db_index=True)

@@ -25,13 +25,19 @@ def create_token(user: User, name: str) -> tuple[Token, str]:
     return Token.objects.create(user=user, name=name, digest=digest_of(secret)), secret
 
 
-def create_link(kind: Link.Kind, user: User | None = None) -> tuple[Link, str]:
+def create_link(
+    kind: Link.Kind, user: User | None = None, *, by: User | None = None
+) -> tuple[Link, str]:
     """Return the link and its path. A new admin or reset link replaces the one before it."""
     if kind != Link.Kind.INVITATION:
         Link.objects.filter(kind=kind, user=user).delete()
     secret = secrets.token_urlsafe(24)
     link = Link.objects.create(
-        kind=kind, user=user, digest=digest_of(secret), expires_at=timezone.now() + LINK_LIFE[kind]
+        kind=kind,
+        user=user,
+        created_by=by,
+        digest=digest_of(secret),
+        expires_at=timezone.now() + LINK_LIFE[kind],
     )
     return link, f"/join/{secret}"
 
@@ -41,7 +47,7 @@ def find_link(secret: str, *, lock: bool = False) -> Link:
     link = links.filter(digest=digest_of(secret), expires_at__gt=timezone.now()).first()
     if link is None:
         raise UserError(
-            "This link has been used or has expired. Ask for a new one.",
-            "此链接已被使用或已过期，请重新索取。",
+            "This link has been used or has expired, or it was withdrawn. Ask for a new one.",
+            "此链接已被使用、已过期或已撤回，请重新索取。",
         )
     return link

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.backends import AllowAllUsersModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
@@ -19,7 +19,9 @@ class SessionStore(db.SessionStore):
         return self.decode(found[0].session_data) if found else super().load()
 
 
-class PasswordBackend(ModelBackend):
+class PasswordBackend(AllowAllUsersModelBackend):
+    """It knows a disabled person's password, so that signing in can say why it is refused."""
+
     def get_user(self, user_id: int) -> User | None:
         return next(iter(_active_users(user_id)), None)
 

@@ -10,7 +10,6 @@ from annotator.accounts import people
 from annotator.accounts import serializers as shapes
 from annotator.accounts.authentication import CookieAuthentication
 from annotator.accounts.models import AuditEntry, Token, User
-from annotator.accounts.secrets import create_token
 from annotator.api.fields import PageQuery, page_of
 from annotator.api.views import Access, View, endpoint
 from nermodels.messages import UserError
@@ -55,6 +54,11 @@ class Session(SigningView):
         )
         if not isinstance(user, User):
             raise UserError("Wrong name or password.", "用户名或密码错误。")
+        if not user.is_active:
+            raise UserError(
+                "This account is disabled. An admin can enable it.",
+                "此账号已停用，可联系管理员重新启用。",
+            )
         return self.sign_in(user)
 
     @endpoint(Access.ANYONE)
@@ -67,9 +71,7 @@ class Password(View):
     @endpoint(Access.USER, body=shapes.PasswordChangeSerializer)
     def post(self, data: dict[str, str]) -> None:
         """Change your password, which signs out your other browsers."""
-        if not self.user.check_password(data["old_password"]):
-            raise UserError("The current password is wrong.", "当前密码不正确。")
-        people.set_password(self.user, data["password"])
+        people.change_password(self.user, data["old_password"], data["password"])
         auth.update_session_auth_hash(self.request._request, self.user)
 
 
@@ -83,7 +85,7 @@ class Tokens(View):
     )
     def post(self, data: dict[str, str]) -> dict[str, Any]:
         """Make a personal token, to be sent as `Authorization: Bearer …`."""
-        token, secret = create_token(self.user, data["name"])
+        token, secret = people.give_token(self.user, data["name"])
         return {"id": token.pk, "name": token.name, "token": secret}
 
 
@@ -102,17 +104,19 @@ class Users(View):
 class OneUser(View):
     @endpoint(Access.ADMIN, body=shapes.UserSerializer, returns=shapes.UserSerializer)
     def patch(self, user_id: int, data: dict[str, bool]) -> User:
-        """Make or unmake an admin, or disable an account. The person's work stays."""
+        """Make or unmake an admin, or disable an account. The person's work stays.
+
+        Disabling ends their password, logins, tokens and links. Once enabled, they need a reset.
+        """
         user = get_object_or_404(User, pk=user_id)
-        standing = {"is_admin": user.is_admin, "is_active": user.is_active, **data}
-        people.change_standing(user, by=self.user, **standing)
+        people.change_standing(user, by=self.user, **data)
         return user
 
 
 class PasswordReset(View):
     @endpoint(Access.ADMIN, returns=shapes.LinkSerializer, status=201)
     def post(self, user_id: int) -> dict[str, str]:
-        """Make a one-time link with which the person chooses a new password."""
+        """End the password, logins, tokens and links, and make a link that sets a new password."""
         path = people.create_reset_link(get_object_or_404(User, pk=user_id), by=self.user)
         return {"url": full_url(self.request, path)}
 

@@ -2,12 +2,12 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 import orjson
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 
 from annotator.api.errors import say
-
-MAX_MEGABYTES = 8
 
 
 class JSONParser(BaseParser):
@@ -21,12 +21,10 @@ class JSONParser(BaseParser):
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
-        limit = MAX_MEGABYTES * 2**20
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         body = stream.read(limit + 1)
         if len(body) > limit:
-            raise ParseError(
-                say(f"The request is over {MAX_MEGABYTES} MB.", f"请求超过 {MAX_MEGABYTES} MB。")
-            )
+            raise RequestDataTooBig
         try:
             return orjson.loads(body)
         except orjson.JSONDecodeError as error:

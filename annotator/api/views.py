@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
 from django.http.response import HttpResponseBase
+from django.utils.translation import get_language
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
@@ -53,6 +54,15 @@ class View(APIView):
         return Access.ADMIN if self.user.is_admin else Access.USER
 
 
+@cache
+def _reader(shape: Shape, language: str, *, partial: bool = False) -> serializers.Serializer[Any]:
+    """One serializer serves many requests, since a new one copies all its fields.
+
+    Each language has its own, since a field keeps a message in the language that it first gave it.
+    """
+    return shape(partial=partial)
+
+
 def endpoint(
     access: Access,
     *,
@@ -71,18 +81,17 @@ def endpoint(
     """
 
     def decorate(method: Handler) -> Handler:
-        # One serializer of each kind serves every request, since a new one copies all its fields.
-        reader = body(partial=method.__name__ == "patch") if body else None
-        query_reader = query() if query else None
         writer = returns(many=many) if returns else None
 
         @wraps(method)
         def handle(view: View, request: Request, **arguments: Any) -> HttpResponseBase:
             view.authorise(access, arguments)
-            if reader:
+            if body:
+                reader = _reader(body, get_language(), partial=method.__name__ == "patch")
                 arguments["data"] = reader.run_validation(request.data)
-            if query_reader:
-                arguments["query"] = query_reader.run_validation(request.query_params)
+            if query:
+                reader = _reader(query, get_language())
+                arguments["query"] = reader.run_validation(request.query_params)
             result = method(view, **arguments)
             if isinstance(result, HttpResponseBase):
                 return result

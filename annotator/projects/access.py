@@ -3,9 +3,10 @@
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery, Value
-from django.http import Http404
+from rest_framework.exceptions import NotFound
 
 from annotator.accounts.models import User
+from annotator.api.errors import say
 from annotator.api.views import Access, View
 from annotator.jobs.running import Running
 from annotator.prepared import prepared
@@ -58,7 +59,14 @@ class ProjectView(View):
     def access(self, address: dict[str, Any]) -> Access:
         found = _project(address.pop("project_id"), self.user, is_admin=self.user.is_admin)
         if not found:
-            raise Http404
+            raise NotFound(
+                say(
+                    "You are not a member of this project, or it does not exist. If you worked in"
+                    " it, you have been removed or it has been deleted. Ask its manager.",
+                    "您不是该项目的成员，或该项目不存在。如果您曾在其中工作，说明您已被移出，"
+                    "或项目已被删除。请联系项目负责人。",
+                )
+            )
         project: Any = found[0]
         self.project = project
         self.level = Access.ADMIN if self.user.is_admin else Access[project.role.upper()]

@@ -89,17 +89,23 @@ class RoleSerializer(Shape):
     role = serializers.ChoiceField(Role.choices)
 
 
+class RoleEditSerializer(RoleSerializer):
+    base = base_field()
+
+
 class MemberSerializer(ModelShape):
     username = serializers.CharField(source="user.username")
+    is_active = serializers.BooleanField(source="user.is_active", help_text="False if disabled.")
 
     class Meta:
         model = Membership
-        fields = read_only_fields = ["user", "username", "role"]
+        fields = read_only_fields = ["user", "username", "role", "is_active"]
 
 
 class InvitationSerializer(RoleSerializer):
     id = serializers.IntegerField()
     expires_at = serializers.DateTimeField(source="link.expires_at")
+    created_by = serializers.CharField(source="link.created_by.username", allow_null=True)
 
 
 class NewInvitationSerializer(RoleSerializer):

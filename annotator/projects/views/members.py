@@ -1,12 +1,15 @@
 from typing import Any
 
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotator.accounts.models import Link
+from annotator.accounts.people import lock_accounts
 from annotator.accounts.secrets import find_link
 from annotator.accounts.serializers import SessionSerializer
 from annotator.accounts.views import SigningView, full_url
+from annotator.api.edits import resolve_edit
 from annotator.api.views import Access, endpoint
 from annotator.projects import members
 from annotator.projects import serializers as shapes
@@ -21,16 +24,22 @@ class Members(ProjectView):
 
 
 class OneMember(ProjectView):
-    @endpoint(Access.MANAGER, body=shapes.RoleSerializer, returns=shapes.MemberSerializer)
-    def put(self, user_id: int, data: dict[str, str]) -> Membership:
-        user = get_object_or_404(self.project.membership_set, user=user_id).user
-        return members.set_role(self.project, user, data["role"], by=self.user)
+    def member(self, user_id: int) -> Membership:
+        return get_object_or_404(self.project.membership_set, user=user_id)
+
+    @endpoint(Access.MANAGER, body=shapes.RoleEditSerializer, returns=shapes.MemberSerializer)
+    def put(self, user_id: int, data: dict[str, Any]) -> Membership:
+        with transaction.atomic():
+            lock_accounts(self.member(user_id).user)
+            member = self.member(user_id)
+            if resolve_edit(shapes.RoleSerializer(), member, data):
+                return members.set_role(self.project, member.user, data["role"], by=self.user)
+        return member
 
     @endpoint(Access.MANAGER)
     def delete(self, user_id: int) -> None:
         """Remove a person. Their work stays."""
-        membership = get_object_or_404(self.project.membership_set, user=user_id)
-        members.remove_member(membership, by=self.user)
+        members.remove_member(self.member(user_id), by=self.user)
 
 
 class Invitations(ProjectView):
@@ -38,7 +47,7 @@ class Invitations(ProjectView):
     def get(self) -> Any:
         """The invitations that can still be used."""
         invitations = self.project.invitation_set.filter(link__expires_at__gt=timezone.now())
-        return invitations.select_related("link").order_by("id")
+        return invitations.select_related("link__created_by").order_by("id")
 
     @endpoint(
         Access.MANAGER,
@@ -54,7 +63,8 @@ class Invitations(ProjectView):
 class OneInvitation(ProjectView):
     @endpoint(Access.MANAGER)
     def delete(self, invitation_id: int) -> None:
-        get_object_or_404(self.project.invitation_set, pk=invitation_id).link.delete()
+        invitation = get_object_or_404(self.project.invitation_set, pk=invitation_id)
+        members.withdraw(invitation, by=self.user)
 
 
 class Join(SigningView):

@@ -7,24 +7,13 @@ from django.utils import timezone
 from annotator.accounts.models import Link, Token, User
 from annotator.accounts.secrets import create_link
 from annotator.logs import PrivateFormatter
+from tests.site.accounts.signing import PASSWORD, join, sign_in, with_password
 from tests.site.conftest import Person
-
-PASSWORD = "青山 green hills"
-
-
-def join(client, link, **body):
-    return client.post("/api/join/" + link.rsplit("/", 1)[1], body)
 
 
 @pytest.fixture
 def member(annotator):
-    annotator.user.set_password(PASSWORD)
-    annotator.user.save()
-    return Person(annotator.project, annotator.user)
-
-
-def sign_in(client, name="annotator", password=PASSWORD, **extra):
-    return client.post("/api/session", {"username": name, "password": password}, **extra)
+    return with_password(annotator)
 
 
 def test_the_first_link_creates_the_admin_once(stranger, project):
@@ -85,14 +74,6 @@ def test_a_token_is_stored_hashed_and_can_be_revoked(annotator, stranger):
     assert stranger.get("").json()["role"] == "annotator"
     annotator.delete(f"/api/tokens/{made['id']}")
     assert stranger.get("").status_code == 401
-
-
-def test_a_reset_ends_old_sessions_and_tokens(admin, member, stranger):
-    member.post("/api/tokens", {"name": "script"})
-    link = admin.post(f"/api/users/{member.user.pk}/reset").json()["url"]
-    assert join(stranger, link, password="another 密码 here").json()["user"]["id"] == member.user.pk
-    assert member.get("").status_code == 401
-    assert not Token.objects.exists()
 
 
 def test_changing_a_password_needs_the_old_one(member):

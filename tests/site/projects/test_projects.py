@@ -28,7 +28,7 @@ def test_own_labels_get_distinct_keys_and_colours(admin):
         ({"name": "a\tb"}, "on one line"),
         ({"name": "drug", "key": "s"}, "has the key s"),
         *(({"name": "drug", "key": key}, "other than q and y") for key in "qy1?"),
-        ({"name": "drug", "colour": "red;"}, "colour"),
+        ({"name": "drug", "colour": "red;"}, "Colour"),
     ],
 )
 def test_a_bad_label_is_refused(manager, label, words):
