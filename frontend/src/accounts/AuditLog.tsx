@@ -27,8 +27,8 @@ export function AuditLog({ project_id }: { project_id?: number }) {
         rows.length === 0 ? (
           <Empty title={t("Nothing yet", "暂无记录")}>
             {t(
-              "Exports, deletions and changes of role will be listed here.",
-              "导出、删除和角色变更会记录在这里。",
+              "Exports, deletions and changes of role or settings will be listed here.",
+              "导出、删除以及角色和设置的变更会记录在这里。",
             )}
           </Empty>
         ) : (

@@ -1,13 +1,12 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { api, ok, queryClient, type Schemas } from "../api/client";
 import { useUser } from "../app/session";
 import {
   Badge,
-  Button,
   Card,
   ConfirmButton,
   Dialog,
-  ErrorNote,
   format,
   Loaded,
   Page,
@@ -23,30 +22,35 @@ type User = Schemas["User"];
 function Actions({ user }: { user: User }) {
   const params = { path: { user_id: user.id } };
   const name = user.username;
-  const reset = useMutation({
-    mutationFn: () => ok(api.POST("/api/users/{user_id}/reset", { params })),
-  });
+  const [link, setLink] = useState<string>();
+  async function reset() {
+    setLink((await ok(api.POST("/api/users/{user_id}/reset", { params }))).url);
+  }
   async function change(body: Schemas["PatchedUserRequest"]) {
     await ok(api.PATCH("/api/users/{user_id}", { params, body }));
+    if (body.is_active) await reset();
     await queryClient.invalidateQueries({ queryKey: ["users"] });
   }
   return (
     <div className="row">
-      <ErrorNote error={reset.error} />
-      <Button
+      <ConfirmButton
         small
         disabled={!user.is_active}
-        busy={reset.isPending}
-        onClick={() => reset.mutate()}
+        question={t(`Reset the password of ${name}?`, `重置 ${name} 的密码？`)}
+        detail={t(
+          "Their password, logins and tokens end at once, as do the links that they made. You get a link with which they choose a new password.",
+          "其密码、登录状态、令牌及其生成的链接将立即失效。您会得到一个链接，供对方设置新密码。",
+        )}
+        action={reset}
       >
         {t("Reset password", "重置密码")}
-      </Button>
+      </ConfirmButton>
       <ConfirmButton
         small
         question={t(`Change what ${name} may do?`, `更改 ${name} 的权限？`)}
         detail={t(
-          "An admin manages every project and every account.",
-          "管理员可以管理所有项目和账号。",
+          "An admin manages every project and every account. The links that they made end when they stop being one.",
+          "管理员可以管理所有项目和账号。取消管理员后，其生成的链接将失效。",
         )}
         action={() => change({ is_admin: !user.is_admin })}
       >
@@ -60,21 +64,33 @@ function Actions({ user }: { user: User }) {
             ? t(`Disable ${name}?`, `停用 ${name}？`)
             : t(`Enable ${name}?`, `启用 ${name}？`)
         }
-        detail={t(
-          "A disabled person cannot sign in. Their work stays.",
-          "停用后无法登录，其标注成果保留。",
-        )}
+        detail={
+          user.is_active
+            ? t(
+                "Their password, logins and tokens end for good, as do the links that they made. Their work stays.",
+                "其密码、登录状态、令牌及其生成的链接将永久失效，标注成果保留。",
+              )
+            : t(
+                "Their old password stays ended. You get a link with which they choose a new one.",
+                "原密码不会恢复。您会得到一个链接，供对方设置新密码。",
+              )
+        }
         action={() => change({ is_active: !user.is_active })}
       >
         {user.is_active ? t("Disable", "停用") : t("Enable", "启用")}
       </ConfirmButton>
-      {reset.data && (
+      {link && (
         <Dialog
           title={t(`A new password for ${name}`, `为 ${name} 设置新密码`)}
-          onClose={reset.reset}
+          onClose={() => setLink(undefined)}
         >
-          <p>{t("Send them this link. It works once.", "请将此链接发给对方，仅可使用一次。")}</p>
-          <Secret label={t("Link", "链接")} value={reset.data.url} />
+          <p>
+            {t(
+              "Send them this link. It works once, for a day.",
+              "请将此链接发给对方，一天内有效，仅可使用一次。",
+            )}
+          </p>
+          <Secret label={t("Link", "链接")} value={link} />
         </Dialog>
       )}
     </div>

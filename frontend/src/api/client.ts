@@ -5,20 +5,35 @@ import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
 
+interface Refusal {
+  detail?: string;
+  fields?: Record<string, string[]>;
+  /** Of an edit that clashed with another person's: the stored values, and the edit merged in. */
+  current?: object;
+  merged?: object;
+}
+
+/** For answers that come from a proxy or the web server itself, and so have no `detail`. */
+function explain(status: number) {
+  if (status === 0)
+    return t("The server cannot be reached. Check the network.", "无法连接服务器，请检查网络。");
+  if (status === 413)
+    return t(
+      "That is too large for the server or its proxy. Send it in smaller parts.",
+      "内容过大，服务器或其代理无法接收，请分批发送。",
+    );
+  return t(`The server failed (${status}). Try again.`, `服务器出错（${status}），请重试。`);
+}
+
 /** A refusal, in the reader's language. `status` is 0 when the server was not reached. */
 export class ApiError extends Error {
   readonly fields: Record<string, string[]>;
 
   constructor(
     readonly status: number,
-    readonly body: { detail?: string; fields?: Record<string, string[]> } = {},
+    readonly body: Refusal = {},
   ) {
-    super(
-      body.detail ??
-        (status === 0
-          ? t("The server cannot be reached. Check the network.", "无法连接服务器，请检查网络。")
-          : t(`The server failed (${status}). Try again.`, `服务器出错（${status}），请重试。`)),
-    );
+    super(body.detail ?? explain(status));
     this.fields = body.fields ?? {};
   }
 }
@@ -36,12 +51,24 @@ export const queryClient = new QueryClient({
 
 export const SESSION_KEY = ["session"];
 
+export const currentSession = () => queryClient.getQueryData<Schemas["Session"]>(SESSION_KEY);
+
+/** Brings up the sign-in page if the login has ended, or is now someone else's. */
+export function recheckSession() {
+  void queryClient.invalidateQueries({ queryKey: SESSION_KEY }, { cancelRefetch: false });
+}
+
+/** Whose window this is. The server refuses its requests under anyone else's login. */
+export const windowUser: { id?: number } = {};
+
 export const api = createClient<paths>({ headers: { "Accept-Language": t("en", "zh-hans") } });
 
 api.use({
-  onRequest({ request }) {
+  onRequest({ request, schemaPath }) {
     const token = document.cookie.match(/(?:^|; )zhupi_csrf=([^;]+)/)?.[1];
     if (token) request.headers.set("X-CSRFToken", token);
+    const asksWho = schemaPath === "/api/session" && request.method !== "DELETE";
+    if (windowUser.id && !asksWho) request.headers.set("X-Zhupi-User", String(windowUser.id));
   },
   onError: () => new ApiError(0),
 });
@@ -52,9 +79,6 @@ type Reply<T> = { data?: T; error?: unknown; response: Response };
 export async function ok<T>(request: Promise<Reply<T>>): Promise<T> {
   const { data, error, response } = await request;
   if (response.ok) return data as T;
-  // Reading the session again brings up the sign-in page.
-  if (response.status === 401) {
-    void queryClient.invalidateQueries({ queryKey: SESSION_KEY }, { cancelRefetch: false });
-  }
+  if (response.status === 401) recheckSession();
   throw new ApiError(response.status, typeof error === "object" && error ? error : {});
 }

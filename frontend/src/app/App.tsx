@@ -1,6 +1,8 @@
 import { lazy } from "react";
 import { Redirect, Route, Switch } from "wouter";
+import { OtherPersonPage } from "../accounts/OtherPersonPage";
 import { SignInPage } from "../accounts/SignInPage";
+import { windowUser } from "../api/client";
 import { OutboxProvider } from "../editor/desk/OutboxProvider";
 import { ErrorNote, Loading, t } from "../ui";
 import { Boundary, NotFound } from "./Boundary";
@@ -57,6 +59,7 @@ export function App() {
     );
   }
   const { user } = session;
+  if (user && user.id !== windowUser.id) return <OtherPersonPage user={user} />;
   return (
     <Boundary>
       <Switch>

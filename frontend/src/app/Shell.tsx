@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { api, ok } from "../api/client";
 import { SaveStatus } from "../editor/desk/OutboxProvider";
-import { Button, ErrorNote, t } from "../ui";
+import { Button, ErrorNote, mayLeave, t } from "../ui";
 import { switchLanguage } from "../ui/language";
 import { Boundary } from "./Boundary";
 import { startSession, useUser } from "./session";
@@ -42,7 +42,7 @@ export function Shell({ nav, children }: { nav: ReactNode; children: ReactNode }
   const signOut = useMutation({
     mutationFn: () => ok(api.DELETE("/api/session")),
     onSuccess() {
-      navigate("/");
+      navigate("/", { replace: true });
       startSession({ user: null, needs_admin: false });
     },
   });
@@ -57,7 +57,7 @@ export function Shell({ nav, children }: { nav: ReactNode; children: ReactNode }
           <NavLink href="/account">{user.username}</NavLink>
           <div className="row spread">
             <LanguageButton />
-            <Button kind="quiet" small onClick={() => signOut.mutate()}>
+            <Button kind="quiet" small onClick={() => mayLeave() && signOut.mutate()}>
               {t("Sign out", "退出")}
             </Button>
           </div>

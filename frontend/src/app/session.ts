@@ -1,22 +1,39 @@
 import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
-import { api, ok, queryClient, type Schemas, SESSION_KEY } from "../api/client";
+import {
+  api,
+  currentSession,
+  ok,
+  queryClient,
+  recheckSession,
+  type Schemas,
+  SESSION_KEY,
+  windowUser,
+} from "../api/client";
 
 type Session = Schemas["Session"];
 
+/** A browser's windows share one login, so each tells the others when it changes that. */
+const otherWindows = new BroadcastChannel("zhupi.session");
+otherWindows.onmessage = recheckSession;
+
 /** Ward computers are shared, so nothing that was fetched for one person stays for the next. */
 function admit(session: Session) {
-  if (session.user?.id !== queryClient.getQueryData<Session>(SESSION_KEY)?.user?.id) {
+  if (session.user?.id !== currentSession()?.user?.id) {
     queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
   }
+  windowUser.id ??= session.user?.id;
   return session;
 }
 
 export const useSession = () =>
   useQuery({ queryKey: SESSION_KEY, queryFn: () => ok(api.GET("/api/session")).then(admit) });
 
+/** After signing in or out in this window. */
 export function startSession(session: Session) {
+  windowUser.id = session.user?.id;
   queryClient.setQueryData(SESSION_KEY, admit(session));
+  otherWindows.postMessage(null);
 }
 
 export const UserContext = createContext<Schemas["User"] | null>(null);

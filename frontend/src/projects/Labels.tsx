@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { inProject, type Label, refreshProject, useProject } from "../app/project";
@@ -6,8 +5,8 @@ import {
   Button,
   Card,
   Dialog,
+  EditForm,
   Empty,
-  Form,
   LabelChip,
   LinkButton,
   Table,
@@ -18,99 +17,98 @@ import {
 
 function LabelDialog({ label, onClose }: { label: Label | undefined; onClose: () => void }) {
   const project = useProject();
-  const [colour, setColour] = useState(label?.colour);
-  const save = useMutation({
-    mutationFn: (body: Schemas["NewLabelRequest"]) =>
+  async function save(body: Schemas["PatchedLabelEditRequest"]) {
+    const path = { project_id: project.id, label_id: label?.id ?? 0 };
+    await ok(
       label
-        ? ok(
-            api.PATCH("/api/projects/{project_id}/labels/{label_id}", {
-              params: { path: { project_id: project.id, label_id: label.id } },
-              body,
-            }),
-          )
-        : ok(api.POST("/api/projects/{project_id}/labels", { ...inProject(project), body })),
-    onSuccess: () => refreshProject(project).then(onClose),
-  });
+        ? api.PATCH("/api/projects/{project_id}/labels/{label_id}", { params: { path }, body })
+        : api.POST("/api/projects/{project_id}/labels", {
+            ...inProject(project),
+            body: { name: "", ...body },
+          }),
+    );
+    await refreshProject(project);
+    onClose();
+  }
+  const saved: Partial<Label> = label ?? {};
   return (
     <Dialog
       title={label ? t("Edit label", "编辑标签") : t("Add label", "添加标签")}
       onClose={onClose}
     >
-      <Form
-        error={save.error}
-        onSubmit={(value) =>
-          save.mutate({
-            name: value("name"),
-            name_en: value("name_en"),
-            name_zh: value("name_zh"),
-            key: value("key").toLowerCase(),
-            colour,
-            definition: value("definition"),
-            examples: value("examples")
-              .split(/\r?\n/)
-              .filter((line) => line.trim()),
-          })
-        }
+      <EditForm
+        name={`label ${label?.id}`}
+        saved={saved}
+        save={save}
+        read={(value) => ({
+          name: value("name"),
+          name_en: value("name_en"),
+          name_zh: value("name_zh"),
+          key: value("key").toLowerCase(),
+          colour: value("colour"),
+          definition: value("definition"),
+          examples: value("examples")
+            .split(/\r?\n/)
+            .filter((line) => line.trim()),
+        })}
       >
-        <div className="label-fields">
-          <TextField
-            label={t("Name in files", "文件中的名称")}
-            name="name"
-            defaultValue={label?.name}
-            placeholder="symptom"
-            required
-          />
-          <TextField
-            label={t("Chinese name", "中文名")}
-            name="name_zh"
-            defaultValue={label?.name_zh}
-          />
-          <TextField
-            label={t("English name", "英文名")}
-            name="name_en"
-            defaultValue={label?.name_en}
-          />
-          <div>
-            <TextField
-              label={t("Key", "快捷键")}
-              name="key"
-              defaultValue={label?.key}
-              maxLength={1}
-              placeholder={label ? "" : t("Auto", "自动")}
+        {(shown) => (
+          <>
+            <div className="label-fields">
+              <TextField
+                label={t("Name in files", "文件中的名称")}
+                name="name"
+                defaultValue={shown.name}
+                placeholder="symptom"
+                required
+              />
+              <TextField
+                label={t("Chinese name", "中文名")}
+                name="name_zh"
+                defaultValue={shown.name_zh}
+              />
+              <TextField
+                label={t("English name", "英文名")}
+                name="name_en"
+                defaultValue={shown.name_en}
+              />
+              <div>
+                <TextField
+                  label={t("Key", "快捷键")}
+                  name="key"
+                  defaultValue={shown.key}
+                  maxLength={1}
+                  placeholder={label ? "" : t("Auto", "自动")}
+                />
+                <TextField
+                  label={t("Colour", "颜色")}
+                  name="colour"
+                  type="color"
+                  defaultValue={shown.colour ?? "#857c6c"}
+                />
+              </div>
+            </div>
+            <TextArea
+              label={t("Definition", "定义")}
+              name="definition"
+              defaultValue={shown.definition}
             />
-            <TextField
-              label={t("Colour", "颜色")}
-              name="colour"
-              type="color"
-              value={colour ?? "#857c6c"}
-              onChange={(event) => setColour(event.target.value)}
+            <TextArea
+              label={t("Examples, one a line", "示例（每行一个）")}
+              name="examples"
+              defaultValue={shown.examples?.join("\n")}
             />
-          </div>
-        </div>
-        <TextArea
-          label={t("Definition", "定义")}
-          name="definition"
-          defaultValue={label?.definition}
-        />
-        <TextArea
-          label={t("Examples, one a line", "示例（每行一个）")}
-          name="examples"
-          defaultValue={label?.examples.join("\n")}
-        />
-        {!label && (
-          <p className="muted small">
-            {t(
-              "In sentences that are already labelled, a new label counts as unknown, not as absent.",
-              "对于已标注的句子，新标签视为“未知”，而非“不存在”。",
+            {!label && (
+              <p className="muted small">
+                {t(
+                  "In sentences that are already labelled, a new label counts as unknown, not as absent.",
+                  "对于已标注的句子，新标签视为“未知”，而非“不存在”。",
+                )}
+              </p>
             )}
-          </p>
+          </>
         )}
-        <div>
-          <Button type="submit" kind="primary" busy={save.isPending}>
-            {t("Save", "保存")}
-          </Button>
-        </div>
-      </Form>
+      </EditForm>
     </Dialog>
   );
 }
@@ -177,7 +175,12 @@ export function Labels() {
           />
         </Card>
       )}
-      {editing && <LabelDialog label={editing.label} onClose={() => setEditing(undefined)} />}
+      {editing && (
+        <LabelDialog
+          label={labels.find(({ id }) => id === editing.label?.id) ?? editing.label}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
     </>
   );
 }

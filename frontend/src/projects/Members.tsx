@@ -1,14 +1,19 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { api, ok } from "../api/client";
+import { useState } from "react";
+import { api, ok, type Schemas } from "../api/client";
 import { inProject, ROLES, type Role, refreshProject, roleNames, useProject } from "../app/project";
+import { useUser } from "../app/session";
 import {
+  Badge,
   Button,
   Card,
   ConfirmButton,
-  ErrorNote,
+  Dialog,
+  EditForm,
   Form,
   format,
   Loaded,
+  Notice,
   Secret,
   SelectField,
   Table,
@@ -70,6 +75,12 @@ function Invitations() {
       </Form>
       {invite.data && (
         <>
+          <h3>
+            {t(
+              `This link gives the role: ${roleNames[invite.data.role]}`,
+              `此链接授予的角色：${roleNames[invite.data.role]}`,
+            )}
+          </h3>
           <Secret
             key={invite.data.id}
             label={t("Invitation link", "邀请链接")}
@@ -94,12 +105,18 @@ function Invitations() {
                   title: t("Unused invitation", "未使用的邀请"),
                   cell: (row) => roleNames[row.role],
                 },
+                { title: t("Made by", "生成者"), cell: (row) => row.created_by ?? "—" },
                 { title: t("Expires", "到期时间"), cell: (row) => format.dateTime(row.expires_at) },
                 {
                   title: "",
                   numeric: true,
                   cell: (row) => (
-                    <Button small kind="danger" onClick={() => withdraw.mutate(row.id)}>
+                    <Button
+                      small
+                      kind="danger"
+                      busy={withdraw.isPending}
+                      onClick={() => withdraw.mutate(row.id)}
+                    >
                       {t("Withdraw", "撤回")}
                     </Button>
                   ),
@@ -113,6 +130,62 @@ function Invitations() {
   );
 }
 
+type Member = Schemas["Member"];
+
+/** A role changes only on Save, since an arrow key or a wheel changes a menu by accident. */
+function RoleDialog({ member, onClose }: { member: Member; onClose: () => void }) {
+  const project = useProject();
+  const me = useUser();
+  const params = { path: { project_id: project.id, user_id: member.user } };
+  async function save({ role, base }: Partial<Schemas["RoleEditRequest"]>) {
+    if (role) {
+      await ok(
+        api.PUT("/api/projects/{project_id}/members/{user_id}", { params, body: { role, base } }),
+      );
+      await refreshProject(project);
+    }
+    onClose();
+  }
+  return (
+    <Dialog
+      title={t(`Change the role of ${member.username}?`, `更改 ${member.username} 的角色？`)}
+      onClose={onClose}
+    >
+      {member.user === me.id && !me.is_admin && (
+        <Notice tone="warn">
+          {t(
+            "This is your own role. If you stop being a manager, only another manager or an admin can make you one again.",
+            "这是您自己的角色。一旦不再是负责人，只有其他负责人或管理员才能为您恢复。",
+          )}
+        </Notice>
+      )}
+      <EditForm
+        name={`role ${member.user}`}
+        saved={member}
+        read={(value) => ({ role: value("role") as Role })}
+        save={save}
+      >
+        {({ role }) => (
+          <SelectField
+            label={t("Role", "角色")}
+            name="role"
+            defaultValue={role}
+            hint={
+              role === "manager" &&
+              t(
+                "A manager's invitation links end with the role.",
+                "不再担任负责人后，其生成的邀请链接将失效。",
+              )
+            }
+          >
+            {roleOptions}
+          </SelectField>
+        )}
+      </EditForm>
+    </Dialog>
+  );
+}
+
 export function Members() {
   const project = useProject();
   const member = (user_id: number) => ({ params: { path: { project_id: project.id, user_id } } });
@@ -120,16 +193,7 @@ export function Members() {
     queryKey: ["project", project.id, "members"],
     queryFn: () => ok(api.GET("/api/projects/{project_id}/members", inProject(project))),
   });
-  const setRole = useMutation({
-    mutationFn: ({ user, role }: { user: number; role: Role }) =>
-      ok(
-        api.PUT("/api/projects/{project_id}/members/{user_id}", {
-          ...member(user),
-          body: { role },
-        }),
-      ),
-    onSuccess: () => refreshProject(project),
-  });
+  const [changing, setChanging] = useState<Member>();
   async function remove(user: number) {
     await ok(api.DELETE("/api/projects/{project_id}/members/{user_id}", member(user)));
     await refreshProject(project);
@@ -140,27 +204,38 @@ export function Members() {
         title={t("Members", "成员")}
         lead={t("The site's admins can manage every project.", "站点管理员可管理所有项目。")}
       >
-        <ErrorNote error={setRole.error} />
         <Loaded query={members}>
           {(rows) => (
             <Table
               rows={rows}
               rowKey={(row) => row.user}
               columns={[
-                { title: t("Name", "用户名"), cell: (row) => row.username },
+                {
+                  title: t("Name", "用户名"),
+                  cell: (row) => (
+                    <div className="row">
+                      {row.username}
+                      {!row.is_active && <Badge tone="bad">{t("Disabled", "已停用")}</Badge>}
+                    </div>
+                  ),
+                },
                 {
                   title: t("Role", "角色"),
-                  cell: ({ user, username, role }) => (
-                    <select
-                      className="input"
-                      aria-label={t(`What ${username} does`, `${username} 的职责`)}
-                      value={role}
-                      onChange={(event) =>
-                        setRole.mutate({ user, role: event.target.value as Role })
-                      }
-                    >
-                      {roleOptions}
-                    </select>
+                  cell: (row) => (
+                    <div className="row">
+                      {roleNames[row.role]}
+                      <Button
+                        small
+                        kind="quiet"
+                        aria-label={t(
+                          `Change the role of ${row.username}`,
+                          `更改 ${row.username} 的角色`,
+                        )}
+                        onClick={() => setChanging(row)}
+                      >
+                        {t("Change…", "更改…")}
+                      </Button>
+                    </div>
                   ),
                 },
                 {
@@ -174,7 +249,10 @@ export function Members() {
                         `Remove ${username} from the project?`,
                         `将 ${username} 移出项目？`,
                       )}
-                      detail={t("Their annotations stay.", "其标注会保留。")}
+                      detail={t(
+                        "Their annotations stay. The invitation links that they made end.",
+                        "其标注会保留，其生成的邀请链接将失效。",
+                      )}
                       action={() => remove(user)}
                     >
                       {t("Remove", "移出")}
@@ -187,6 +265,7 @@ export function Members() {
         </Loaded>
       </Card>
       <Invitations />
+      {changing && <RoleDialog member={changing} onClose={() => setChanging(undefined)} />}
     </div>
   );
 }

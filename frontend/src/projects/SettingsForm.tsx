@@ -1,35 +1,26 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, ok, type Schemas } from "../api/client";
-import { inProject, refreshProject, useProject } from "../app/project";
-import { Badge, Button, Form, t } from "../ui";
+import { inProject, type Project, refreshProject, useProject } from "../app/project";
+import { EditForm, type FieldValue } from "../ui";
 
-export type Settings = Schemas["PatchedProjectSettingsRequest"];
+export type Settings = Schemas["PatchedProjectEditRequest"];
 
 interface Props {
-  read: (value: (name: string) => string) => Settings;
-  children: ReactNode;
+  name: string;
+  read: (value: FieldValue) => Settings;
+  children: (shown: Project) => ReactNode;
 }
 
 /** A form that changes some of the project's settings. */
-export function SettingsForm({ read, children }: Props) {
+export function SettingsForm(props: Props) {
   const project = useProject();
-  const save = useMutation({
-    mutationFn: (body: Settings) =>
-      ok(api.PATCH("/api/projects/{project_id}", { ...inProject(project), body })),
-    onSuccess: () => refreshProject(project),
-  });
+  async function save(body: Settings) {
+    await ok(api.PATCH("/api/projects/{project_id}", { ...inProject(project), body }));
+    await refreshProject(project);
+  }
   return (
-    <div className="card" onInput={save.reset}>
-      <Form error={save.error} onSubmit={(value) => save.mutate(read(value))}>
-        {children}
-        <div className="row">
-          <Button type="submit" kind="primary" busy={save.isPending}>
-            {t("Save", "保存")}
-          </Button>
-          {save.isSuccess && <Badge tone="good">{t("Saved", "已保存")}</Badge>}
-        </div>
-      </Form>
+    <div className="card">
+      <EditForm saved={project} save={save} {...props} />
     </div>
   );
 }

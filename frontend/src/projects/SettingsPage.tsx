@@ -8,19 +8,21 @@ import { SettingsForm } from "./SettingsForm";
 import "./projects.css";
 
 function Guidelines() {
-  const { guidelines, guidelines_version: version } = useProject();
+  const version = useProject().guidelines_version;
   return (
-    <SettingsForm read={(value) => ({ guidelines: value("guidelines") })}>
-      <TextArea
-        label={t(`Guidelines, version ${version}`, `标注规范（第 ${version} 版）`)}
-        hint={t(
-          "Annotators read this beside the text. Each annotation records the version that it followed.",
-          "标注员可在文本旁阅读。每条标注都会记录当时的规范版本。",
-        )}
-        name="guidelines"
-        rows={16}
-        defaultValue={guidelines}
-      />
+    <SettingsForm name="guidelines" read={(value) => ({ guidelines: value("guidelines") })}>
+      {({ guidelines }) => (
+        <TextArea
+          label={t(`Guidelines, version ${version}`, `标注规范（第 ${version} 版）`)}
+          hint={t(
+            "Annotators read this beside the text. Each annotation records the version that it followed.",
+            "标注员可在文本旁阅读。每条标注都会记录当时的规范版本。",
+          )}
+          name="guidelines"
+          rows={16}
+          defaultValue={guidelines}
+        />
+      )}
     </SettingsForm>
   );
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useId, useLayoutEffect, useRef, useState } from "react"
 import { Button, type ButtonProps } from "./Button";
 import { t } from "./language";
 import { ErrorNote } from "./states";
+import { mayLeave } from "./unsaved";
 
 interface Props {
   title: string;
@@ -26,14 +27,24 @@ export function Dialog({ title, onClose, wide, children }: Props) {
       ref={ref}
       className={`dialog ${wide ? "wide" : ""}`}
       aria-labelledby={id}
-      onClose={(event) => event.target === ref.current && onClose()}
+      onClose={({ target }) => {
+        if (target !== ref.current) return;
+        // Opened again, since Chromium does not let a page cancel Escape twice running.
+        if (mayLeave(ref.current)) onClose();
+        else ref.current?.showModal();
+      }}
     >
       <div className="stack">
         <h2 id={id}>{title}</h2>
         {children}
       </div>
       <span className="dialog-close">
-        <Button kind="quiet" small aria-label={t("Close", "关闭")} onClick={onClose}>
+        <Button
+          kind="quiet"
+          small
+          aria-label={t("Close", "关闭")}
+          onClick={() => mayLeave(ref.current) && onClose()}
+        >
           ✕
         </Button>
       </span>

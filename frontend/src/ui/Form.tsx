@@ -1,26 +1,41 @@
-import { type ComponentProps, createContext, type ReactNode, use, useId } from "react";
+import { type ComponentProps, createContext, type ReactNode, use, useId, useState } from "react";
 import { ApiError } from "../api/client";
 import { ErrorNote } from "./states";
 
 const FieldErrors = createContext<Record<string, string[]>>({});
 
+/** Gets a named field's value. A ticked box gives "on", and one not ticked gives "". */
+export type FieldValue = (name: string) => string;
+
+export function valuesOf(form: HTMLFormElement): FieldValue {
+  const data = new FormData(form);
+  return (name) => String(data.get(name) ?? "");
+}
+
 interface FormProps {
-  /** Gets the named fields' values. A ticked box gives "on", and one not ticked gives "". */
-  onSubmit: (value: (name: string) => string, form: HTMLFormElement) => void;
+  onSubmit: (value: FieldValue, form: HTMLFormElement) => void;
   /** Shown in the form, and under each field that it names. */
   error?: Error | null;
+  /** Whether leaving needs a warning. By default: while a text area holds words not yet sent. */
+  unsaved?: boolean;
   children: ReactNode;
 }
 
-export function Form({ onSubmit, error, children }: FormProps) {
+export function Form({ onSubmit, error, unsaved, children }: FormProps) {
+  const [words, setWords] = useState<"none" | "typed" | "sent">("none");
+  const unsent = words === "typed" || (words === "sent" && Boolean(error));
   return (
     <form
       className="stack"
+      data-unsaved={(unsaved ?? unsent) || undefined}
+      onChange={({ target }) => {
+        if (target instanceof HTMLTextAreaElement) setWords(target.value.trim() ? "typed" : "none");
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        const data = new FormData(event.currentTarget);
-        onSubmit((name) => String(data.get(name) ?? ""), event.currentTarget);
+        if (words === "typed") setWords("sent");
+        onSubmit(valuesOf(event.currentTarget), event.currentTarget);
       }}
     >
       <ErrorNote error={error} />

@@ -59,7 +59,7 @@ interface PagerProps {
 export function Pager({ page, onPage, pages, more = page < (pages ?? 0) }: PagerProps) {
   if (page === 1 && !more) return null;
   return (
-    <nav className="row" aria-label={t("Pages", "分页")}>
+    <nav className="row" aria-label={t("Pages", "分页")} data-repeats>
       <Button small disabled={page === 1} onClick={() => onPage(page - 1)}>
         {t("Previous", "上一页")}
       </Button>

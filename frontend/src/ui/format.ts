@@ -14,10 +14,10 @@ export const number = (value: Maybe, digits = 0) =>
       });
 
 /**
- * Halves go up, as in `nermodels.metrics.text`. The nudge saves those that binary fractions put
- * just below.
+ * 0.834 gives "83" with no digits. Halves go up, as in `nermodels.metrics.text`. The nudge
+ * saves those that binary fractions put just below.
  */
-const hundredths = (share: number, digits: number) =>
+export const hundredths = (share: number, digits: number) =>
   number(Math.floor(share * 10 ** (digits + 2) + 0.5 + 1e-9) / 10 ** digits, digits);
 
 /** 0.834 gives "83.4%". */

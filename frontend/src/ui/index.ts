@@ -1,8 +1,9 @@
 export { Button, LinkButton } from "./Button";
 export { Chart } from "./Chart";
 export { ConfirmButton, Dialog } from "./Dialog";
+export { EditForm } from "./EditForm";
 export { Figure, Figures } from "./Figure";
-export { CheckField, Form, SelectField, TextArea, TextField } from "./Form";
+export { CheckField, type FieldValue, Form, SelectField, TextArea, TextField } from "./Form";
 export * as format from "./format";
 export { isUnfinished, JobProgress, JobState } from "./JobProgress";
 export { Highlighted, LabelChip, labelName, labelStyle } from "./labels";
@@ -12,3 +13,4 @@ export { Secret } from "./Secret";
 export { Badge, Empty, ErrorNote, Loaded, Loading, Notice } from "./states";
 export { Pager, Table } from "./Table";
 export { Tabs } from "./Tabs";
+export { mayLeave } from "./unsaved";
