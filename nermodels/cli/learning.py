@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from nermodels import MODELS, Progress, Tagger, train
 from nermodels.formats import ReadOptions, Report, read_records
@@ -12,6 +13,7 @@ from nermodels.formats.sources import path_sources
 from nermodels.metrics.text import percent
 from nermodels.records import Record
 from nermodels.suggestions.term_lists import read_term_list
+from nermodels.taggers.base import EncoderError
 from nermodels.vectors import enough_text
 
 
@@ -41,7 +43,7 @@ def trainer_from(args: argparse.Namespace) -> Callable[..., Tagger]:
     """`nermodels.train` with the options filled in. Files are read now, to fail early."""
     term_lists = path_sources(args.terms, ReadOptions(), Report())
     return partial(
-        train,
+        _train,
         args.model,
         unlabelled=list(enough_text(record.text for record in read_records(*args.unlabelled))),
         terms=[term for source in term_lists for term in read_term_list(source)],
@@ -50,6 +52,14 @@ def trainer_from(args: argparse.Namespace) -> Callable[..., Tagger]:
         epochs=args.epochs,
         seed=args.seed,
     )
+
+
+def _train(*arguments: Any, **options: Any) -> Tagger:
+    try:
+        return train(*arguments, **options)
+    except EncoderError as error:
+        advice = "--encoder takes a hub name or a folder.", "可用 --encoder 指定模型名或文件夹。"
+        raise error.with_advice(*advice) from error
 
 
 def read_labelled(paths: Iterable[Path]) -> list[Record]:
@@ -68,9 +78,14 @@ class ProgressLines:
 
     def __init__(self) -> None:
         self._said = 0.0
+        self._download_line = ""
 
     def __call__(self, progress: Progress) -> None:
-        if progress.loss is not None:
+        if progress.download:
+            if (line := progress.download.describe().en) != self._download_line:
+                say(line)
+            self._download_line = line
+        elif progress.loss is not None:
             dev = "" if progress.dev_f1 is None else f", dev F1 {percent(progress.dev_f1)}"
             say(f"{progress.fraction:4.0%} epoch {progress.epoch}: loss {progress.loss:.4f}{dev}")
         elif progress.fraction >= self._said + (0.2 if progress.epoch else 0.05):

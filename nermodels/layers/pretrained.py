@@ -1,30 +1,45 @@
-"""A transformer from a model hub or a folder."""
+"""A transformer from a folder."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
-from nermodels.messages import UserError
+from nermodels.messages import Message
+from nermodels.taggers.base import EncoderError
+
+_LOCAL = {"local_files_only": True, "trust_remote_code": False}
+_SETTINGS = Message("config.json", "配置文件 config.json ")
+_VOCABULARY = Message(
+    "the vocabulary (vocab.txt or tokenizer.json)", "词表（vocab.txt 或 tokenizer.json）"
+)
+_WEIGHTS = Message("the weights file (.safetensors or .bin)", "权重文件（.safetensors 或 .bin）")
 
 
 class Pretrained(nn.Module):
-    def __init__(self, name: str, layers: int | None) -> None:
+    def __init__(self, folder: Path, layers: int | None) -> None:
         super().__init__()
         logging.set_verbosity_error()  # it would list the layers that we leave out on purpose
         logging.disable_progress_bar()
-        try:
-            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        with _reading(folder, _SETTINGS):
+            config = AutoConfig.from_pretrained(folder, **_LOCAL)
             config.num_hidden_layers = min(config.num_hidden_layers, layers or 1_000)
-            self.model = AutoModel.from_pretrained(
-                name, config=config, dtype="float32", trust_remote_code=False
+        with _reading(folder, _VOCABULARY):
+            tokenizer = AutoTokenizer.from_pretrained(folder, **_LOCAL)
+            # Embeddings may be padded with a few rows that no token uses.
+            if not 0.9 * config.vocab_size <= tokenizer.vocab_size <= config.vocab_size:
+                raise ValueError("the tokens do not match the embeddings")
+            self.tokenizer: Tokenizer = tokenizer.backend_tokenizer
+        with _reading(folder, _WEIGHTS):
+            self.model, loading = AutoModel.from_pretrained(
+                folder, config=config, dtype="float32", output_loading_info=True, **_LOCAL
             )
-            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        except (OSError, ValueError) as error:
-            raise _unavailable(name) from error
+            if any("pooler" not in name for name in loading["missing_keys"]):
+                raise ValueError("some layers would be left random")
         self.model.get_input_embeddings().requires_grad_(False)  # large, and mostly never seen
-        self.tokenizer: Tokenizer = tokenizer.backend_tokenizer
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         self.width: int = config.hidden_size
@@ -36,19 +51,15 @@ class Pretrained(nn.Module):
         return states.gather(1, inputs["holders"][..., None].expand(-1, -1, self.width))
 
 
-def _unavailable(name: str) -> UserError:
-    if Path(name).is_dir():
-        return UserError(
-            f"{name} does not hold an encoder. It needs config.json, the weights and the "
-            "tokenizer's files, as on the model's page at Hugging Face.",
-            f"{name} 中没有编码器。该文件夹需要包含 config.json、权重文件和分词器文件，"
-            "与 Hugging Face 模型页面上的文件一致。",
-        )
-    return UserError(
-        f"The encoder {name} is not a folder and could not be downloaded. Check its name. To use a "
-        "mirror, set the environment variable HF_ENDPOINT to the mirror's address and start again. "
-        "Or download its files elsewhere, and give their folder as the encoder (--encoder FOLDER).",
-        f"编码器 {name} 不是本地文件夹，也无法下载。请检查名称。如需使用镜像，请将环境变量 "
-        "HF_ENDPOINT 设为镜像地址后重新启动；也可以在别处下载模型文件，"
-        "再把所在文件夹指定为编码器（--encoder 文件夹）。",
-    )
+@contextmanager
+def _reading(folder: Path, part: Message) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:  # each of the readers has errors of its own, some of them bare
+        raise EncoderError(
+            f"In {folder}, {part.en} is cut short, damaged or from another model. "
+            "Copy or download it again.",
+            f"{folder} 中的{part.zh}不完整、已损坏或属于其他模型。请重新复制或下载。",
+        ) from error

@@ -1,14 +1,15 @@
 """What every model learns from, and what it can do once trained."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+from nermodels.messages import Message, UserError
 from nermodels.metrics.counts import count_spans
 from nermodels.records import Record
-from nermodels.spans import Suggestion
+from nermodels.spans import Span, Suggestion
 from nermodels.taggers.storage import write_model
 from nermodels.taggers.windows import batched, cut
 
@@ -26,6 +27,39 @@ class Prediction:
     #: Every span that the model thinks possible, `spans` included. These may overlap.
     candidates: list[Suggestion]
 
+    def renamed(self, names: Mapping[str, str]) -> "Prediction":
+        spans, candidates = rename_labels(self.spans, names), rename_labels(self.candidates, names)
+        return Prediction(spans, self.uncertainty, candidates)
+
+
+def rename_labels(found: Iterable[Suggestion], names: Mapping[Any, str]) -> list[Suggestion]:
+    """A label that `names` lacks is left out. Where two become one, their chances add up."""
+    renamed: dict[Span, Suggestion] = {}
+    for start, end, label, confidence, source in found:
+        if label in names:
+            span = Span(start, end, names[label])
+            if span in renamed:
+                confidence = min(1.0, round(confidence + renamed[span].confidence, 3))
+            renamed[span] = Suggestion(*span, confidence, source)
+    return list(renamed.values())
+
+
+class EncoderError(UserError):
+    """A pretrained encoder is unusable. The site and the commands add where to choose another."""
+
+
+class Download(NamedTuple):
+    """Bytes of the file that is being fetched. Both are 0 until the hub answers."""
+
+    done: int
+    total: int
+
+    def describe(self) -> Message:
+        size = f"{self.done / 1e6:,.0f} / {self.total / 1e6:,.0f} MB"
+        if self.total < 1e6:  # the settings and the vocabulary, which come first
+            return Message("Downloading the encoder", "正在下载编码器")
+        return Message(f"Downloading the encoder: {size}", f"正在下载编码器：{size}")
+
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -35,6 +69,8 @@ class Progress:
     epoch: int
     loss: float | None = None
     dev_f1: float | None = None
+    #: Given only while an encoder is being downloaded.
+    download: Download | None = None
 
 
 def part_of(
@@ -65,7 +101,14 @@ class Lesson:
 class Tagger(ABC):
     def __init__(self, name: str, labels: Sequence[str]) -> None:
         self.name = name
-        self.labels = tuple(labels)
+        #: A model's features hash its labels' names, so it keeps them when they are renamed.
+        self.labels = self.trained_labels = tuple(labels)
+        self._names: Mapping[str, str] | None = None
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        """Tag with `names[label]` for each trained label, and never with one that it lacks."""
+        self._names = names
+        self.labels = tuple(sorted({names[old] for old in self.trained_labels if old in names}))
 
     def tag(self, text: str) -> list[Suggestion]:
         return next(self.predict([text])).spans
@@ -79,7 +122,8 @@ class Tagger(ABC):
             passages = (t[a:b] for t, each in zip(batch, cuts, strict=True) for a, b in each)
             found = (p for part in batched(passages, BATCH_CHARACTERS) for p in self._predict(part))
             for each in cuts:
-                yield _join([(start, next(found)) for start, _ in each])
+                whole = _join([(start, next(found)) for start, _ in each])
+                yield whole if self._names is None else whole.renamed(self._names)
 
     def f1(self, records: Sequence[Record]) -> float | None:
         """Exact-span F1 on labelled records."""
@@ -87,7 +131,7 @@ class Tagger(ABC):
         return count_spans(records, ([s.span for s in p.spans] for p in predictions)).f1
 
     def save(self, folder: str | Path) -> None:
-        write_model(Path(folder), self.name, self.labels, self._write)
+        write_model(Path(folder), self.name, self.trained_labels, self._write, self._names)
 
     @classmethod
     @abstractmethod

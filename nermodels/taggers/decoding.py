@@ -104,7 +104,7 @@ def group_by_text(
     offset = batch.starts[batch.owner[start]]
     columns = start - offset, end - offset, label, confidence.round(3)
     suggestions = [
-        Suggestion(a, b, tagger.labels[index], chance, tagger.name)
+        Suggestion(a, b, tagger.trained_labels[index], chance, tagger.name)
         for a, b, index, chance in zip(*(each[order].tolist() for each in columns), strict=True)
     ]
     bounds = np.searchsorted(start[order], [*batch.starts, len(batch)]).tolist()

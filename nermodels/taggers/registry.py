@@ -61,7 +61,13 @@ def train(
 def load(folder: str | Path) -> Tagger:
     manifest = read_manifest(Path(folder))
     kind = tagger_class(manifest.name)
-    return kind.read(Path(folder), manifest.name, manifest.labels, manifest.settings)
+    renamed = manifest.trained_labels
+    tagger = kind.read(
+        Path(folder), manifest.name, [*(renamed or manifest.labels)], manifest.settings
+    )
+    if renamed:
+        tagger.rename({old: new for old, new in renamed.items() if new})
+    return tagger
 
 
 def _labelled(records: Iterable[Record]) -> list[Record]:

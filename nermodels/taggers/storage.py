@@ -3,13 +3,14 @@
 import json
 import tempfile
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from nermodels.messages import UserError
 
-FORMAT = 1
+#: Format 2 adds `trained_labels`. A model without them is written in format 1.
+FORMAT = 2
 MANIFEST = "model.json"
 _OWN_FILES = (
     *("lexicon.json", "features.json", "tokenizer.json"),
@@ -24,6 +25,17 @@ class Manifest(NamedTuple):
     settings: dict[str, Any]
     #: The CRC-32 of each other file, since damaged weights would load and tag wrongly.
     files: dict[str, int]
+    #: If labels were renamed after training: today's name for each, in order, or None if deleted.
+    trained_labels: dict[str, str | None] | None = None
+
+
+def with_label_names(manifest: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    """Make a newly trained model's manifest give each label as `names[label]`, or drop it."""
+    renamed = {old: names.get(old) for old in manifest["labels"]}
+    if all(old == new for old, new in renamed.items()):
+        return manifest
+    labels = sorted(set(filter(None, renamed.values())))
+    return manifest | {"format": 2, "labels": labels, "trained_labels": renamed}
 
 
 def write_json(path: Path, value: object) -> None:
@@ -48,7 +60,11 @@ def check_destination(folder: Path) -> None:
 
 
 def write_model(
-    folder: Path, name: str, labels: Sequence[str], write: Callable[[Path], dict[str, Any]]
+    folder: Path,
+    name: str,
+    labels: Sequence[str],
+    write: Callable[[Path], dict[str, Any]],
+    names: Mapping[str, str] | None,
 ) -> None:
     """Write aside and then move in, so that a full disk spares the model that was there."""
     check_destination(folder)
@@ -58,7 +74,16 @@ def write_model(
         settings = write(draft)
         paths = sorted(path for path in draft.rglob("*") if path.is_file())
         files = {path.relative_to(draft).as_posix(): _checksum(path) for path in paths}
-        write_json(draft / MANIFEST, Manifest(FORMAT, name, labels, settings, files)._asdict())
+        manifest = {
+            "format": 1,
+            "name": name,
+            "labels": labels,
+            "settings": settings,
+            "files": files,
+        }
+        write_json(
+            draft / MANIFEST, manifest if names is None else with_label_names(manifest, names)
+        )
         for file in (*files, MANIFEST):
             (folder / file).parent.mkdir(exist_ok=True)
             (draft / file).replace(folder / file)

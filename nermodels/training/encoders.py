@@ -75,14 +75,17 @@ class FineTuned:
         return encoder
 
 
-def open_encoder(recipe: Recipe, previous: NeuralTagger | None) -> Frozen | FineTuned | None:
+def open_encoder(
+    recipe: Recipe, previous: NeuralTagger | None, report: Callable[[Progress], None]
+) -> Frozen | FineTuned | None:
     if recipe.encoder is None:
         return None
     if recipe.frozen_layers and previous and isinstance(previous.encode, Encoder):
         return Frozen(previous.encode)
     from nermodels.layers.pretrained import Pretrained  # transformers takes seconds to import
+    from nermodels.training.hub import encoder_folder
 
-    module = Pretrained(recipe.encoder, recipe.frozen_layers)
+    module = Pretrained(encoder_folder(recipe.encoder, report), recipe.frozen_layers)
     if recipe.frozen_layers:
         return Frozen(_exported(module))
     return FineTuned(module, previous.weights if previous else {})

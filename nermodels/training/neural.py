@@ -44,7 +44,7 @@ def fit_neural(lesson: Lesson, recipe: Recipe) -> NeuralTagger:
         previous = None
     everything, lesson = lesson.records, _with_dev(lesson)
 
-    encoder = open_encoder(recipe, previous)
+    encoder = open_encoder(recipe, previous, lesson.report)
     vectors = None if previous else char_vectors(lesson, recipe)
     batch, tags = _characters(lesson.records), TagSet(lesson.labels, recipe.scheme)
     features, columns = Features.learn(lesson, batch)

@@ -30,10 +30,10 @@ def char_vectors(lesson: Lesson, recipe: Recipe) -> Vectors | None:
         return vectors
     if recipe.vectors == "required":
         raise UserError(
-            f"{lesson.name} needs character vectors. Give it more unlabelled text (--unlabelled) "
-            "or a word2vec file (--vectors).",
-            f"{lesson.name} 需要字向量。请提供更多未标注文本（--unlabelled）"
-            "或 word2vec 文件（--vectors）。",
+            f"{lesson.name} needs character vectors, and there is too little unlabelled text to "
+            "train them on. Add more, or choose another model.",
+            f"{lesson.name} 需要字向量，但未标注文本太少，无法训练。"
+            "请补充未标注文本，或改用其他模型。",
         )
     return None
 

@@ -112,3 +112,16 @@ def test_saving_replaces_a_model_and_nothing_else(trained, encoder, tmp_path):
     assert nermodels.load(tmp_path).name == "lexicon"
     with pytest.raises(UserError, match="Choose a new folder"):
         trained("roberta-c").save(encoder)
+
+
+@pytest.mark.parametrize("name", ["lexicon", "crf", "ensemble"])
+def test_renamed_labels_change_nothing_else_and_are_saved(trained, unseen, tmp_path, name):
+    trained(name).save(tmp_path)
+    renamed, names = nermodels.load(tmp_path), {"herb": "symptom", "symptom": "症状"}
+    renamed.rename(names)
+    renamed.save(tmp_path)
+    loaded = nermodels.load(tmp_path)
+    assert loaded.labels == ("symptom", "症状")
+    for record in unseen:
+        kept = (span for span in trained(name).tag(record.text) if span.label != "test")
+        assert loaded.tag(record.text) == [span._replace(label=names[span.label]) for span in kept]

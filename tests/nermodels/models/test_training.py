@@ -131,8 +131,6 @@ def test_one_record_is_enough(name):
         ("crf", [Record("头痛", [Span(0, 2, "x"), Span(1, 2, "x")])], {}, "Record 1"),
         ("gpt", None, {}, "no model called"),
         ("lstm-med", None, {}, "needs character vectors"),
-        ("roberta-c", None, {"encoder": "/no/such/folder"}, "HF_ENDPOINT.*folder"),
-        ("roberta-c", None, {"encoder": "."}, "does not hold an encoder"),
     ],
 )
 def test_what_cannot_be_trained_says_why(corpus, name, records, options, message):
