@@ -9,11 +9,12 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from nermodels.spans import Span, Suggestion, keep_disjoint
+from nermodels.spans import Span, Suggestion, flatten, keep_disjoint
 from nermodels.suggestions.evidence import weigh
 from nermodels.suggestions.lexicon import LiveLexicon
+from nermodels.words import is_whole
 
-LEXICON = "lexicon"
+LEXICON, OWN = "lexicon", "own"
 #: A suggestion must be expected to save this much of a correction. Long shots only distract.
 LEAST_SAVING = 0.05
 LEAST_LIKELY = 0.02
@@ -51,11 +52,45 @@ def suggest(
             source = model.source if model and model.confidence > confidence / 2 else LEXICON
             best_first.append(Suggestion(*span, confidence, source))
     # The models may be older than a term, so their silence does not overrule people who agree.
-    for span, confidence in _worthwhile(spans, _chances(features, "lexicon")):
+    chances = _chances(features, "lexicon")
+    for span, confidence in _worthwhile(spans, chances):
         term = text[span.start : span.end]
         if candidates is None or (span not in proposed and lexicon.is_undisputed(term, span.label)):
             best_first.append(Suggestion(*span, confidence, LEXICON))
-    return keep_disjoint(best_first)
+    listed = [
+        Suggestion(*span, round(float(right), 3), LEXICON)
+        for span, right in zip(spans, chances[:, 0], strict=True)
+        if lexicon.listed.get(term := text[span.start : span.end]) == span.label
+        and is_whole(text, span.start, span.end)
+        and lexicon.is_undisputed(term, span.label)
+    ]
+    return _prefer(listed, keep_disjoint(best_first))
+
+
+def add_own_terms(
+    text: str, suggested: list[Suggestion], own: LiveLexicon, accepted: LiveLexicon
+) -> list[Suggestion]:
+    """Add the terms of one person's unaccepted answers, unless the project knows better."""
+    if not own.span_count:
+        return suggested
+    extents = {each[:2] for each in suggested}
+    theirs = [
+        each._replace(source=OWN)
+        for each in suggest(text, None, own)
+        if each[:2] not in extents
+        and accepted.is_undisputed(text[each.start : each.end], each.label)
+    ]
+    return _prefer(theirs, suggested)
+
+
+def _prefer(terms: list[Suggestion], suggested: list[Suggestion]) -> list[Suggestion]:
+    """Put each term in place of the suggestions within it, unless one reaches across its edge."""
+    if not terms:
+        return suggested
+    inside = {at for each in suggested for at in range(each.start + 1, each.end)}
+    same = {each.span: each for each in suggested}
+    fitting = (same.get(term.span, term) for term in terms if inside.isdisjoint(term[:2]))
+    return keep_disjoint([*flatten(fitting), *suggested])
 
 
 def _worthwhile(spans: list[Span], chances: NDArray[np.float32]) -> list[tuple[Span, float]]:

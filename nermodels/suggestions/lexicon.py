@@ -4,7 +4,6 @@ It keeps the sentences themselves, not counts, so that it can say of any string,
 a model proposed, what people did wherever they met it and in what company.
 """
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
@@ -13,13 +12,13 @@ from typing import NamedTuple
 
 from nermodels.records import Record
 from nermodels.spans import Span
+from nermodels.words import is_whole
 
 #: Older text is forgotten, which bounds time and memory. The models still know it.
 REMEMBERED_CHARACTERS = 200_000
 REMEMBERED_MENTIONS = 100
 CONTEXT = 4
 _BREAK = "\0"
-_INSIDE_A_WORD = re.compile("(?<=[A-Za-z])[A-Za-z]").match
 
 
 class Fate(IntEnum):
@@ -54,6 +53,8 @@ class LiveLexicon:
         """Learn sentences by key. A known key replaces the earlier answer; None withdraws it."""
         added, revised = [], False
         for key, record in changes:
+            if self._accepted.get(key) == record:
+                continue
             revised |= self._accepted.pop(key, None) is not None
             if record is not None:
                 self._accepted[key] = record
@@ -70,7 +71,7 @@ class LiveLexicon:
             for length in self._lengths.get(first, ()):
                 term, end = text[start : start + length], start + length
                 known = term in self._labels or term in self.listed
-                if known and end <= len(text) and _is_whole(text, start, end):
+                if known and end <= len(text) and is_whole(text, start, end):
                     labels = set(self._labels.get(term, ()))
                     if term in self.listed:
                         labels.add(self.listed[term])
@@ -86,7 +87,7 @@ class LiveLexicon:
                 at = self._text.rfind(term, searched, at)
                 if at < 0:
                     break
-                if _is_whole(self._text, at, at + len(term)):
+                if is_whole(self._text, at, at + len(term)):
                     found.append(self._mention(at, len(term)))
             known = (known + found[::-1])[-REMEMBERED_MENTIONS:]
             if len(self._mentions) > 2000:
@@ -143,8 +144,3 @@ class LiveLexicon:
                 self._lengths[record.text[start]].add(end - start)
                 self.span_count += 1
         self._text += "".join(record.text + _BREAK for record in records)
-
-
-def _is_whole(text: str, start: int, end: int) -> bool:
-    """Whether a match leaves Latin words whole: `cat` is not in `category`."""
-    return not (_INSIDE_A_WORD(text, start) or _INSIDE_A_WORD(text, end))

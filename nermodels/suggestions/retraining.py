@@ -1,5 +1,6 @@
 """When each of a project's two models is retrained, on what, and whether the result is served."""
 
+import math
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
@@ -67,7 +68,7 @@ def scorable(held_out: Iterable[Record], training_texts: Iterable[str]) -> list[
 
 class Verdict(StrEnum):
     FIRST = "first"  #: served, since nothing was
-    UNPROVEN = "unproven"  #: served, since the held-out set is too small to judge by
+    UNPROVEN = "unproven"  #: served, since the held-out set is too small to show it worse
     NO_WORSE = "no_worse"
     JOINS = "joins"  #: the first main model, and close enough to the quick one to help it
     WORSE = "worse"
@@ -87,9 +88,10 @@ def judge(new: Counts, rival: Counts | None, *, same_tier: bool) -> Verdict:
     """Compare a new model with its rival, both scored on today's held-out set."""
     if rival is None:
         return Verdict.FIRST
-    if new.correct + new.missed < ENOUGH_SPANS:
+    spans, behind = new.correct + new.missed, (rival.f1 or 0) - (new.f1 or 0)
+    # A share of n spans has a standard error of at most 0.5 / sqrt(n): 7 points of F1 at 50.
+    if spans < ENOUGH_SPANS and behind * math.sqrt(spans) <= 0.5:
         return Verdict.UNPROVEN
-    behind = (rival.f1 or 0) - (new.f1 or 0)
     if behind <= 0:
         return Verdict.NO_WORSE
     return Verdict.JOINS if not same_tier and behind <= FIRST_ALLOWANCE else Verdict.WORSE

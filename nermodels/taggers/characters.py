@@ -2,11 +2,13 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from nermodels.words import offsets_inside_words
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
@@ -55,6 +57,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 class Characters:
     def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
         self.folded = [fold(text) for text in texts]
         self.lengths: Ints = np.array([len(text) for text in texts], np.int64)
         self.starts: Ints = np.cumsum(self.lengths) - self.lengths
@@ -76,9 +79,10 @@ class Characters:
         shifted[here] = column[there] * (self.owner[here] == self.owner[there])
         return shifted
 
+    @cached_property
     def inside_word(self) -> NDArray[np.bool_]:
-        """Whether each offset, the last included, would split a Latin word or a number."""
-        kind = np.where(self.shapes == UPPER, LOWER, self.shapes)
-        return np.append(
-            (kind == self.shift(kind, -1)) & ((kind == LOWER) | (kind == DIGIT)), False
-        )
+        """Whether each offset, the last included, would split a word or a number."""
+        inside = np.zeros(len(self) + 1, np.bool_)
+        texts = zip(self._texts, self.starts.tolist(), strict=True)
+        inside[[start + at for text, start in texts for at in offsets_inside_words(text)]] = True
+        return inside

@@ -29,15 +29,14 @@ class TermList:
         self._automaton = AhoCorasick(self.terms, implementation=Implementation.NoncontiguousNFA)
 
     def find(self, batch: Characters) -> Matches:
-        """Every occurrence, nested ones too, that splits no Latin word or number."""
+        """Every occurrence, nested ones too, that splits no word or number."""
         find = self._automaton.find_matches_as_indexes
         found = [find(text, overlapping=True) for text in batch.folded]
         flat = np.fromiter(chain.from_iterable(chain.from_iterable(found)), np.int64)
         term, start, end = flat.reshape(-1, 3).T
         offsets = np.repeat(batch.starts, [len(each) for each in found])
         start, end = start + offsets, end + offsets
-        inside = batch.inside_word()
-        whole = ~(inside[start] | inside[end])
+        whole = ~(batch.inside_word[start] | batch.inside_word[end])
         return Matches(term[whole], start[whole], end[whole])
 
 

@@ -1,7 +1,10 @@
+import pytest
+
+from nermodels.quality.usage import find_uses
 from nermodels.records import Record
 from nermodels.spans import Span, Suggestion
 from nermodels.suggestions import lexicon as module
-from nermodels.suggestions.combine import average, suggest
+from nermodels.suggestions.combine import add_own_terms, average, suggest
 from nermodels.suggestions.lexicon import Fate, LiveLexicon
 
 
@@ -29,6 +32,27 @@ def test_latin_words_match_whole():
     lexicon = knowing(("a cat", (2, 5, "animal")), ("category",), ("做CT", (1, 3, "test")))
     assert list(lexicon.matches("category cat 查CT了")) == [(9, 12, "animal"), (14, 16, "test")]
     assert len(lexicon.mentions("cat")) == 1
+
+
+@pytest.mark.parametrize(
+    ("term", "text", "found"),
+    [
+        *(("5mg", text, False) for text in ("服25mg", "服2.5mg", "服２5mg", "服5mgs")),
+        *(("5mg", text, True) for text in ("5mg", "服5mg。", "服 5mg/d", "etc.5mg")),
+        ("37", "体温37.5度", False),
+        ("37.", "体温37.5度", False),
+        ("维生素b", "缺维生素b12", False),
+        ("ifn", "用ifnγ", False),
+        ("caf", "café", False),
+        *(("ct", text, True) for text in ("①ct", "1.ct", "查ct了", "ct×2")),
+        ("头痛", "3头痛a", True),
+    ],
+)
+def test_the_live_lexicon_and_term_fixes_find_the_same_whole_words(term, text, found):
+    lexicon = LiveLexicon({term: "x"})
+    lexicon.accept([(0, Record(text, []))])
+    assert bool(list(lexicon.matches(text))) == bool(lexicon.mentions(term)) == found
+    assert bool(next(find_uses([Record(text, [])], [term]))) == found
 
 
 def test_the_longer_term_wins():
@@ -70,3 +94,33 @@ def test_a_listed_term_is_suggested_though_the_models_do_not_know_it():
 def test_a_term_that_was_just_labelled_is_suggested_before_the_models_catch_up():
     lexicon = knowing(*[("头痛", (0, 2, "s"))] * 500, ("用针灸", (1, 3, "therapy")))
     assert shown("针灸好吗", lexicon, []) == [("针灸", "therapy")]
+
+
+@pytest.mark.parametrize(
+    ("listed", "predicted"),
+    [
+        ("妊娠期糖尿病", [(4, 7, "d", 0.99)]),
+        ("妊娠期糖尿病", [(4, 7, "d", 0.95), (1, 7, "d", 0.03)]),
+        ("妊娠期糖尿病", [(1, 7, "other", 0.99)]),
+        ("期糖", [(1, 7, "d", 0.99)]),
+    ],
+)
+def test_a_listed_term_loses_only_to_a_span_that_goes_beyond_it(listed, predicted):
+    lexicon = LiveLexicon({listed: "d"})
+    lexicon.accept((n, Record("有糖尿病", [Span(1, 4, "d")])) for n in range(50))
+    candidates = [Suggestion(*each, "crf") for each in predicted]
+    assert shown("患妊娠期糖尿病吗", lexicon, candidates) == [("妊娠期糖尿病", "d")]
+
+
+def test_a_listed_term_gives_way_once_people_mark_it_otherwise():
+    lexicon = LiveLexicon({"妊娠期糖尿病": "d"})
+    lexicon.accept((n, Record("患妊娠期糖尿病", [Span(4, 7, "d")])) for n in range(3))
+    assert shown("患妊娠期糖尿病吗", lexicon, [Suggestion(4, 7, "d", 0.9)]) == [("糖尿病", "d")]
+
+
+def test_own_terms_give_way_to_what_the_project_has_accepted():
+    accepted = knowing(("糖尿病", (0, 3, "d")), ("头痛", (0, 2, "s")), ("去检查",))
+    own = knowing(("妊娠期糖尿病", (0, 6, "d")), ("头痛", (0, 2, "d")), ("检查", (0, 2, "t")))
+    text = "妊娠期糖尿病头痛检查"
+    found = add_own_terms(text, suggest(text, None, accepted), own, accepted)
+    assert [(*s.span, s.source) for s in found] == [(0, 6, "d", "own"), (6, 8, "s", "lexicon")]
