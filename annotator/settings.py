@@ -42,6 +42,7 @@ MIDDLEWARE = [
     "annotator.middleware.StaticGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "annotator.middleware.never_cache",
+    "annotator.exchange.views.downloads.measure_downloads",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -96,6 +97,10 @@ if bucket := env.str("ZHUPI_S3_BUCKET", ""):
             "max_memory_size": 8 * 2**20,
         },
     }
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "annotator.api.uploads.SpoolingUploadHandler",
+]
 FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20

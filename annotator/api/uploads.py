@@ -1,0 +1,66 @@
+"""All the files of a large upload, kept in one temporary file.
+
+Django holds each open in a file of its own, and a process may open only 256 on macOS and often
+1,024 on Linux, which is fewer than a folder of brat files has.
+"""
+
+import io
+import tempfile
+from typing import IO, Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadhandler import FileUploadHandler
+
+
+class _Part(io.RawIOBase):
+    """One uploaded file's stretch of the `spool`, which closes with the last of `open_parts`."""
+
+    def __init__(self, spool: IO[bytes], open_parts: set[int]) -> None:
+        self.spool, self.open_parts = spool, open_parts
+        self.start = spool.seek(0, io.SEEK_END)
+        self.size = self.position = 0
+        open_parts.add(id(self))
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self.position = max(0, offset + (0, self.position, self.size)[whence])
+        return self.position
+
+    def readinto(self, buffer: Any) -> int:
+        self.spool.seek(self.start + self.position)
+        data = self.spool.read(max(0, min(len(buffer), self.size - self.position)))
+        buffer[: len(data)] = data
+        self.position += len(data)
+        return len(data)
+
+    def close(self) -> None:
+        super().close()
+        self.open_parts.discard(id(self))
+        if not self.open_parts:
+            self.spool.close()
+
+
+class SpoolingUploadHandler(FileUploadHandler):
+    file: _Part
+
+    def new_file(self, *args: Any, **kwargs: Any) -> None:
+        super().new_file(*args, **kwargs)
+        if hasattr(self, "file"):
+            self.file = _Part(self.file.spool, self.file.open_parts)
+        else:
+            self.file = _Part(tempfile.TemporaryFile(), set())  # noqa: SIM115
+
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
+        self.file.size += self.file.spool.write(raw_data)
+
+    def file_complete(self, file_size: int) -> "UploadedFile[Any]":
+        return UploadedFile(self.file, self.file_name, self.content_type, file_size, self.charset)
+
+    def upload_interrupted(self) -> None:
+        if hasattr(self, "file"):
+            self.file.close()
