@@ -1,6 +1,10 @@
 """Two managers have the same form open, and each saves."""
 
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
 import pytest
+from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -115,6 +119,27 @@ def test_each_change_is_audited_without_its_prose(project, manager):
         " People for each shared sentence: 1 → automatic",
         "Changed the guidelines, now version 2",
     ]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_saves_at_one_moment_all_apply_or_are_refused(manager, person, seen):
+    clients = [person(f"manager{n}", "manager") for n in range(4)]
+    together = Barrier(len(clients))
+
+    def save(number):
+        try:
+            edits = {"guidelines": f"{RULES}\n规则{number}"}, {"overlap_people": number + 2}
+            together.wait()
+            return [clients[number].patch("", {**edit, "base": seen}).status_code for edit in edits]
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(clients)) as pool:
+        statuses = list(pool.map(save, range(len(clients))))
+    assert sorted(statuses) == [[200, 200], *[[200, 409]] * 3]
+    saved = manager.get("").json()
+    assert sorted(saved["guidelines"].splitlines()[3:]) == [f"规则{n}" for n in range(4)]
+    assert saved["overlap_people"] == statuses.index([200, 200]) + 2
 
 
 lines = st.lists(st.sampled_from("abcdef"), max_size=6)
