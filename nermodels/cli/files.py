@@ -21,6 +21,9 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
         help="take a record that nobody finished labelling to have no other entity",
     )
     add("--skip-faulty", action="store_true", help="leave out faulty records and list them")
+    add("--tag-column", type=int, metavar="N", help="of several columns of tags, counted from 1")
+    add("--as-plain-text", action="store_true", help="read a file as text though it looks labelled")
+    add("--code-points", action="store_true", help="a doccano file does not count UTF-16 units")
     add("--strip-html", action="store_true", help="in text that is not labelled")
 
 
@@ -32,6 +35,9 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         answer_columns=args.answer,
         unfinished_as_labelled=args.unfinished_as_labelled,
         skip_faulty=args.skip_faulty,
+        tag_column=args.tag_column,
+        as_plain_text=args.as_plain_text,
+        code_points=args.code_points,
     )
 
 

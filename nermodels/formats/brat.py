@@ -11,12 +11,15 @@ from nermodels.formats.source import Located, Source
 from nermodels.formats.zips import Entry
 from nermodels.messages import Message, UserError
 from nermodels.records import Record
-from nermodels.spans import Span
+from nermodels.spans import Span, Suggestion
 
 _OFFSETS = r"\d{1,9} \d{1,9}"
 _ENTITY = re.compile(rf"T\S*[\t ](\S+) ({_OFFSETS}(?:;{_OFFSETS})*)(?:[\t ](.*))?")
 _OTHER = re.compile(r"[REAMN#*]\d*\t\S")
 _LINE = re.compile(r"[^\n]+")
+#: brat turns any other character of a configured type into "_", so we write it as "_x75C7_".
+_NOT_IN_A_TYPE = re.compile(r"[^A-Za-z0-9_-]|_(?=x[0-9A-F]{4})")
+_ESCAPE = re.compile(r"_x((?!D[89A-F])[0-9A-F]{4}|[1-9A-F][0-9A-F]{4})_")
 _MALFORMED = Message(
     "Expected a brat annotation, such as “T1<tab>Disease 0 3<tab>高血压”.",
     "应是一条 brat 标注，如“T1<制表符>Disease 0 3<制表符>高血压”。",
@@ -45,20 +48,36 @@ def read(source: Source) -> Iterator[Located]:
     text = saved.replace("\r\n", "\n").replace("\r", "\n")
     # Offsets count the carriage returns unless those were added after the labelling.
     counted = max((saved.replace("\r", "\n"), text), key=lambda each: _matches(each, entities))
-    spans = []
+    spans, faults = [], []
     for place, label, fragments, quote in entities:
         try:
             span = _span(counted, label, fragments, quote, place, source.report)
         except UserError as error:
-            source.fault(place, error.message)
-            return
+            faults.append((place, error.message))
+            continue
         if span and len(counted) != len(text):
             start, end = (at - saved.count("\r\n", 0, at + 1) for at in (span.start, span.end))
             span = Span(start, end, label)
         if span:
             spans.append(span)
     record = Record(text, spans, name)
+    if faults:
+        _without_faults(record, faults, source)
     yield source.place(), record if entities else source.unfinished(source.place(), record)
+
+
+def _without_faults(record: Record, faults: list[tuple[Place, Message]], source: Source) -> None:
+    """A document that has lost a span is not fully labelled, unless the user takes it so."""
+    spans, options = record.spans or (), source.options
+    of_another_text = len(faults) > max(1, len(spans))
+    for place, message in faults:
+        if of_another_text or options.skip_faulty or options.unfinished_as_labelled:
+            source.fault(place, message)
+        else:
+            source.report.note(Kind.MISQUOTED, place, detail=message)
+    if of_another_text or not spans or not options.skip_faulty:
+        record.spans = None
+        record.suggestions = [Suggestion(*span, source="brat") for span in spans]
 
 
 _Entity = tuple[Place, str, list[tuple[int, int]], str | None]
@@ -70,12 +89,21 @@ def _entities(source: Source) -> Iterator[_Entity]:
             place = source.place(number)
             if match := _ENTITY.fullmatch(line.removesuffix("\n")):
                 pairs = (fragment.split() for fragment in match[2].split(";"))
-                yield place, match[1], sorted((int(a), int(b)) for a, b in pairs), match[3] or None
+                fragments = sorted((int(a), int(b)) for a, b in pairs)
+                yield place, _label(match[1]), fragments, match[3] or None
             elif _OTHER.match(line):
                 kind = Kind.RELATION if line[0] in "RE*" else Kind.OTHER_ANNOTATION
                 source.report.note(kind, place)
             elif line.strip():
                 source.fault(place, _MALFORMED)
+
+
+def _label(type_name: str) -> str:
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), type_name)
+
+
+def _type_name(label: str) -> str:
+    return _NOT_IN_A_TYPE.sub(lambda match: f"_x{ord(match[0]):04X}_", label)
 
 
 def _matches(text: str, entities: list[_Entity]) -> int:
@@ -108,7 +136,7 @@ def _span(
 
 
 def write_files(records: Iterable[Record], report: Report) -> Iterator[Entry]:
-    labels: dict[str, None] = {}
+    types: dict[str, str] = {}
     for number, record in enumerate(records, 1):
         place = Place("", number, "record")
         if not record.text.strip() or record.text[0] == "\ufeff":
@@ -118,9 +146,7 @@ def write_files(records: Iterable[Record], report: Report) -> Iterator[Entry]:
         changed = text != record.text
         lines = []
         for index, (start, end, label) in enumerate(record.spans or (), 1):
-            name = "_".join(label.split())
-            report.note(Kind.CHANGED_LABEL, place, name != label)
-            labels[name] = None
+            name = types.get(label) or types.setdefault(label, _type_name(label))
             fragments = list(_LINE.finditer(text, start, end))  # brat breaks a span at each line
             changed = changed or "\n" in (text[start], text[end - 1])
             if fragments:
@@ -131,5 +157,7 @@ def write_files(records: Iterable[Record], report: Report) -> Iterator[Entry]:
         report.note(Kind.SUGGESTIONS_LEFT_OUT, place, bool(record.suggestions))
         yield f"{number:06}.txt", [text.encode()]
         yield f"{number:06}.ann", ["".join(lines).encode()]
-    sections = ["[entities]", *labels, "[relations]", "[events]", "[attributes]", ""]
+    sections = ["[entities]", *types.values(), "[relations]", "[events]", "[attributes]", ""]
     yield "annotation.conf", ["\n".join(sections).encode()]
+    shown = [f"{name} | {label.replace('|', '/')}" for label, name in types.items()]
+    yield "visual.conf", ["\n".join(["[labels]", *shown, "[drawing]", ""]).encode()]

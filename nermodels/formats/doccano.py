@@ -1,18 +1,23 @@
 """doccano's JSONL, in each shape that its versions have exported."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from nermodels.formats import fields
-from nermodels.formats.fields import Row
+from nermodels.formats.fields import Row, Utf16Offsets
+from nermodels.formats.json_rows import rows_of
 from nermodels.formats.jsonl import dump_line
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Source
+from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.spans import Span
 
 _SPAN_FIELDS = ("label", "labels", "entities", "annotations")
 _KNOWN = {"id", "text", "data", "annotator", "relations", "Comments", "annotation_approver"}
+_IN_A_SPAN = {"id", "start", "end", "start_offset", "end_offset", "label", "type", "text", "user"}
+_IN_A_SPAN |= {"created_at", "updated_at", "document", "example", "prob"}
 
 
 def _span_field(row: Row) -> str | None:
@@ -25,12 +30,16 @@ def _span_field(row: Row) -> str | None:
     return empty
 
 
+def _text_field(row: Row) -> str:
+    return "data" if "data" in row and "text" not in row else "text"
+
+
 def recognises(row: Row) -> bool:
     return _span_field(row) is not None
 
 
 def read_row(row: Row, place: Place, source: Source) -> list[Record]:
-    text = fields.text_of(row, "data" if "data" in row and "text" not in row else "text")
+    text = fields.text_of(row, _text_field(row))
     report, key = source.report, _span_field(row) or ""
     meta = {}
     if len(row) > 2:  # it has more than its text and its spans
@@ -39,9 +48,19 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
         meta = fields.meta_of(row, {*_KNOWN, key}, place, report)
     annotator = fields.name_of(row.get("annotator"))
     by_person: dict[str | None, list[Span]] = {}
+    in_units = Utf16Offsets.differ_in(text) and _counts_units(source)
+    offsets = Utf16Offsets(text) if in_units else None
     for item in row[key]:
         person = fields.name_of(item.get("user")) if type(item) is dict else None
-        by_person.setdefault(person or annotator, []).append(_span(item, text, place, report))
+        span = _span(item)
+        if offsets and _is_doccanos(key, item):
+            given, span = span, Span(*map(offsets.to_points, span[:2]), span.label)
+            report.note(Kind.FROM_UTF16, place, span != given)
+        elif type(item) is dict:
+            span = fields.match_quote(span, item.get("text"), text, place, report)
+        if type(item) is dict:
+            fields.note_other_fields(item, _IN_A_SPAN, place, report)
+        by_person.setdefault(person or annotator, []).append(span)
     if not by_person:
         return [source.unfinished(place, Record(text, None, fields.id_of(row), annotator, meta))]
     return [
@@ -50,14 +69,36 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
     ]
 
 
-def _span(item: Any, text: str, place: Place, report: Report) -> Span:
+def _is_doccanos(key: str, item: Any) -> bool:
+    """Scripts write spans in like shapes, and count code points or quote their words."""
     if type(item) is dict:
-        span = fields.make_span(
+        return "start_offset" in item and "text" not in item
+    return key != "entities"
+
+
+def _counts_units(source: Source) -> bool:
+    return not source.options.code_points and not source.survey(_cuts_a_character)
+
+
+def _cuts_a_character(source: Source) -> bool:
+    """Whether an offset falls between the two units of a character, as none of doccano's does."""
+    for _, row in rows_of(source):
+        text = row.get(_text_field(row)) if type(row) is dict else None
+        if type(text) is str and Utf16Offsets.differ_in(text) and (key := _span_field(row)):
+            with suppress(UserError):
+                edges = [edge for item in row[key] for edge in _span(item)[:2]]
+                if any(map(Utf16Offsets(text).splits_a_character, edges)):
+                    return True
+    return False
+
+
+def _span(item: Any) -> Span:
+    if type(item) is dict:
+        return fields.make_span(
             item.get("start_offset", item.get("start")),
             item.get("end_offset", item.get("end")),
             item.get("label", item.get("type")),
         )
-        return fields.match_quote(span, item.get("text"), text, place, report)
     if type(item) is not list or len(item) != 3:
         raise fields.wrong_field(
             "label", "a list of [start, end, label]", " [起点, 终点, 标签] 的列表"
@@ -70,11 +111,17 @@ def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
         place = Place("", number, "record")
         report.note(Kind.READS_BACK_OTHERWISE, place, record.spans is not None and not record.spans)
         report.note(Kind.SUGGESTIONS_LEFT_OUT, place, bool(record.suggestions))
-        row = {
-            "id": record.id,
-            "text": record.text,
-            "label": [tuple(span) for span in record.spans or ()],
-            "annotator": record.annotator,
-            "meta": record.meta or None,
-        }
-        yield dump_line({key: value for key, value in row.items() if value is not None})
+        spans = record.spans or ()
+        if spans and Utf16Offsets.differ_in(record.text):
+            units = Utf16Offsets(record.text).to_units
+            spans = [Span(units(start), units(end), label) for start, end, label in spans]
+        # doccano reads the rows into a data frame, where an absent or null value becomes NaN.
+        yield dump_line(
+            {
+                "id": "" if record.id is None else record.id,
+                "text": record.text,
+                "label": [tuple(span) for span in spans],
+                "annotator": record.annotator or "",
+                "meta": record.meta,
+            }
+        )

@@ -1,13 +1,17 @@
 """Typed access to the fields of a JSON row, with a message for each way that it can be wrong."""
 
-from collections.abc import Collection
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Set
 from typing import Any
 
 from nermodels.formats.report import Kind, Place, Report
-from nermodels.messages import UserError
+from nermodels.messages import Message, UserError
 from nermodels.spans import Span
 
 Row = dict[str, Any]
+#: Emoji and rare Chinese characters, which JavaScript counts as two.
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
 def wrong_field(key: str, en: str, zh: str) -> UserError:
@@ -44,7 +48,7 @@ def name_of(value: Any) -> str | None:
 
 def id_of(row: Row) -> str | int | None:
     value = row.get("id")
-    return value if value is None or type(value) in (str, int) else str(value)
+    return value if type(value) is int else name_of(value)
 
 
 def meta_of(row: Row, known: Collection[str], place: Place, report: Report) -> Row:
@@ -72,6 +76,37 @@ def make_span(start: Any, end: Any, label: Any) -> Span:
     return Span(_offset(start), _offset(end), str(label).strip())
 
 
+def note_other_fields(item: Row, known: Set[str], place: Place, report: Report) -> None:
+    if not item.keys() <= known:
+        others = [key[:40] for key in item if key not in known and item[key] not in _NOTHING]
+        names = ", ".join(others[:10])
+        report.note(Kind.SPAN_FIELD, place, len(others), Message(names, names))
+
+
+_NOTHING: tuple[Any, ...] = (None, "", [], {})
+
+
+class Utf16Offsets:
+    """Converts between a text's code points and the UTF-16 units that browser tools count."""
+
+    def __init__(self, text: str) -> None:
+        self._points = [match.start() for match in _TWO_UNITS.finditer(text)]
+        self._units = [at + index for index, at in enumerate(self._points)]
+
+    @staticmethod
+    def differ_in(text: str) -> bool:
+        return len(text.encode("utf-16-le", "surrogatepass")) > 2 * len(text)
+
+    def to_units(self, point: int) -> int:
+        return point + bisect_left(self._points, point)
+
+    def to_points(self, unit: int) -> int:
+        return unit - bisect_left(self._units, unit)
+
+    def splits_a_character(self, unit: int) -> bool:
+        return self.to_units(self.to_points(unit)) != unit
+
+
 def _offset(value: Any) -> int:
     if type(value) is int or (type(value) is float and value.is_integer()):
         return int(value)
@@ -86,7 +121,7 @@ def _offset(value: Any) -> int:
 def match_quote(span: Span, quote: Any, text: str, place: Place, report: Report) -> Span:
     """Check a span against the words that it quotes.
 
-    Browser tools count UTF-16 units, and some corpora include the end.
+    Browser tools count UTF-16 units, or a CR LF as one, and some corpora include the end.
     """
     start, end, label = span
     if type(quote) is not str or text[start:end] == quote or not 0 <= start <= end:
@@ -94,14 +129,21 @@ def match_quote(span: Span, quote: Any, text: str, place: Place, report: Report)
     quote = quote if quote in text else quote.replace("\\n", "\n")  # Label Studio's line breaks
     if text[start:end].split() == quote.split():
         return span
-    from_utf16 = len(text.encode("utf-16-le")[: 2 * start].decode("utf-16-le", "ignore"))
-    for candidate in (start, from_utf16):
+    for candidate in (start, Utf16Offsets(text).to_points(start), _past_returns(text, start)):
         units = len(quote.encode("utf-16-le")) // 2
         if text.startswith(quote, candidate) and end - start in (len(quote) - 1, len(quote), units):
             report.note(Kind.SHIFTED, place)
             return Span(candidate, candidate + len(quote), label)
     check_inside(start, end, len(text))
     raise misquoted(span)
+
+
+def _past_returns(text: str, offset: int) -> int:
+    for match in re.finditer("\r\n", text):
+        if match.start() >= offset:
+            break
+        offset += 1
+    return offset
 
 
 def misquoted(span: Span) -> UserError:

@@ -13,6 +13,9 @@ from nermodels.spans import Span, Suggestion
 
 _OURS = {"id", "text", "spans", "annotator", "model", "suggestions", "unknown_labels"}
 _PRODIGY = _OURS | {"answer", "tokens", "relations"}
+_SPAN = {"start", "end", "label", "text", "confidence", "source"}
+#: Prodigy's verdict and bookkeeping, which say nothing more about the entity.
+_SPAN |= {"answer", "token_start", "token_end", "input_hash", "_input_hash"}
 _VERDICTS = ("accept", "reject", "ignore")
 
 
@@ -61,7 +64,10 @@ def read_prodigy_row(row: Row, place: Place, source: Source) -> list[Record]:
 
 def _span(item: Row, text: str, place: Place, report: Report) -> Span:
     span = fields.make_span(item.get("start"), item.get("end"), item.get("label"))
-    return fields.match_quote(span, item["text"], text, place, report) if "text" in item else span
+    if len(item) == 3:
+        return span
+    fields.note_other_fields(item, _SPAN, place, report)
+    return fields.match_quote(span, item.get("text"), text, place, report)
 
 
 def _suggestions(

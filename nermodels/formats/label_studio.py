@@ -1,17 +1,26 @@
 """Label Studio's JSON, with every annotation and prediction of a task, and its flat JSON-MIN."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from nermodels.formats import fields
 from nermodels.formats.fields import Row
+from nermodels.formats.json_rows import rows_of
 from nermodels.formats.jsonl import dump_line
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Source
+from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.spans import Span, Suggestion
 
 _BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
+#: What a task holds when its `<Text>` has `valueType="url"`.
+_ADDRESS = re.compile(
+    r"(?:/data/|/storage-data/|/tasks/\d+/|upload/\d+/|(?:s3|gs|azure-blob)://)[^\n]{1,1000}"
+    r"|https?://[!-~]+|(?:https?:/)?/[^\n]{1,1000}\.txt"
+)
 
 
 def recognises(row: Row) -> bool:
@@ -20,58 +29,166 @@ def recognises(row: Row) -> bool:
 
 def read_row(row: Row, place: Place, source: Source) -> list[Record]:
     content, report = row["data"], source.report
-    annotations = fields.objects_of(row, "annotations" if "annotations" in row else "completions")
-    key = _text_field(content)
-    text = fields.text_of(content, key)
-    meta = fields.meta_of({"meta": row.get("meta")} | content, (key, "annotator"), place, report)
-    named = fields.name_of(content.get("annotator"))
-    records = []
-    for annotation in annotations:
-        if not annotation.get("was_cancelled"):
-            spans = [span for span, _ in _results(annotation, text, place, report)]
-            person = annotation.get("completed_by")
-            person = person.get("email") or person.get("id") if type(person) is dict else person
-            name = named or fields.name_of(person)
-            records.append(Record(text, spans, fields.id_of(row), name, dict(meta)))
-    if not records:
-        records = [source.unfinished(place, Record(text, None, fields.id_of(row), named, meta))]
+    submitted = [
+        annotation
+        for annotation in _annotations(row)
+        if not (annotation.get("was_cancelled") or annotation.get("skipped"))
+    ]
     # An export may list predictions by their ids alone.
-    predictions = [each for each in fields.list_of(row, "predictions") if type(each) is dict]
-    others = len(fields.list_of(row, "predictions")) - bool(predictions)
+    predictions = [each for each in fields.list_of(row, "predictions") if type(each) is dict][-1:]
+    others = len(fields.list_of(row, "predictions")) - len(predictions)
     report.note(Kind.OTHER_ANNOTATION, place, others + len(fields.list_of(row, "drafts")))
-    if predictions:
-        latest = predictions[-1]
-        model = str(latest.get("model_version") or "")
-        records[0].suggestions = [
-            Suggestion(
-                *span, fields.confidence_of(result if "score" in result else latest, "score"), model
-            )
-            for span, result in _results(latest, text, place, report)
-        ]
+    answers = [(each, _span_results(each, place, report)) for each in (*submitted, *predictions)]
+    regions: dict[str, list[Row]] = {}
+    for _, results in answers:
+        for result in results:
+            regions.setdefault(_target(result), []).append(result["value"])
+    if not regions and any(each.get("result") for each in submitted):
+        # Its people chose categories or wrote notes. Were they asked for entities at all?
+        answers = answers if source.survey(_first_target) is not None else []
+    if not regions:
+        regions[(len(_strings(content)) > 1 and source.survey(_first_target)) or ""] = []
+    keys = {name: _text_field(content, name, each, source) for name, each in regions.items()}
+    known = (*keys.values(), "annotator")
+    meta = fields.meta_of({"meta": row.get("meta")} | content, known, place, report)
+    texts = [key for key in content if key in keys.values()] or ["text"]
+    if len(texts) > 1:
+        meta.setdefault("document", source.document_name(place))
+    named = fields.name_of(content.get("annotator"))
+    records: list[Record] = []
+    for key in texts:
+        text, own = fields.text_of(content, key), []
+        suggestions: list[Suggestion] = []
+        for index, (answer, results) in enumerate(answers):
+            found = [
+                (span, result)
+                for result in results
+                if keys[_target(result)] == key
+                for span in _spans(result["value"], text, place, report)
+            ]
+            if index < len(submitted):
+                spans = [span for span, _ in found]
+                own.append(
+                    Record(text, spans, fields.id_of(row), named or _person(answer), {**meta})
+                )
+            else:
+                suggestions = [_suggestion(span, result, answer) for span, result in found]
+        if not own:
+            own = [source.unfinished(place, Record(text, None, fields.id_of(row), named, {**meta}))]
+        own[0].suggestions = suggestions or ()
+        records += own
     return records
 
 
-def _text_field(content: Row) -> str:
-    """The project's own set-up names the field. It is `text`, or else the longest string."""
-    strings = [key for key, value in content.items() if type(value) is str]
-    if "text" in content or not strings:
-        return "text"
-    return max(strings, key=lambda key: len(content[key]))
+def _annotations(row: Row) -> list[Row]:
+    return fields.objects_of(row, "annotations" if "annotations" in row else "completions")
 
 
-def _results(
-    annotation: Row, text: str, place: Place, report: Report
-) -> Iterator[tuple[Span, Row]]:
+def _person(annotation: Row) -> str | None:
+    person = annotation.get("completed_by")
+    return fields.name_of(
+        person.get("email") or person.get("id") if type(person) is dict else person
+    )
+
+
+def _suggestion(span: Span, result: Row, prediction: Row) -> Suggestion:
+    confidence = fields.confidence_of(result if "score" in result else prediction, "score")
+    return Suggestion(*span, confidence, str(prediction.get("model_version") or ""))
+
+
+def _target(result: Row) -> str:
+    return str(result.get("to_name") or "")
+
+
+def _first_target(source: Source) -> str | None:
+    """What the file's first span is drawn on, which stands for tasks that have no span."""
+    for place, row in rows_of(source):
+        with suppress(UserError):
+            for annotation in _annotations(row) if type(row) is dict else ():
+                for result in _span_results(annotation, place, source.report):
+                    return _target(result)
+    return None
+
+
+def _span_results(annotation: Row, place: Place, report: Report) -> list[Row]:
+    spans, regions = [], []
     for result in fields.objects_of(annotation, "result"):
         value = result.get("value")
         if type(value) is dict and "labels" in value:
-            yield from ((span, result) for span in _spans(value, text, place, report))
-        else:
-            relation = result.get("type") == "relation"
-            report.note(Kind.RELATION if relation else Kind.OTHER_ANNOTATION, place)
+            spans.append(result)
+            continue
+        if type(value) is dict and "start" in value:
+            regions.append(result)
+        relation = result.get("type") == "relation"
+        report.note(Kind.RELATION if relation else Kind.OTHER_ANNOTATION, place)
+    if regions:  # a choice or a note about one span repeats that span's place
+        starts = {str(span["value"].get("start")) for span in spans}
+        for region in regions:
+            if str(region["value"]["start"]) not in starts:
+                raise _not_in_plain_text(str(region.get("type"))[:40])
+    return spans
+
+
+def _not_in_plain_text(kind: str) -> UserError:
+    return UserError(
+        f"Its regions ({kind}) cannot be read. Only those of <Labels> on a <Text> can be, not "
+        "those on HTML, paragraphs or audio. Convert them to offsets into plain text.",
+        f"无法读取其中的区域（{kind}）。只能读取 <Text> 上的 <Labels>，不能读取 HTML、段落或"
+        "音频上的标注。请先转换成纯文本中的起止位置。",
+    )
+
+
+def _strings(content: Row) -> list[str]:
+    return [key for key, value in content.items() if type(value) is str and key != "annotator"]
+
+
+def _text_field(content: Row, target: str, regions: list[Row], source: Source) -> str:
+    """The field that some regions are drawn on. An export names only the tag that shows it."""
+    strings = _strings(content)
+    key = _among(content, strings, target, regions, source) if len(strings) > 1 else None
+    key = key or next(iter(strings), "text")
+    text = fields.text_of(content, key)
+    if _ADDRESS.fullmatch(text) and not (source.options.as_plain_text or _quoted(text, regions)):
+        raise UserError(
+            "The task holds the address of a file, and not its text. Put each file's text in "
+            "place of its address.",
+            "这个任务里是文件的地址，而不是文件的内容。请把每个地址替换成对应文件的文字。",
+        )
+    return key
+
+
+def _among(content: Row, keys: list[str], target: str, regions: list[Row], source: Source) -> str:
+    options = source.options
+    chosen = [*(options.question_columns or ()), *(options.answer_columns or ())]
+    if wanted := [key for key in keys if key in chosen]:
+        source.columns, source.question_columns = keys, wanted
+    fitting = [key for key in keys if _quoted(content[key], regions)] or keys
+    for likely in ([target], wanted, ["text"], fitting):
+        if len(found := [key for key in likely if key in fitting]) == 1:
+            return found[0]
+    if not regions or len({content[key] for key in fitting}) == 1:
+        return max(fitting, key=lambda key: len(content[key]))
+    source.columns = keys
+    listed = ", ".join(key[:40] for key in fitting[:20])
+    raise UserError(
+        f"The export does not say which field was labelled. Choose one (--question): {listed}.",
+        f"导出的文件没有说明标注的是哪个字段。请选择其中一个（--question）：{listed}。",
+    )
+
+
+def _quoted(text: str, regions: list[Row]) -> bool:
+    """Whether the regions quote their words, and `text` has those words in those places."""
+    if not regions or not all(region.get("text") for region in regions):
+        return False
+    try:
+        return all(list(_spans(region, text, Place(), Report())) for region in regions)
+    except UserError:
+        return False
 
 
 def _spans(region: Row, text: str, place: Place, report: Report) -> Iterator[Span]:
+    if "startOffset" in region and type(region.get("start")) is str:
+        raise _not_in_plain_text("HTML")
     for label in fields.list_of(region, "labels") or [""]:
         span = fields.make_span(region.get("start"), region.get("end"), label)
         yield fields.match_quote(span, region.get("text"), text, place, report)
@@ -87,19 +204,28 @@ def recognises_flat(row: Row) -> bool:
 
 def read_flat_row(row: Row, place: Place, source: Source) -> list[Record]:
     content = {key: value for key, value in row.items() if key not in _BOOKKEEPING}
-    key = _text_field(content)
-    text = fields.text_of(content, key)
     span_fields = [name for name, value in content.items() if _holds_regions(value)]
-    spans = [
-        span
-        for name in span_fields
-        for region in fields.objects_of(content, name)
-        for span in _spans(region, text, place, source.report)
-    ]
-    meta = fields.meta_of(content, (key, *span_fields), place, source.report)
-    record = Record(text, spans, fields.id_of(row), fields.name_of(row.get("annotator")), meta)
-    # JSON-MIN writes a skipped task just as it writes one with no entity.
-    return [record if spans else source.unfinished(place, record)]
+    regions: dict[str, list[Row]] = {}
+    for name in span_fields:
+        each = fields.objects_of(content, name)
+        regions.setdefault(_text_field(content, "", each, source), []).extend(each)
+    if regions:
+        source.question_columns = list(regions)
+    else:  # the field that the rows above were labelled in
+        regions[_text_field(content, next(iter(source.question_columns), ""), [], source)] = []
+    meta = fields.meta_of(content, (*regions, *span_fields), place, source.report)
+    if len(regions) > 1:
+        meta.setdefault("document", source.document_name(place))
+    records = []
+    for key, each in regions.items():
+        text = content[key]
+        spans = [span for region in each for span in _spans(region, text, place, source.report)]
+        record = Record(
+            text, spans, fields.id_of(row), fields.name_of(row.get("annotator")), {**meta}
+        )
+        # JSON-MIN writes a skipped task just as it writes one with no entity.
+        records.append(record if spans else source.unfinished(place, record))
+    return records
 
 
 def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:

@@ -1,12 +1,13 @@
 """Recognises a source's format by its content, and reads it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from nermodels.formats import brat, json_files, plain, tables, tagged, workbooks, yedda
+from nermodels.formats import brat, json_files, lookalikes, plain, tables, tagged, workbooks, yedda
 from nermodels.formats.checks import check_record
-from nermodels.formats.report import Report
+from nermodels.formats.report import Kind, Report
 from nermodels.formats.source import Located, ReadOptions, Source
 from nermodels.formats.sources import ZIP_ERRORS, damaged_zip, path_sources, unpacked
 from nermodels.messages import Message, UserError
@@ -33,23 +34,34 @@ READERS = {
 
 def recognise(source: Source) -> str:
     """Name the reader for a source. Reading may then name its format more closely."""
+    source.options = source.options.for_file(source.name)
     if source.companion and not source.format:
         source.format = source.options.format or "brat"
     if not source.format:
         try:
-            source.format = source.options.format or next(
-                name for name, reader in READERS.items() if reader.recognises(source)
-            )
+            source.format = source.options.format or _recognised(source)
         except ZIP_ERRORS:
             raise damaged_zip(source) from None
     return source.format
 
 
+def _recognised(source: Source) -> str:
+    name = next(name for name, reader in READERS.items() if reader.recognises(source))
+    # These readers would take the columns of such a format for their own.
+    return "text" if name in ("tags", "table") and lookalikes.named_format(source) else name
+
+
 def read_source(source: Source) -> Iterator[Located]:
-    empty = True
+    faults = source.report.counts[Kind.FAULTY]
     try:
-        for place, record in READERS[recognise(source)].read(source):
-            empty = False
+        name = recognise(source)
+        if name == "text":
+            lookalikes.refuse_named(source)
+        located = READERS[name].read(source)
+        first = list(islice(located, lookalikes.SAMPLE))
+        if not source.companion:
+            lookalikes.check_texts(source, first)
+        for place, record in chain(first, located):
             if source.options.unfinished_as_labelled and record.model is None:
                 record.spans = record.spans or []
             try:
@@ -61,7 +73,7 @@ def read_source(source: Source) -> Iterator[Located]:
     except ZIP_ERRORS:
         raise damaged_zip(source) from None
     source.forget()
-    if empty and not source.label_keys:
+    if not first and not source.label_keys and faults == source.report.counts[Kind.FAULTY]:
         source.fault(source.place(), _EMPTY)
 
 

@@ -53,6 +53,24 @@ class Kind(Enum):
         "Spans whose offsets were corrected to match the words that they quote",
         "标注的位置已按其引用的文字校正",
     )
+    FROM_UTF16 = Message(
+        "Spans after an emoji or a rare character, placed as doccano counts: in UTF-16 units",
+        "位于表情符号或生僻字之后的标注，已按 doccano 的计数方式（UTF-16 单元）定位",
+    )
+    MISQUOTED = Message(
+        "Spans that miss their words, left out; the rest of each document's are only suggestions",
+        "与引用文字不符的标注已略去；所在文档的其余标注仅作为建议",
+    )
+    POSITION_DIGITS = Message(
+        "Files whose digit after each character, its place in a word, was taken off",
+        "每个字后面表示词内位置的数字已去除的文件",
+    )
+    OTHER_TAGS = Message(
+        "Files with a further column of tags, which was not read", "另有一列标记未读入的文件"
+    )
+    SPAN_FIELD = Message(
+        "Fields of a span besides its place and label, left out", "标注中位置和标签以外的字段已略去"
+    )
     JOINED = Message(
         "Discontinuous spans broken only by white space, joined", "仅被空白隔开的不连续标注已合并"
     )

@@ -1,18 +1,37 @@
 """One input file: its bytes as text, the user's choices, and where its repairs are noted."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import IO
+from pathlib import PurePath
+from typing import IO, Any, TypeVar
 
 from nermodels.formats.report import Kind, Place, Report, Unit
 from nermodels.messages import Message, UserError
 from nermodels.records import Record
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
+_RECOGNISED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
+#: Nearly any bytes are valid Windows-1252, damaged Chinese too, so it has to be chosen.
+ENCODINGS = (*_RECOGNISED, "cp1252")
 _SAMPLE = 1 << 16
+#: Without one, the sample is Western text, whose "µg" would also be valid Big5.
+_WIDE_CHARACTER = re.compile(rb"[\x80-\xff]{2}|\0")
+_WESTERN = Message(
+    "This is not UTF-8, and looks like Western text. Choose its encoding, such as Windows-1252 "
+    "(--encoding cp1252), or save it as UTF-8.",
+    "这里不是 UTF-8，看起来是西文。请选择编码，如 Windows-1252（--encoding cp1252），"
+    "或另存为 UTF-8。",
+)
+_UNKNOWN_ENCODING = Message(
+    "This is a binary file, or text that is not valid UTF-8, UTF-16, GBK or Big5. If it is text, "
+    "choose its encoding (--encoding), and any damaged line will be named.",
+    "这是二进制文件，或者不是有效的 UTF-8、UTF-16、GBK、Big5 文本。"
+    "如果它是文本，请选择编码（--encoding），损坏的行会被指出。",
+)
+T = TypeVar("T")
 
 #: What a reader yields. Records with the same place belong to one document.
 Located = tuple[Place, Record]
@@ -24,7 +43,7 @@ def detect_encoding(sample: bytes) -> str | None:
     found = chardet.detect(
         sample,
         max_bytes=2 * _SAMPLE - 4,
-        include_encodings=("ascii", *ENCODINGS),
+        include_encodings=("ascii", *_RECOGNISED),
         no_match_encoding=None,
         compat_names=False,
     )["encoding"]
@@ -42,6 +61,21 @@ class ReadOptions:
     #: Read unfinished records as labelled, with no entity unless they have spans.
     unfinished_as_labelled: bool = False
     skip_faulty: bool = False
+    #: Of a tag file's columns, counted from 1, the one whose tags are read.
+    tag_column: int | None = None
+    #: Read a file as text, though it looks labelled in a way that no reader knows.
+    as_plain_text: bool = False
+    #: A doccano file counts code points, where doccano itself counts UTF-16 units.
+    code_points: bool = False
+    #: From a source's name to its own `question_columns` and `answer_columns`.
+    files: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    def for_file(self, name: str) -> "ReadOptions":
+        own = self.files.get(name, {})
+        question, answers = own.get("question_columns"), own.get("answer_columns")
+        if question is None and answers is None:
+            return self
+        return replace(self, question_columns=question, answer_columns=answers)
 
 
 @dataclass
@@ -61,9 +95,14 @@ class Source:
     #: From each label of a YEDDA configuration to its key.
     label_keys: dict[str, str] = field(default_factory=dict, init=False)
     _stream: IO[bytes] | None = field(default=None, init=False)
+    _surveys: dict[object, Any] = field(default_factory=dict, init=False)
 
     def place(self, number: int = 0, unit: Unit = "line") -> Place:
         return Place(self.name, number, unit)
+
+    def document_name(self, place: Place) -> str:
+        """A `meta["document"]` for the records of the document that starts at `place`."""
+        return f"{PurePath(self.name).name}:{place.number}"
 
     def fault(self, place: Place, message: Message) -> None:
         """Refuse the file for one record, unless the user chose to leave such records out."""
@@ -76,6 +115,13 @@ class Source:
             record.spans = None
             self.report.note(Kind.UNFINISHED, place)
         return record
+
+    def survey(self, question: Callable[["Source"], T]) -> T:
+        """Answer a question that takes a pass of its own over the file, once and with no notes."""
+        if question not in self._surveys:
+            quiet = replace(self.options, encoding=self.encoding, skip_faulty=True)
+            self._surveys[question] = question(replace(self, options=quiet, report=Report()))
+        return self._surveys[question]  # type: ignore[no-any-return]
 
     @cached_property
     def first_bytes(self) -> bytes:
@@ -90,12 +136,11 @@ class Source:
             blocks = iter(lambda: stream.read(_SAMPLE), b"")
             telling = next((block for block in blocks if not block.isascii()), b"")
             sample = telling + stream.read(_SAMPLE) or self.first_bytes
+        if telling and not _WIDE_CHARACTER.search(sample):
+            raise self.place(self._first_invalid_line("utf-8")).error(*_WESTERN)
         found = detect_encoding(sample)
         if found is None:
-            raise self.place().error(
-                "This is a binary file, or text that is not valid UTF-8, UTF-16, GBK or Big5.",
-                "这是二进制文件，或者不是有效的 UTF-8、UTF-16、GBK、Big5 文本。",
-            )
+            raise self.place().error(*_UNKNOWN_ENCODING)
         return found
 
     @property
@@ -131,14 +176,16 @@ class Source:
     def bytes_read(self) -> int:
         return self.size if self._stream is None or self._stream.closed else self._stream.tell()
 
-    def _undecodable(self) -> UserError:
-        encoding = self.encoding.removesuffix("-sig")
+    def _first_invalid_line(self, encoding: str) -> int:
         with self.open() as raw, io.TextIOWrapper(raw, encoding, errors="replace") as stream:
             try:
-                line = next((n for n, text in enumerate(stream, 1) if "\ufffd" in text), 0)
+                return next((n for n, text in enumerate(stream, 1) if "\ufffd" in text), 0)
             except UnicodeError:  # UTF-16 was chosen for a file with no byte-order mark
-                line = 1
-        return self.place(line).error(
+                return 1
+
+    def _undecodable(self) -> UserError:
+        encoding = self.encoding.removesuffix("-sig")
+        return self.place(self._first_invalid_line(encoding)).error(
             f"This is not valid {encoding.upper()}. The file is damaged or in another encoding.",
             f"这里不是有效的 {encoding.upper()} 编码。文件已损坏，或使用了其他编码。",
         )

@@ -2,10 +2,11 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from nermodels.formats import limits
+from nermodels.formats import limits, lookalikes
 from nermodels.formats.report import Kind, Place
 from nermodels.formats.source import Located, Source
 from nermodels.formats.threads import (
@@ -15,7 +16,7 @@ from nermodels.formats.threads import (
     find_columns,
     read_thread,
 )
-from nermodels.messages import Message, UserError
+from nermodels.messages import Message
 
 _SEPARATORS = ",\t;|，"
 #: The header is among this many first rows that are not empty.
@@ -25,9 +26,19 @@ _TOO_MANY_CELLS = Message(
     "This row has more cells than the header. A text that holds the separator needs quotes.",
     "这一行的单元格比表头多。含有分隔符的文本需要加引号。",
 )
+_STRAY_QUOTE = Message(
+    "A quotation mark is not closed, or text follows the closing one.",
+    "引号没有闭合，或闭合的引号后面还有文字。",
+)
+_LINES_READ_AGAIN = 1_000_000
 csv.field_size_limit(limits.TEXT_CHARACTERS * 4)
 
 Cells = Sequence[str]
+
+
+class _Strict(csv.excel):
+    skipinitialspace = True
+    strict = True
 
 
 def _filled(cells: Cells) -> int:
@@ -93,31 +104,46 @@ def read(source: Source) -> Iterator[Located]:
 
 def _quotes_pair_up(source: Source) -> bool:
     """Programs write TSV with no quoting, and spreadsheets with it."""
-    try:
-        return sum(1 for _ in _rows(source, "\t", quoted=True)) > 0
-    except UserError:
-        return False
+    with source.text() as lines:
+        try:
+            return sum(1 for _ in csv.reader(lines, _Strict, delimiter="\t")) > 0
+        except csv.Error:
+            return False
 
 
 def _rows(source: Source, separator: str, *, quoted: bool) -> Iterator[tuple[Place, Cells]]:
-    with source.text() as lines:
-        reader = csv.reader(
-            lines,
-            delimiter=separator,
-            skipinitialspace=True,
-            strict=True,
-            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        )
-        number = 1
-        try:
-            for cells in reader:
-                yield source.place(number), cells
-                number = reader.line_num + 1
-        except csv.Error:
-            raise source.place(number).error(
-                "A quotation mark is not closed, or text follows the closing one.",
-                "引号没有闭合，或闭合的引号后面还有文字。",
-            ) from None
+    """A stray quotation mark swallows the lines below it, which are then read again."""
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    again: deque[str] = deque()
+    taken: list[str] = []
+    number, read_again = 1, 0
+
+    def feed(stream: Iterable[str]) -> Iterator[str]:
+        while again:
+            taken.append(again.popleft())
+            yield taken[-1]
+        for line in stream:
+            taken.append(line)
+            yield line
+
+    with source.text() as stream:
+        while True:
+            try:
+                for cells in csv.reader(
+                    feed(stream), _Strict, delimiter=separator, quoting=quoting
+                ):
+                    yield source.place(number), cells
+                    number += len(taken)
+                    taken.clear()
+                return
+            except csv.Error:
+                read_again += len(taken)
+            if read_again > _LINES_READ_AGAIN + 10 * number:  # or it would take hours
+                raise source.place(number).error(*_STRAY_QUOTE)
+            source.fault(source.place(number), _STRAY_QUOTE)
+            again.extendleft(reversed(taken[1:]))
+            number += 1
+            taken.clear()
 
 
 def read_rows(
@@ -145,12 +171,13 @@ def read_rows(
         names = ["text" if cell.strip() else "" for cell in head[0][1]]
     try:
         columns = choose_columns(source, names)
-        check_chosen(source, names)
+        if separator:  # a workbook's chosen columns may be spread over its sheets
+            check_chosen(source, names)
     except NoTextColumnError as error:
         raise NoTextColumnError(*head[max(index, 0)][0].error(*error.message).message) from None
     for place, _ in head[: max(index, 0)]:
         source.report.note(Kind.NOT_DATA, place)
-    for place, cells in chain(head[index + 1 :], rows):
+    for count, (place, cells) in enumerate(chain(head[index + 1 :], rows)):
         if len(names) == 1:
             cells = [separator.join(cells)]
         if _filled(cells[len(names) :]):
@@ -161,7 +188,11 @@ def read_rows(
             row = {n: text for n, cell in zip(names, cells, strict=False) if (text := cell.strip())}
             if any(text.startswith(("[{", "[[")) for text in row.values()):
                 source.report.note(Kind.UNREAD_FIELD, place)
-            yield from ((place, record) for record in read_thread(row, columns, place, source))
+            records = read_thread(row, columns, place, source)
+            if count < lookalikes.SAMPLE:
+                unread = {n: row[n] for n in row if n not in (*columns.question, *columns.answers)}
+                lookalikes.check_row(source, place, records, unread)
+            yield from ((place, record) for record in records)
 
 
 def _distinct(header: Cells) -> list[str]:

@@ -2,121 +2,179 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate, groupby, islice, pairwise
 
+from nermodels.formats.lookalikes import is_tag_row
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Located, Source
-from nermodels.messages import Message
+from nermodels.formats.tag_lines import (
+    ESCAPES,
+    Layout,
+    lay_out,
+    names_a_label,
+    normal_tag,
+    split_line,
+    starts_with_ids,
+)
+from nermodels.messages import Message, UserError
 from nermodels.records import Record
 from nermodels.spans import Span
 from nermodels.tags import OUTSIDE, Scheme, spans_to_tags, tags_to_spans
 
 _SEPARATORS = "\t,;| "
-#: Some taggers write one kind of entity with bare B and I.
-_UNNAMED = "entity"
-_PREFIXES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
-_TAG = re.compile(r"([BIMELSU])(?:[-_](\S.*))?|(\S+)[-_]([BIMES])|([bimes])-(\S+)")
 _NOT_A_TAG = "?"
-_NOT_DATA = re.compile(r"-DOCSTART-|# ")
+_NEW_DOCUMENT = ("-DOCSTART-", "# newdoc")
 _BLANK = re.compile(r"[\s,;|]*")
+#: Cheaply rules out most prose: the part of a line from which a tag could be read.
+_MAYBE_A_TAG = re.compile(r"""[\t,;| ]"?(?:[Oo0BIMELSUbimes](?![^\W_])|\S{1,100}[-_][BIMES]\b)""")
 
-# A line cannot hold a line break, so such a character is written as its escape. In a file of
-# single characters no real token looks like one.
-_ESCAPES = {chr(code): f"\\u{code:04x}" for code in (*range(9), *range(10, 32), 0xFEFF)}
-_ESCAPES |= {"\n": "\\n", "\r": "\\r"}
-_UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
-_ESCAPED = re.compile(f"[{''.join(_ESCAPES)}]")
+_ESCAPED = re.compile(f"[{''.join(ESCAPES)}]")
 _WORD = re.compile(r"[0-9A-Za-z\u00c0-\u024f]+|\S")
 
 
-class _Lines(dict[str, tuple[str, str] | None]):
-    """Maps a line to its token and tag, or to None if it is blank. Most lines recur."""
+class _Lines(dict[str, tuple[str, ...] | None]):
+    """Maps a line to its token and tag. Most lines recur, so each is parsed once.
 
-    def __init__(self, separator: str) -> None:
-        self.separator = separator
+    A blank line gives None, and the start of a document an empty tuple.
+    """
 
-    def __missing__(self, line: str) -> tuple[str, str] | None:
+    def __init__(self, source: Source, layout: Layout) -> None:
+        self.source, self.layout = source, layout
+
+    def __missing__(self, line: str) -> tuple[str, ...] | None:
         if len(self) > 100_000:
             self.clear()
-        self[line] = parsed = None if _BLANK.fullmatch(line) else self._parse(line.rstrip())
+        self[line] = parsed = None if _BLANK.fullmatch(line) else self._parse(line)
         return parsed
 
-    def _parse(self, line: str) -> tuple[str, str]:
-        separator = self.separator
-        if _NOT_DATA.match(line) and line[0] == "-":
+    def _parse(self, line: str) -> tuple[str, ...]:
+        if line.startswith(_NEW_DOCUMENT):
+            return ()
+        layout = self.layout
+        row = layout.aligned(layout.split(line))
+        if not row or not (tag := normal_tag(row.cells[layout.column])):
             return line, _NOT_A_TAG
-        line = line.rstrip(separator)
-        quoted = re.match(rf'"((?:[^"]|"")+)"{re.escape(separator)}', line)
-        if quoted and separator != " ":  # as a spreadsheet saves a comma or a quotation mark
-            token, rest = quoted[1].replace('""', '"'), line[quoted.end() :]
-        elif (cut := line.find(separator, 1)) > 0:
-            token, rest = line[:cut], line[cut + 1 :]
-            token = token.strip(" ") or token[0]
-        else:  # an editor trimmed the token, which was a space
-            token, rest = " ", line.lstrip(separator)
-        tag = self._tag(rest.strip())
-        return (_UNESCAPES.get(token, token), tag) if tag else (line, _NOT_A_TAG)
+        for rival in layout.rivals:
+            if names_a_label(row.cells[rival]) and normal_tag(row.cells[rival]) != tag:
+                raise self._two_columns()
+        return layout.bare(row.token), tag
 
-    def _tag(self, columns: str) -> str | None:
-        """The last column that is a tag, unless they are all one label with the separator in it."""
-        cells = [cell.strip(' "') for cell in columns.split(self.separator)]
-        tag = _normal_tag(cells[-1])
-        if self.separator == "\t":
-            return next(filter(None, map(_normal_tag, reversed(cells))), None)
-        if columns[1:2] in ("-", "_") and (tag is None or tag[2:] == _UNNAMED):
-            return _normal_tag(columns)
-        return tag
+    def _two_columns(self) -> UserError:
+        self.source.columns = _tag_columns(self.layout)
+        listed = ", ".join(self.source.columns)
+        return self.source.place().error(
+            f"Columns {listed} hold different tags, as when a file has both true and predicted "
+            "ones. Choose the column of tags to read (--tag-column).",
+            f"第 {listed} 列的标记各不相同，例如同时含有正确答案和预测结果。"
+            "请选择要读取的标记列（--tag-column）。",
+        )
 
 
-def _normal_tag(tag: str) -> str | None:
-    if tag in ("O", "0", "o"):
-        return OUTSIDE
-    match = _TAG.fullmatch(tag)
-    if match is None:
-        return None
-    prefix, label = match[1] or match[4] or match[5], match[2] or match[3] or match[6]
-    return f"{_PREFIXES[prefix.upper()]}-{label or _UNNAMED}"
+def _tag_columns(layout: Layout) -> list[str]:
+    return [str(at + 2 + layout.numbered) for at in sorted((layout.column, *layout.rivals))]
 
 
-def _sample(source: Source) -> tuple[_Lines, list[str], int]:
-    """The separator that explains most of the first lines, their tokens, and how many there are."""
-    sample = [line for line in source.head[:600] if not _BLANK.fullmatch(line)]
-    sample = [line for line in sample if not line.startswith("-DOCSTART-")]
+def _sample(source: Source) -> tuple[str, ...]:
+    lines = (line for line in source.head[:600] if not _BLANK.fullmatch(line))
+    return tuple(line for line in lines if not line.startswith(_NEW_DOCUMENT))
+
+
+@lru_cache(maxsize=1)  # recognising a file asks, and then reading it
+def _layout(head: tuple[str, ...]) -> tuple[Layout, list[tuple[str, str]]]:
+    """The layout that explains most of the first lines, and their tokens and tags as written."""
+    sample = [line for line in head if _MAYBE_A_TAG.search(line)]
     readings = []
     for separator in _SEPARATORS:
-        lines = _Lines(separator)
-        parsed = (lines[line] for line in sample if _has_columns(line, separator))
-        readings.append((lines, [row[0] for row in parsed if row and row[1] != _NOT_A_TAG]))
-    return *max(readings, key=lambda reading: len(reading[1])), len(sample)
+        lines = _in_columns(sample, separator)
+        layout = lay_out(lines, separator)
+        rows = filter(None, (layout.aligned(layout.split(line)) for line in lines))
+        pairs = ((row.token, row.cells[layout.column]) for row in rows)
+        readings.append((layout, [(token, tag) for token, tag in pairs if normal_tag(tag)]))
+        if len(readings[-1][1]) == len(sample):
+            break
+    return max(readings, key=lambda reading: len(reading[1]))
 
 
-def _has_columns(line: str, separator: str) -> bool:
-    """Prose has more words than a tag file has columns, or longer ones."""
-    columns = [column for column in line.split(separator) if column]
-    return separator in line and len(columns) <= 5 and len(columns[0]) <= 40
+def _in_columns(sample: list[str], separator: str) -> list[str]:
+    """Prose has longer words than a tag file has, or more of them, in a number that varies."""
+    split = [(line, split_line(line, separator)) for line in sample if separator in line]
+    widths = Counter(len(row.cells) for _, row in split)
+    usual, count = widths.most_common(1)[0] if widths else (0, 0)
+    most = usual + 3 if count >= max(2, len(sample) / 2) else 4
+    return [line for line, row in split if len(row.cells) <= max(most, 4) and len(row.token) <= 40]
 
 
 def recognises(source: Source) -> bool:
-    lines, tokens, total = _sample(source)
-    tags = {row[1] for row in lines.values() if row} - {_NOT_A_TAG}
-    # Prose can end in a capital letter or a zero, as in "vitamin B" and "体温 0".
+    sample = _sample(source)
+    layout, rows = _layout(sample)
+    if not rows or sum(map(is_tag_row, sample[:40])) > len(sample[:40]) / 5:
+        return False
+    if len(sample) == 1 and layout.separator != "\t" and len(sample[0].split()) > 2:
+        return False  # "B-cell, T-cell and S-100" is no more than a sentence
     if any("*]" in line for line in source.head):  # YEDDA's marks, unless they leaked into tags
-        return len(tokens) > total * 0.9
-    if any(tag != OUTSIDE and tag[2:] != _UNNAMED for tag in tags):
-        return len(tokens) >= total / 4  # a damaged file is refused, not taken for prose
-    return OUTSIDE in tags and len(tokens) >= total * 2 / 3
+        return len(rows) > len(sample) * 0.9
+    if any(names_a_label(tag) for _, tag in rows):
+        return len(rows) >= len(sample) / 4  # a damaged file is refused, not taken for prose
+    # Prose can end in a capital letter or a zero, as in "vitamin B" and "体温 0", and so can the
+    # rows of a table.
+    outside = {tag for _, tag in rows if normal_tag(tag) == OUTSIDE}
+    lengths = [len(token.encode()) for token, _ in rows]
+    if outside == {"0"}:
+        are_tokens = all(len(token) == 1 and not token.isdigit() for token, _ in rows[:5])
+    else:
+        are_tokens = bool(outside) and sum(lengths) <= 14 * len(lengths)
+    return are_tokens and len(rows) >= len(sample) * 2 / 3
+
+
+def _chosen_layout(source: Source) -> Layout:
+    sample = _sample(source)
+    layout, _ = _layout(sample)
+    if not layout.numbered and starts_with_ids([layout.split(line) for line in sample[1:]]):
+        raise source.place().error(
+            "The first column holds numbers, where the tokens should be. Delete it, and leave an "
+            "empty line after each sentence.",
+            "第一列是编号，而这里应是字或词。请删除这一列，并在每句之后空一行。",
+        )
+    if (chosen := source.options.tag_column) is not None and layout.width > 1:
+        column = chosen - 2 - layout.numbered
+        source.columns = _tag_columns(layout)
+        if not 0 <= column < layout.width:
+            raise source.place().error(
+                f"Column {chosen} holds no tags.", f"第 {chosen} 列不是标记。"
+            )
+        layout = replace(layout, column=column, rivals=(), has_other_tags=True)
+    source.report.note(Kind.OTHER_TAGS, source.place(), layout.has_other_tags)
+    source.report.note(Kind.POSITION_DIGITS, source.place(), layout.positioned)
+    return layout
+
+
+def _has_documents(source: Source) -> bool:
+    """Label Studio starts every export with one -DOCSTART-, however many documents follow."""
+    with source.text() as lines:
+        marks = (number for number, line in enumerate(lines) if line.startswith(_NEW_DOCUMENT))
+        return sum(1 for _ in islice(marks, 2)) > 1
 
 
 def read(source: Source) -> Iterator[Located]:
-    lines, sampled, _ = _sample(source)
-    by_word = sum(len(token) > 1 for token in sampled) > len(sampled) / 5
-    number = 1
+    layout = _chosen_layout(source)
+    number, document = 1, ""
     with source.text() as stream:
-        for filled, group in groupby(map(lines.__getitem__, stream), key=bool):
+        for filled, group in groupby(map(_Lines(source, layout).__getitem__, stream), key=bool):
             rows = list(group)
-            if filled and (located := _sentence(source, rows, number, by_word)):  # type: ignore[arg-type]
+            if filled and (located := _sentence(source, rows, number, layout.by_word)):  # type: ignore[arg-type]
+                if document:
+                    located[1].meta["document"] = document
                 yield located
+            elif not filled and () in rows:
+                place = source.place(number + rows.index(()))
+                if source.survey(_has_documents):
+                    document = source.document_name(place)
+                else:
+                    source.report.note(Kind.NOT_DATA, place)
             number += len(rows)
 
 
@@ -129,7 +187,7 @@ def _sentence(
         for number, (line, tag) in zip(numbers, rows, strict=True):
             if tag != _NOT_A_TAG:
                 continue
-            if not (_NOT_DATA.match(line) or (number == 1 and _is_header(line))):
+            if not (line.startswith("# ") or (number == 1 and _is_header(line))):
                 source.fault(source.place(number), _NO_TAG)
                 return None
             source.report.note(Kind.NOT_DATA, source.place(number))
@@ -177,7 +235,7 @@ def _spaced(character: str) -> bool:
 
 def write(records: Iterable[Record], report: Report, *, scheme: Scheme) -> Iterator[bytes]:
     for _, text, spans in _labelled(records, report):
-        tokens = [_ESCAPES.get(c, c) for c in text] if _ESCAPED.search(text) else text
+        tokens = [ESCAPES.get(c, c) for c in text] if _ESCAPED.search(text) else text
         yield _block(tokens, spans_to_tags(spans, len(text), scheme=scheme))
 
 
@@ -197,7 +255,7 @@ def write_words(records: Iterable[Record], report: Report) -> Iterator[bytes]:
             reached = end
         report.note(Kind.CHANGED_TEXT, place, text not in ("".join(tokens), " ".join(tokens)))
         if tokens:
-            yield _block([_ESCAPES.get(token, token) for token in tokens], tags)
+            yield _block([ESCAPES.get(token, token) for token in tokens], tags)
 
 
 def _labelled(

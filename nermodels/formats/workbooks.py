@@ -12,7 +12,7 @@ from nermodels.formats import limits
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Located, Source
 from nermodels.formats.tables import read_rows
-from nermodels.formats.threads import NoTextColumnError
+from nermodels.formats.threads import NoTextColumnError, check_chosen
 from nermodels.messages import UserError
 from nermodels.records import Record
 
@@ -37,6 +37,8 @@ def read(source: Source) -> Iterator[Located]:
     for headed in (True, False):
         unread: list[tuple[str, UserError]] = []
         found = False
+        question: dict[str, None] = {}
+        answers: dict[str, None] = {}
         for name, rows in _sheets(source):
             try:
                 for located in read_rows(source, rows, headed=headed):
@@ -44,10 +46,17 @@ def read(source: Source) -> Iterator[Located]:
                     yield located
             except NoTextColumnError as error:
                 unread.append((name, error))
+            question |= dict.fromkeys(source.question_columns)
+            answers |= dict.fromkeys(source.answer_columns)
+        source.question_columns, source.answer_columns = list(question), list(answers)
         if found or len(source.columns) != 1:
             break
     if unread and not found:
         raise unread[0][1]
+    try:
+        check_chosen(source, source.columns)
+    except NoTextColumnError as error:
+        raise source.place().error(*error.message) from None
     for name, _ in unread:
         source.report.note(Kind.OTHER_FILE, Place(name))
 

@@ -173,11 +173,18 @@ def _label_keys(source: Source) -> dict[str, str]:
         config = orjson.loads("\n".join(source.head))
     except orjson.JSONDecodeError:
         return {}
-    if type(config) is not dict or {key.lower() for key in config} == {"q", "a"}:
+    if type(config) is not dict:
         return {}
-    if not all(len(key) == 1 and key.isascii() and type(config[key]) is str for key in config):
-        return {}
-    labels = {label.strip(): key.lower() for key, label in config.items()}
+    labels = {
+        label.strip(): key.strip().lower() for key, label in config.items() if type(label) is str
+    }
+    if not source.name.lower().endswith(".config"):  # it could be one row of a corpus
+        keys = [key.strip().lower() for key in config]
+        letters = {key for key in keys if len(key) == 1 and key.isascii()}
+        if len(letters) <= len(keys) / 2 or letters == {"q", "a"} or "text" in keys:
+            return {}
+        if not all(label is None or type(label) is str for label in config.values()):
+            return {}
     return {
         label: key
         for label, key in labels.items()

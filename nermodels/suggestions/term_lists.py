@@ -1,19 +1,40 @@
-"""Reading a term list: a term on each line, and after a tab or comma its label or frequency."""
+"""Reading a term list: a term on each line, and after it perhaps its label or frequency."""
 
 import csv
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, islice
+from typing import NamedTuple
 
 from nermodels.formats.source import Source
 from nermodels.messages import UserError
 
 MAX_TERMS = 300_000
 MAX_LENGTH = 100
-#: A frequency and a part of speech after a Chinese word, as jieba's dictionaries have them.
-_JIEBA_TAIL = re.compile(r"(?<=[^\x00-\x7f]) +\d+( +[a-z]+)?$")
+#: How a list is laid out is judged from this many of its first lines.
+_SAMPLE = 500
 _TERM = {"term", "terms", "word", "entity", "术语", "词", "词语", "词条", "实体", "名称"}
 _LABEL = {"label", "type", "category", "标签", "类别", "类型"}
+_TITLE = re.compile(
+    r".*(清单|列表|[术名]语表|词表|词典|词库|目录|名单|[:：])"
+    r"|(.* )?(list|terms|glossary)|list of .*",
+    re.IGNORECASE,
+)
+#: As people type a label after a term: 阿司匹林，drug; 阿司匹林：药物; 阿司匹林（药物）.
+_MARKS = "\t,;，；|：:、/(（[【"
+_BREAK = re.compile(rf"[\s{re.escape(_MARKS)}]+")
+#: A frequency and a part of speech after a Chinese word, as jieba's dictionaries have them.
+_FREQUENCY = re.compile(r"(.*[^\x00-\x7f]\S*) +(\d{1,12})( +[a-z]{1,4})?")
+#: As in 2,4-滴 and 1,25-二羟维生素D.
+_INNER_COMMA = re.compile(r"(?<=\d),(?=\d+-)")
+_NUMBERING = re.compile(r"\d{1,6}(?:\.(?!\d)|[、)）．])\s*")
+
+
+class _Entry(NamedTuple):
+    line: int
+    term: str
+    #: Its label as the file spells it, or its frequency, or nothing.
+    kind: str
 
 
 def read_term_list(
@@ -24,17 +45,18 @@ def read_term_list(
     Without `labels`, the second column is ignored.
     """
     terms: dict[str, int | None] = {}
-    for line, term, kind in _entries(source):
+    for line, term, kind in _entries(source, labels or {}):
         if len(term) > MAX_LENGTH or "\n" in term:
             raise source.place(line).error(
                 f"A term is at most {MAX_LENGTH} characters on one line.",
                 f"每个术语须在一行之内，且不超过 {MAX_LENGTH} 个字符。",
             )
         label = (labels or {}).get(kind.casefold())
-        if labels is not None and label is None and kind and not kind.replace(".", "").isdigit():
+        if labels is not None and label is None and kind and not _is_number(kind):
             raise source.place(line).error(
-                f"{kind[:50]!r} is not one of the project's labels. Quote a term with a comma.",
-                f"“{kind[:50]}”不是本项目的标签。含逗号的术语请加引号。",
+                f"{kind[:50]!r} is not one of the project's labels. If it is part of the term, "
+                "quote the term and put a comma after it.",
+                f"“{kind[:50]}”不是本项目的标签。如果它是术语的一部分，请给术语加引号，并在后面加逗号。",
             )
         terms[term] = label or terms.get(term)
         if len(terms) > MAX_TERMS:
@@ -46,32 +68,137 @@ def read_term_list(
     return terms
 
 
-def _entries(source: Source) -> Iterator[tuple[int, str, str]]:
-    """Yield each line's number, term and label. A header, and any title above it, are skipped."""
+def _is_number(cell: str) -> bool:
+    return cell.replace(".", "").isdigit()
+
+
+def _entries(source: Source, labels: Collection[str]) -> Iterator[_Entry]:
     rows = _rows(source)
-    first, columns = list(islice(rows, 10)), (0, 1)
-    for index, (_, cells) in enumerate(first):
-        names = [cell.casefold() for cell in cells]
-        term, label = ([at for at, name in enumerate(names) if name in s] for s in (_TERM, _LABEL))
-        if term and (label or index == 0):
-            first, columns = first[index + 1 :], (term[0], label[0] if label else len(names))
-            break
+    first, columns = _below_header(list(islice(rows, _SAMPLE)), labels)
+    lone = [(line, cells[0]) for line, cells in first if len(cells) == 1]
+    typed = _Typed(source, labels, lone, len(first))
+    numbered = sum(bool(_NUMBERING.match(cells[0])) for _, cells in first) > max(1, len(first) / 2)
     for line, cells in chain(first, rows):
-        text, kind = (cells[at] if at < len(cells) else "" for at in columns)
-        if text:
-            yield line, _JIEBA_TAIL.sub("", text), kind
+        term, kind = (cells[at] if at < len(cells) else "" for at in columns)
+        if len(cells) == 1:
+            term, kind = typed.split(cells[0]) if columns[0] == 0 else ("", "")
+        elif len(cells) > 2 and _is_number(kind) and cells[2].casefold() in labels:
+            kind = cells[2]
+        if numbered and (number := _NUMBERING.match(term)):
+            term = term[number.end() :]
+        if term:
+            yield _Entry(line, term, kind)
 
 
-def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
-    separator = max("\t,;", key=lambda mark: sum(mark in line for line in source.head))
-    with source.text() as lines:
-        reader = csv.reader(lines, delimiter=separator)
+_Row = tuple[int, list[str]]
+
+
+def _below_header(rows: list[_Row], labels: Collection[str]) -> tuple[list[_Row], tuple[int, int]]:
+    """The rows without a header or a title, and the columns of the term and its label."""
+    for index, (_, cells) in enumerate(rows[:10]):
+        names = [name.casefold() for name in (_BREAK.split(cells[0]) if len(cells) == 1 else cells)]
+        term, label = ([at for at, name in enumerate(names) if name in s] for s in (_TERM, _LABEL))
+        if term and (label or (index == 0 and len(names) == len(cells))):
+            return rows[index + 1 :], (term[0], label[0] if label else len(names))
+    rows = rows[_title_rows(rows, labels) :]
+    pairs = [[cell.casefold() in labels for cell in cells[:2]] for _, cells in rows]
+    return rows, (1, 0) if pairs and all(pair == [True, False] for pair in pairs) else (0, 1)
+
+
+def _title_rows(rows: list[_Row], labels: Collection[str]) -> int:
+    """A title says that it is one, or stands apart above rows that have a second column."""
+    alone = [not any(cells[1:]) and not _ends_in_label(cells[0], labels) for _, cells in rows]
+    gaps = [index for index in range(1, len(rows)) if rows[index][0] > rows[index - 1][0] + 1]
+    gap = gaps[0] if gaps and gaps[0] <= 3 and all(alone[: gaps[0]]) else 0
+    if len(rows) > 1 and alone[0] and _TITLE.fullmatch(rows[0][1][0]):
+        return gap or 1
+    return gap if len(gaps) <= len(rows) / 2 and sum(alone[gap:]) < len(rows[gap:]) / 2 else 0
+
+
+def _ends_in_label(text: str, labels: Collection[str]) -> tuple[str, str, str] | None:
+    """The term, what follows it, and the label, if a line ends in one of `labels`."""
+    for mark in _BREAK.finditer(text, 1, 2 * MAX_LENGTH):
+        if (name := text[mark.end() :].rstrip(")）]】")).casefold() in labels:
+            return text[: mark.start()], mark[0], name
+    return None
+
+
+class _Typed:
+    """Splits lines that have no separator, where a space may or may not be part of the term."""
+
+    def __init__(
+        self, source: Source, labels: Collection[str], lone: list[tuple[int, str]], total: int
+    ) -> None:
+        self.source, self.labels = source, labels
+        self.most = 0.8 * total
+        self.has_spaced_labels = self._has_spaced_labels(lone)
+        self.has_frequencies = False
+        self.has_frequencies = self._has_frequencies([(n, self.split(t)[0]) for n, t in lone])
+
+    def split(self, text: str) -> tuple[str, str]:
+        term, kind = text.rstrip(",;，；、"), ""
+        found = _ends_in_label(term, self.labels)
+        # Chinese has no spaces of its own, but "heart disease" is one term.
+        if found and (self.has_spaced_labels or found[1].strip() or not found[0].isascii()):
+            term, _, kind = found
+        elif self.has_spaced_labels and not term.isascii() and len(term.split()) > 1:
+            term, kind = term.rsplit(maxsplit=1)
+        if self.has_frequencies and (match := _FREQUENCY.fullmatch(term)):
+            term = match[1]
+        return term, kind
+
+    def _has_spaced_labels(self, lone: list[tuple[int, str]]) -> bool:
+        known = [found for _, text in lone if (found := _ends_in_label(text, self.labels))]
+        if spaced := [(term, name.casefold()) for term, mark, name in known if mark.isspace()]:
+            if len(spaced) < self.most:
+                return False
+            if all(term.isascii() for term, _ in spaced) and len({name for _, name in spaced}) == 1:
+                raise self._ambiguous(*lone[0])
+            return True
+        # Labels that the project lacks still look like labels: few, or words in another script.
+        pairs = [text.rsplit(maxsplit=1) for _, text in lone if not _FREQUENCY.fullmatch(text)]
+        tails = [pair[1] for pair in pairs if len(pair) == 2 and not pair[0].isascii()]
+        words = [
+            tail for tail in tails if re.fullmatch(r"[A-Za-z][a-z_]{2,}|[\u4e00-\u9fff]{2,}", tail)
+        ]
+        return bool(words) and len(words) >= self.most
+
+    def _has_frequencies(self, lone: list[tuple[int, str]]) -> bool:
+        matches = [match for _, text in lone if (match := _FREQUENCY.fullmatch(text))]
+        if any(match[3] for match in matches) and len(matches) > len(lone) / 2:
+            return True
+        if not matches or len(matches) < self.most:
+            return False
+        if len({match[1] for match in matches}) < 0.9 * len(matches):  # 白介素 6, 白介素 10
+            return False
+        if len(matches) >= 20 or any(int(match[2]) >= 1000 for match in matches):
+            return True
+        raise self._ambiguous(*next(each for each in lone if _FREQUENCY.fullmatch(each[1])))
+
+    def _ambiguous(self, line: int, text: str) -> UserError:
+        last = text.split()[-1][:50]
+        return self.source.place(line).error(
+            f"“{last}” may be part of the term, or a second column. Put a tab or a comma after "
+            "each whole term.",
+            f"无法判断“{last}”是术语的一部分，还是第二列。请在每个完整的术语后面加制表符或逗号。",
+        )
+
+
+def _rows(source: Source) -> Iterator[_Row]:
+    lines = [_INNER_COMMA.sub("", line).rstrip("，；") for line in source.head if line.strip()]
+    counts = {mark: sum(mark in line for line in lines) for mark in "\t,;，；|"}
+    # Terms hold these too, as in 骨折，闭合性, so they separate only if most lines have one.
+    usual = [mark for mark in counts if mark in "\t,;" or counts[mark] > len(lines) / 2]
+    separator = max(usual, key=counts.__getitem__)
+    with source.text() as stream:
+        reader = csv.reader(stream, delimiter=separator)
         try:
             for cells in reader:
                 if any("\0" in cell for cell in cells):
                     raise csv.Error
-                if any(cells):
-                    yield reader.line_num, [cell.strip() for cell in cells]
+                cells = [cell.strip() for cell in cells]
+                if any(cells) and not cells[0].startswith("# "):
+                    yield reader.line_num, cells
         except csv.Error:
             raise source.place(reader.line_num).error(
                 "This is not a line of a term list.", "这一行不是术语表的内容。"

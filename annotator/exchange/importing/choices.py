@@ -19,6 +19,9 @@ class Choices:
     answer_columns: list[str] | None = None
     unfinished_as_labelled: bool = False
     skip_faulty: bool = False
+    tag_column: int | None = None
+    as_plain_text: bool = False
+    code_points: bool = False
     strip_html: bool = False
     mask_numbers: bool = True
 
@@ -26,7 +29,7 @@ class Choices:
     annotator: str = ""
     split: str = ""
     source: str = ""
-    #: From a file's name to its own `annotator` and `split`.
+    #: From a file's name to its own `annotator`, `split`, `question_columns` and `answer_columns`.
     files: dict[str, dict[str, Any]] = field(default_factory=dict)
     #: From a label in the files to the project's name for it, or to "" to leave its spans out.
     labels: dict[str, str] = field(default_factory=dict)
@@ -40,4 +43,8 @@ class Choices:
             answer_columns=self.answer_columns,
             unfinished_as_labelled=self.unfinished_as_labelled,
             skip_faulty=self.skip_faulty,
+            tag_column=self.tag_column,
+            as_plain_text=self.as_plain_text,
+            code_points=self.code_points,
+            files=self.files,
         )

@@ -1,6 +1,13 @@
+import io
+import re
+import zipfile
+
 import pytest
 
+from nermodels.formats import write_records
 from nermodels.messages import UserError
+from nermodels.records import Record
+from nermodels.spans import Span
 
 TEXT = "高血\n压与左、右肺炎\n头痛"
 ANNOTATIONS = (
@@ -42,7 +49,36 @@ def test_an_empty_ann_is_not_labelled(tmp_path, read_path):
 
 def test_annotations_of_another_text_are_refused(tmp_path, read_path):
     with pytest.raises(UserError, match=r"a\.ann, line 1: The span 0–2 does not cover"):
-        read_path(save(tmp_path, annotations="T1\tSymptom 0 2\t头痛\n"))
+        read_path(save(tmp_path, annotations="T1\tS 0 2\t头痛\nT2\tS 4 6\t发热\n"))
+
+
+@pytest.mark.parametrize("wrong", ["3 7\t布洛芬丸", "3 70\t布洛芬片"])
+def test_one_wrong_span_costs_neither_the_folder_nor_its_document(tmp_path, read_path, wrong):
+    save(tmp_path, "头痛服布洛芬片", f"T1\tS 0 2\t头痛\nT2\tD {wrong}\n")
+    careful = read_path(tmp_path)
+    assert (careful.entities, careful.notes) == ([None], {"MISQUOTED": (1, [2])})
+    assert [each.span for each in careful.records[0].suggestions] == [(0, 2, "S")]
+    chosen = read_path(tmp_path, skip_faulty=True)
+    assert (chosen.entities, chosen.notes) == ([[("头痛", "S")]], {"FAULTY": (1, [2])})
+
+
+def test_a_document_that_lost_its_only_span_is_not_taken_to_have_none(tmp_path, read_path):
+    save(tmp_path, annotations="T1\tS 0 2\t头痛\n")
+    assert read_path(tmp_path, skip_faulty=True).entities == [None]
+
+
+def test_labels_are_written_as_types_that_brat_can_configure(read):
+    labels = ["症状", "药物", "Body Part", "PER.NAM", "_x0041_", "Drug", "𤸷"]
+    record = Record("痛" * 7, [Span(at, at + 1, label) for at, label in enumerate(labels)])
+    write_records([record], stream := io.BytesIO(), "brat")
+    with zipfile.ZipFile(stream) as archive:
+        types = archive.read("annotation.conf").decode().splitlines()[1:8]
+        shown = archive.read("visual.conf").decode().splitlines()[1:8]
+        used = [line.split()[1] for line in archive.read("000001.ann").decode().splitlines()]
+    assert all(re.fullmatch("[a-zA-Z0-9_-]+", name) for name in types)  # brat's own rule
+    assert used == types
+    assert shown == [f"{name} | {label}" for name, label in zip(types, labels, strict=True)]
+    assert read(stream.getvalue()).records[0].spans == record.spans
 
 
 def test_a_missing_text_is_named(refusal):

@@ -38,6 +38,18 @@ def test_gbk_after_a_long_stretch_of_ascii(read):
     )
 
 
+@pytest.mark.parametrize("text", ["Take 5 µg now.", "Ménière", "Sjögren’s at 38°C", "Müller 5 µg"])
+def test_western_text_is_not_taken_for_chinese(read, refusal, text):
+    content = f"Notes\n{text}\n".encode("cp1252")
+    assert "line 2: " in refusal(content)
+    assert "--encoding cp1252" in refusal(content)
+    assert read(content, encoding="cp1252").texts[1] == text
+
+
+def test_a_file_of_faulty_records_is_not_also_called_empty(read):
+    assert read('{"text": 3}', skip_faulty=True).notes == {"FAULTY": (1, [1])}
+
+
 def test_a_damaged_byte_is_located(refusal):
     assert "line 30001: This is not valid UTF-8" in refusal(
         "头痛三天\n".encode() * 30_000 + b"\xff\n"

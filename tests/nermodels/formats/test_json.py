@@ -1,6 +1,11 @@
+import io
 import json
 
 import pytest
+
+from nermodels.formats import write_records
+from nermodels.records import Record
+from nermodels.spans import Span
 
 TEXT = "😀𬌗面头痛"
 REGION = {"start": 3, "end": 5, "text": "头痛", "labels": ["S"]}
@@ -148,3 +153,49 @@ def test_a_bad_row_is_refused_by_cause_and_line_or_left_out_on_request(read, ref
 )
 def test_a_damaged_first_line_is_not_taken_for_prose(refusal, first):
     assert "line 1: This is not valid JSON" in refusal(first + '\n{"text": "好"}\n')
+
+
+@pytest.mark.parametrize(
+    "spans",
+    [
+        {"label": [[5, 7, "S"]]},
+        {"labels": [[5, 7, "S"]]},
+        {"entities": [{"id": 1, "start_offset": 5, "end_offset": 7, "label": "S"}]},
+    ],
+)
+def test_doccano_counts_utf16_units(read, spans):
+    content = lines({"text": TEXT + "三天了"} | spans)
+    found = read(content)
+    assert (found.entities, found.notes) == ([[("头痛", "S")]], {"FROM_UTF16": (1, [1])})
+    assert read(content, code_points=True).entities == [[("三天", "S")]]
+
+
+@pytest.mark.parametrize("span", [[5, 7, "S"], {"start": 5, "end": 7, "label": "S"}])
+def test_like_rows_that_doccano_never_writes_count_code_points(read, span):
+    assert read(lines({"text": TEXT + "三天了", "entities": [span]})).entities == [[("三天", "S")]]
+
+
+def test_one_offset_inside_an_emoji_shows_how_the_whole_file_counts(read):
+    rows = {"text": "😭头痛三天", "label": [[3, 5, "T"]]}, {"text": "😭痛", "label": [[1, 2, "S"]]}
+    assert read(lines(*rows)).entities == [[("三天", "T")], [("痛", "S")]]
+
+
+def test_doccano_is_given_utf16_units_and_no_absent_value(read):
+    records = [
+        Record("😭𤸷痛", [Span(1, 3, "S")], 1, "甲", {"a": 1}),
+        Record("痛", [Span(0, 1, "S")]),
+    ]
+    write_records(records, stream := io.BytesIO(), "doccano")
+    first, second = map(json.loads, stream.getvalue().splitlines())
+    assert first["label"] == [[2, 5, "S"]]
+    assert first.keys() == second.keys()
+    assert None not in second.values()
+    assert read(stream.getvalue()).records == records
+
+
+@pytest.mark.parametrize("key", ["spans", "entities"])
+def test_unknown_fields_of_a_span_are_counted_and_named(read, key):
+    span = SPAN | {"text": "头痛", "negated": False, "codes": ["R51"], "note": None}
+    found = read(lines({"text": TEXT, key: [span]}))
+    assert found.notes == {"SPAN_FIELD": (2, [1])}
+    assert "negated, codes" in next(found.report.lines())

@@ -130,3 +130,28 @@ def test_the_entity_list_keeps_formulas_as_text():
     _, first, second = load_workbook(stream).active.iter_rows()
     assert [cell.value for cell in first] == ["痛", "S", 2, "痛"]
     assert [(cell.value, cell.data_type) for cell in second[:2]] == [("=1+1", "s"), ("@S", "s")]
+
+
+@pytest.mark.parametrize("row", ['"头痛,休息', '"乳癖"是什么,增生', '头痛,"休息'])
+def test_a_stray_quotation_mark_costs_one_row_on_request(read, row):
+    content = f'ask,answer\n甲,乙\n{row}\n丙,丁\n"戊\n己",庚\n{row}\n辛,壬\n'
+    result = read(content, skip_faulty=True)
+    assert result.texts == ["甲", "乙", "丙", "丁", "戊\n己", "庚", "辛", "壬"]
+    assert result.notes == {"FAULTY": (2, [3, 7])}
+
+
+def test_quotation_marks_that_never_close_end_in_a_refusal(refusal):
+    assert "quotation mark" in refusal("ask,answer\n" + 'a","b\n' * 50_000, skip_faulty=True)
+
+
+def test_each_table_has_its_own_columns(tmp_path, read_path):
+    (first := tmp_path / "a.csv").write_text("no,said\n1,头痛\n", "utf-8")
+    (second := tmp_path / "b.csv").write_text("no,ask\n1,发热\n", "utf-8")
+    own = {str(first): {"question_columns": ["said"]}}
+    assert read_path(first, second, files=own).texts == ["头痛", "发热"]
+
+
+def test_each_sheet_has_its_own_columns(read, refusal):
+    content = workbook([["no", "said"], [1, "头痛"]], [["no", "told"], [1, "发热"]])
+    assert read(content, question_columns=["said", "told"]).texts == ["头痛", "发热"]
+    assert "no column named “sad”" in refusal(content, question_columns=["sad", "told"])

@@ -86,3 +86,110 @@ def test_conll_keeps_latin_words_whole_and_has_no_space_tokens():
         "做\tO\nCT\tB-test\n后\tO\ntype\tB-a_b\n2\tI-a_b\n痛\tO\n\n",
         {"CHANGED_TEXT", "CHANGED_LABEL"},
     )
+
+
+def laid_out(rows, separator):
+    return "".join(separator.join(row.split("|")) + "\n" for row in rows.split())
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ","])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "头0|B-s 痛1|I-s 30|O 天0|O",
+        "头1|B-s 痛2|I-s 31|O 天2|O",
+        "头|B-s 痛|I-s 3|O-O 天|O-O",
+        "头|B-s|0 痛|I-s|0 3|O|0 天|O|0",
+        "头|B-s|1 痛|I-s|1 3|O|0 天|O|1",
+        "头|B-s|0.98 痛|I-s|0.71 3|O|0.99 天|O|1.0",
+        "头|B-s|O 痛|I-s|O 3|O|O 天|O|O",
+        "头|B-s|B-s 痛|I-s|I-s 3|O|O 天|O|O",
+        "头|B-s|B 痛|I-s|E 3|O|S 天|O|S",
+        "头|B|B-s 痛|E|I-s 3|S|O 天|S|O",
+        "头|B-s|n 痛|I-s|n 3|O|m 天|O|q",
+        "头痛|n|N|N|1|0|2|B-s 3天|m|N|N|1|2|4|O",
+        "头痛|B-s|n|N|N|1|0|2 3天|O|m|N|N|1|2|4",
+        "1|头|B-s 2|痛|I-s 3|3|O 4|天|O",
+    ],
+)
+def test_the_tags_are_found_among_other_columns(read, separator, rows):
+    result = read(laid_out(rows, separator))
+    assert (result.texts, result.entities) == (["头痛3天"], [[("头痛", "s")]])
+
+
+def test_a_column_of_flags_is_not_read_though_no_entity_comes_early(read):
+    assert read("fine O 0\n\n" * 700 + "aspirin B-Drug 0\n").entities[-1] == [("aspirin", "Drug")]
+
+
+def test_word_boundaries_tagged_like_entities_are_passed_over(read):
+    result = read("头 B-s B-n\n痛 I-s I-n\n了 O B-u\n\n" * 10)
+    assert (result.entities[0], list(result.notes)) == ([("头痛", "s")], ["OTHER_TAGS"])
+
+
+def test_words_that_end_in_digits_keep_them(read):
+    assert read("T2 B-s\nN0 I-s\nM1 I-s\n").texts == ["T2 N0 M1"]
+
+
+@pytest.mark.parametrize("separator", [" ", "\t"])
+@pytest.mark.parametrize("before", ["", "好|O|O " * 700], ids=["early", "late"])
+def test_of_two_columns_of_tags_the_user_chooses(read, refusal, separator, before):
+    content = laid_out(f"{before} 头|B-s|O 痛|I-s|O 三|O|B-t 天|O|I-t", separator)
+    assert "Columns 2, 3 hold different tags" in refusal(content)
+    assert "--tag-column" in refusal(content, skip_faulty=True)
+    assert read(content, tag_column=2).entities == [[("头痛", "s")]]
+    assert read(content, tag_column=3).entities == [[("三天", "t")]]
+    assert "Column 4 holds no tags" in refusal(content, tag_column=4)
+
+
+@pytest.mark.parametrize("between", [" ", " -X- _ ", "\t", "\tNN\t"])
+@pytest.mark.parametrize("label", ["Hepatitis B", "Type 2 Diabetes", "Stage 0", "Blood type O"])
+def test_a_label_of_several_words(read, between, label):
+    rows = [("Take", "O"), ("baby", f"B-{label}"), ("aspirin", f"I-{label}"), ("now", "O")]
+    result = read("".join(f"{token}{between}{tag}\n" for token, tag in rows))
+    assert result.entities == [[("baby aspirin", label)]]
+
+
+@pytest.mark.parametrize("between", [" ", " _ O ", " NN B-NP ", "\t"])
+def test_a_token_of_several_words(read, between):
+    rows = [("In", "O"), ("New York", "O"), ("take", "O"), ("baby aspirin", "B-Drug"), ("now", "O")]
+    result = read("".join(f"{token}{between}{tag}\n" for token, tag in rows))
+    assert result.texts == ["In New York take baby aspirin now"]
+    assert result.entities == [[("baby aspirin", "Drug")]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "sentence_id,words,labels\n0,Take,O\n0,aspirin,B-Drug\n1,Rest,O\n",
+        "Sentence #,Word,POS,Tag\nSentence: 1,Take,VB,O\n,aspirin,NN,B-Drug\n,now,RB,O\n",
+        "s1\t头\tB-s\ns1\t痛\tI-s\ns2\t好\tO\n",
+    ],
+)
+def test_sentence_numbers_are_not_taken_for_tokens(refusal, content):
+    assert "The first column holds numbers" in refusal(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,label\n头痛三天,0\n发热,0\n咳嗽,0\n",
+        "id\ttext\tflag\n1\t头痛三天\t0\n2\t发热\t0\n3\t咳嗽\t0\n",
+        "text,血型\n头痛三天，伴有恶心,O\n发热两天，最高39度,B\n咳嗽一周，夜间加重,O\n",
+    ],
+)
+def test_a_table_with_zeros_or_blood_groups_is_not_a_tag_file(read, content):
+    assert read(content).entities == [None] * 3
+
+
+@pytest.mark.parametrize("mark", ["-DOCSTART- O\n\n", "-DOCSTART- O\n", "# newdoc id = a\n"])
+def test_documents_are_kept(read, mark):
+    records = read(f"{mark}头 B-s\n\n好 O\n{mark}热 B-s\n").records
+    first, second, third = (record.meta["document"] for record in records)
+    assert first == second != third
+
+
+def test_one_docstart_above_a_whole_export_ties_nothing_together(read):
+    assert [r.meta for r in read("-DOCSTART- -X- O\n头 -X- _ B-s\n\n好 -X- _ O\n").records] == [
+        {},
+        {},
+    ]

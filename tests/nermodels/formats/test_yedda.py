@@ -1,6 +1,10 @@
+import io
 import pickle
 
 import pytest
+
+from nermodels.formats.reading import read_source
+from nermodels.formats.source import Source
 
 
 def test_the_outer_of_nested_marks_is_kept(read):
@@ -39,3 +43,21 @@ def test_marks_nested_past_the_limit_are_refused(refusal):
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
 def test_a_pickled_configuration_is_refused_with_advice(refusal, protocol):
     assert "Write the keys as JSON" in refusal(pickle.dumps({"a": "Symptom"}, protocol))
+
+
+@pytest.mark.parametrize(
+    ("name", "config", "keys"),
+    [
+        ("keys", '{"a": "症状", "b": null, "c": ""}', {"症状": "a"}),
+        (
+            "keys",
+            '{"a": "症状", "B": "药物", "F1": "检查"}',
+            {"症状": "a", "药物": "b", "检查": "f1"},
+        ),
+        ("my.config", '{"ctrl+a": "症状", "甲": "药物", "c": 3}', {"症状": "ctrl+a", "药物": "甲"}),
+        ("my.config", '{"q": "症状", "a": "药物"}', {"症状": "q", "药物": "a"}),
+    ],
+)
+def test_a_configuration_with_unused_or_odd_keys(name, config, keys):
+    source = Source(name, lambda: io.BytesIO(config.encode()), len(config))
+    assert (list(read_source(source)), source.label_keys) == ([], keys)

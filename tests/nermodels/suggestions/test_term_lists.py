@@ -37,3 +37,78 @@ def test_a_jieba_dictionary_is_a_list_without_labels():
 
 def test_a_header_may_follow_a_title_and_put_the_label_first():
     assert read("药品表\n\n类别;名称\ndrug;2,4-滴\n".encode()) == {"2,4-滴": 7}
+
+
+LABELS = {"drug": 7, "药物": 7, "disease": 8, "body part": 9}
+BOTH = {"阿司匹林": 7, "慢性胃炎": 8}
+
+
+def typed(text, labels=LABELS):
+    content = text.encode()
+    return read_term_list(Source("t.txt", lambda: BytesIO(content), len(content)), labels)
+
+
+@pytest.mark.parametrize(
+    "mark", [" ", "  ", "\u3000", "，", "， ", "；", "：", ": ", "|", "、", "/"]
+)
+@pytest.mark.parametrize("header", ["", "术语%标签\n", "药品清单\n", "门诊常用\n2026年3月\n\n"])
+def test_a_label_after_any_mark_that_people_type(mark, header):
+    assert typed(f"{header}阿司匹林%drug\n慢性胃炎%Disease\n".replace("%", mark)) == BOTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "阿司匹林，drug\n慢性胃炎,disease\n",
+        "阿司匹林\tdrug\n慢性胃炎 disease\n",
+        "阿司匹林（药物）\n慢性胃炎 (disease)\n",
+        "drug\t阿司匹林\ndisease\t慢性胃炎\n",
+        "阿司匹林\t120\tdrug\n慢性胃炎\t30\tdisease\n",
+        "1. 阿司匹林 drug\n2、慢性胃炎 disease\n",
+        "# 门诊\n阿司匹林\tdrug\n慢性胃炎\tdisease\n",
+        "门诊常用,\n,\n阿司匹林,drug\n慢性胃炎,disease\n",
+    ],
+)
+def test_other_layouts(text):
+    assert typed(text) == BOTH
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("白介素 6\tdrug\n白介素 10\tdrug\n", {"白介素 6": 7, "白介素 10": 7}),
+        ("白介素 6 drug\n白介素 10 drug\n", {"白介素 6": 7, "白介素 10": 7}),
+        ("白介素 6\n白介素 10\n", {"白介素 6": None, "白介素 10": None}),
+        ("头痛\n白介素 6\n发热\n", {"头痛": None, "白介素 6": None, "发热": None}),
+        ("白介素 6,\n角蛋白 19,\n", {"白介素 6": None, "角蛋白 19": None}),
+        ("医院 580436\n头痛 5\n", {"医院": None, "头痛": None}),
+        ("维生素 A\n维生素 B12\n", {"维生素 A": None, "维生素 B12": None}),
+        ("heart disease\nasthma\n", {"heart disease": None, "asthma": None}),
+        ("baby aspirin drug\nleft arm body part\n", {"baby aspirin": 7, "left arm": 9}),
+        ("2,4-滴\n头痛\n", {"2,4-滴": None, "头痛": None}),
+        ("骨折，闭合性\n头痛\n发热，\n", {"骨折，闭合性": None, "头痛": None, "发热": None}),
+        ("头痛\n\n发热\n咳嗽\n", {"头痛": None, "发热": None, "咳嗽": None}),
+        ("头痛\n阿司匹林\tdrug\n", {"头痛": None, "阿司匹林": 7}),
+    ],
+)
+def test_a_term_keeps_what_is_its_own(text, terms):
+    assert typed(text) == terms
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("阿司匹林 medicine\n慢性胃炎 illness\n", "'medicine' is not one of the project's labels"),
+        ("阿司匹林，西药\n布洛芬，西药\n", "'西药' is not one of the project's labels"),
+        ("白介素 6\n角蛋白 19\n", "line 1: “6” may be part of the term"),
+        ("heart disease\nlung disease\n", "line 1: “disease” may be part of the term"),
+    ],
+)
+def test_what_could_be_read_two_ways_is_refused(text, cause):
+    with pytest.raises(UserError, match=cause):
+        typed(text)
+
+
+@pytest.mark.parametrize("mark", [" ", "，", "\t"])
+def test_with_no_project_the_labels_are_left_off(mark):
+    assert list(typed(f"阿司匹林{mark}drug\n慢性胃炎{mark}disease\n", None)) == list(BOTH)
