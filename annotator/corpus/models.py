@@ -1,5 +1,6 @@
 """Imports insert these rows without model instances, so their defaults live in the database."""
 
+from enum import StrEnum
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.conf import settings
@@ -36,6 +37,13 @@ class Changeset(models.Model):
         #: Never applied. A sweep deletes it with all of its rows.
         ABANDONED = "abandoned"
 
+    class Kind(StrEnum):
+        IMPORT = "import"
+        FIX = "fix"
+        ARCHIVE = "archive"
+        #: Holds the documents of undone imports on which people have worked.
+        KEPT = "kept"
+
     project = models.ForeignKey(Project, models.CASCADE)
     kind = models.CharField(max_length=20)
     title = models.CharField(max_length=255, blank=True)
@@ -43,6 +51,8 @@ class Changeset(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     #: Whether sentences from other changesets have yet to take in its last change of state.
     unsettled = models.BooleanField(default=False)
+    #: The project's revision once they had.
+    settled_revision = models.BigIntegerField(db_default=0)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     created_at = models.DateTimeField(default=timezone.now)
     #: Its last change of state or, while pending, its last write.
@@ -75,6 +85,16 @@ class Document(models.Model):
         indexes = [models.Index(fields=["project", "digest"], name="document_digest")]
 
 
+class RepeatedDocument(models.Model):
+    """A later import's copy of a document. It takes the document over if the first is undone."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="repeats")
+    changeset = models.ForeignKey(Changeset, models.CASCADE, related_name="+")
+    name = models.TextField(db_default="")
+    source = models.CharField(max_length=255, db_default="")
+    meta = models.JSONField(null=True)
+
+
 class Split(models.TextChoices):
     TRAIN = "train"
     DEV = "dev"
@@ -94,6 +114,9 @@ class Sentence(models.Model):
         DISPUTED = "disputed"
         ACCEPTED = "accepted"
 
+    #: The states in which it wants more people.
+    UNFINISHED = (State.OPEN, State.PARTIAL)
+
     project = unindexed(Project)
     changeset = models.ForeignKey(Changeset, models.CASCADE)
     document = models.ForeignKey(Document, models.CASCADE, related_name="sentences")
@@ -101,6 +124,8 @@ class Sentence(models.Model):
     offset = models.IntegerField(db_default=0)
     role = models.CharField(max_length=20, db_default="")
     text = models.TextField()
+    #: The id and metadata of its own line in a file, where these differ from its document's.
+    meta = models.JSONField(null=True)
     split = models.CharField(max_length=5, choices=Split)
     #: From 0 to 1, by a hash of the text. It gives the random order, and decides overlap.
     lot = models.FloatField()
@@ -116,13 +141,17 @@ class Sentence(models.Model):
     #: How many people it needs (0 counts as 1), and how many have labelled it.
     needed = models.SmallIntegerField(db_default=0)
     answers = models.SmallIntegerField(db_default=0)
+    #: It was accepted from one person before the project came to require review, and stays so.
+    review_waived = models.BooleanField(db_default=False)
     #: `[start, end, label id]` for each accepted span. None unless accepted.
     spans = models.JSONField(null=True)
-    #: Labels newer than this version of the set are unknown, not absent, in `spans`.
+    #: Labels that this version of the set lacked are unknown, not absent, in `spans`.
     labels_version = models.IntegerField(db_default=0)
     accepted_at = models.DateTimeField(null=True)
     #: The project's revision at its last change; 0 while it is as it was imported.
     revision = models.BigIntegerField(db_default=0)
+    #: The same, but not raised by a term fix, since fixes of different terms do not collide.
+    worked_revision = models.BigIntegerField(db_default=0)
 
     objects: ClassVar[VisibleManager[Self]] = VisibleManager()
 

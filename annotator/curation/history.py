@@ -47,6 +47,7 @@ def _annotations(project: Project, sentence: Sentence) -> list[dict[str, Any]]:
             "guidelines_version": row.guidelines_version,
         }
         for row in rows.select_related("author").order_by("id")
+        if row.is_current or not (row.repeats and row.changeset_id)
     ]
 
 
@@ -60,19 +61,27 @@ def _decisions(sentence: Sentence) -> list[dict[str, Any]]:
         events.append(
             {
                 **_event("fix" if row.changeset else "decision", row),
-                "spans": row.spans,
+                "spans": row.spans if row.spans is not None else _given(row.edits),
+                "removed": [{"start": a, "end": b} for a, b, pk in row.edits or () if pk is None],
                 "standing": "undone" if undone else standing,
                 "comment": row.comment,
             }
         )
-        if not undone:
+        if not undone and row.spans is not None:  # a fix leaves the rest as it was
             standing = "replaced"
     return events[::-1]
 
 
+def _given(edits: list[Any]) -> list[Any]:
+    return [edit for edit in edits if edit[2] is not None]
+
+
 def _comments(sentence: Sentence) -> list[dict[str, Any]]:
     return [
-        {**_event("flag" if row.is_flag else "comment", row), "comment": row.text}
+        {
+            **_event("flag" if row.is_flag or row.answered_at else "comment", row),
+            "comment": row.text,
+        }
         for row in sentence.comments.select_related("author").order_by("id")
     ]
 

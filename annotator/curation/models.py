@@ -19,8 +19,9 @@ class LabelChange(models.Model):
     into = models.ForeignKey(Label, models.CASCADE, null=True, related_name="+")
     #: As `[English, Chinese]`, with the names that the labels had then.
     summary = models.JSONField()
-    #: The fields that it changed, as they were: a renamed label's, or a merge's target's.
+    #: The names that a renaming changed, as they were and as it made them.
     before = models.JSONField(default=dict)
+    after = models.JSONField(default=dict)
     #: Whether sentences have yet to take it, or its undoing, in.
     unsettled = models.BooleanField(default=False)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)

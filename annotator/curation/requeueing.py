@@ -11,7 +11,7 @@ from annotator.projects.models import Project
 
 
 def _claims(project: Project) -> QuerySet[Claim]:
-    return Claim.objects.filter(author__in=project.author_set.all(), kind=Claim.Kind.REQUEUED)
+    return Claim.objects.of(project).filter(kind=Claim.Kind.REQUEUED)
 
 
 def requeued(project: Project) -> list[dict[str, Any]]:

@@ -51,6 +51,11 @@ class FacetsSerializer(Shape):
     sources = serializers.ListField(child=serializers.CharField(), help_text="Largest first.")
 
 
+class ExtentSerializer(Shape):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+
+
 class HistoryEventSerializer(Shape):
     kind = serializers.ChoiceField(
         ["import", "save", "check", "decision", "fix", "comment", "flag"]
@@ -59,6 +64,7 @@ class HistoryEventSerializer(Shape):
     created_at = serializers.DateTimeField()
     standing = serializers.ChoiceField(["current", "replaced", "undone"], required=False)
     spans = spans_field(required=False, help_text="As drawn, so a label may be a retired one.")
+    removed = ExtentSerializer(many=True, required=False, help_text="By a decision or a fix.")
     suggested = spans_field(
         SuggestionSerializer, required=False, allow_null=True, help_text="Null: unassisted."
     )

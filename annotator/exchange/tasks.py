@@ -6,7 +6,8 @@ from django.utils import timezone
 from annotator.api.errors import Conflict
 from annotator.exchange.exporting.releases import make_release
 from annotator.exchange.exporting.selection import Selection
-from annotator.exchange.importing.running import import_upload, preview_upload, undo_import
+from annotator.exchange.importing.running import import_upload, preview_upload
+from annotator.exchange.importing.undoing import undo_import
 from annotator.exchange.models import Upload
 from annotator.exchange.uploads import delete_files
 from annotator.jobs.models import Job

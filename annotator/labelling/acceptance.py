@@ -1,8 +1,8 @@
-"""The one rule that turns annotations and decisions into a sentence's accepted spans."""
+"""Keeping each sentence's row, and the entity index, up to date with its history."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,117 +12,85 @@ from annotator.corpus.clock import tick
 from annotator.corpus.entities import index_entities
 from annotator.corpus.models import Entity, Sentence
 from annotator.labelling import lookups
+from annotator.labelling.history import History, Verdict
 from annotator.labelling.models import Annotation, Decision
+from annotator.labelling.overlap import update_need
 from annotator.prepared import update_row
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
 
 State = Sentence.State
 SETTLE_BATCH = 50
 
 
-class Answer(NamedTuple):
-    """What the rule needs of a current annotation. Its labels are resolved."""
-
-    spans: list[Stored]
-    labels_version: int
-    is_trusted: bool = False
-    id: int = 0
+def histories(project: Project, ids: list[int], labels: LabelSet) -> dict[int, History]:
+    """Fold the live events of a few sentences."""
+    return _fold(project, ids, lookups.annotations(ids), labels)
 
 
-class Verdict(NamedTuple):
-    state: str
-    spans: list[Stored] | None = None
-    labels_version: int = 0
+def _fold(
+    project: Project, ids: list[int], rows: list[Annotation], labels: LabelSet
+) -> dict[int, History]:
+    hidden = {changeset.pk for changeset in lookups.hidden(project)}
+    annotations: dict[int, list[Annotation]] = defaultdict(list)
+    decisions: dict[int, list[Decision]] = defaultdict(list)
+    for annotation in rows:
+        if annotation.changeset_id not in hidden:
+            annotations[annotation.sentence_id].append(annotation)
+    for decision in lookups.decisions(ids):
+        if decision.changeset_id not in hidden:
+            decisions[decision.sentence_id].append(decision)
+    return {pk: History(annotations[pk], decisions[pk], labels) for pk in ids}
 
 
-def judge(
-    answers: Sequence[Answer],
-    decision: Decision | None,
+def verdict_of(project: Project, sentence: Sentence, history: History) -> Verdict:
+    review = project.require_review and not sentence.review_waived
+    return history.verdict(needed=sentence.needed, require_review=review)
+
+
+def settle(
+    project: Project,
+    sentence_ids: Iterable[int],
+    labels: LabelSet | None = None,
     *,
-    needed: int,
-    require_review: bool,
-    labels: LabelSet,
-) -> Verdict:
-    if decision:
-        decided = Answer(labels.resolve(decision.spans), decision.labels_version, is_trusted=True)
-        # A later annotation reopens the decision, unless it agrees with it.
-        answers = [decided, *(answer for answer in answers if answer.id > decision.through)]
-    if not answers:
-        return Verdict(State.OPEN)
-    newest = answers[0]
-    if len(answers) > 1:
-        newest = max(answers, key=lambda answer: answer.labels_version)
-    elif newest.is_trusted:  # as is every sentence of a large import
-        return Verdict(State.ACCEPTED, newest.spans, newest.labels_version)
-    if not any(answer.is_trusted for answer in answers):
-        if len(answers) < needed:
-            return Verdict(State.PARTIAL)
-        if len(answers) == 1 and require_review:
-            return Verdict(State.UNREVIEWED)
-    if all(answer is newest or _agrees(answer, newest, labels) for answer in answers):
-        return Verdict(State.ACCEPTED, newest.spans, newest.labels_version)
-    return Verdict(State.DISPUTED)
-
-
-def _agrees(answer: Answer, newest: Answer, labels: LabelSet) -> bool:
-    """Whether two answers differ in no more than labels that the older one could not have used."""
-    known = [
-        span
-        for span in newest.spans
-        if labels.by_id[span[2]].since_version <= answer.labels_version or span in answer.spans
-    ]
-    return answer.spans == known
-
-
-def settle(project: Project, sentence_ids: Iterable[int], labels: LabelSet | None = None) -> None:
+    by_fix: bool = False,
+) -> None:
     """Bring sentences up to date, in transactions short enough to keep nobody waiting."""
     for batch in batched(sentence_ids, SETTLE_BATCH):
         with transaction.atomic(savepoint=False):
             revision = tick(project)
-            _settle(project, batch, labels or LabelSet(project), revision)
+            stamps = {"revision": revision} | ({} if by_fix else {"worked_revision": revision})
+            _settle(project, batch, labels or LabelSet(project), stamps)
 
 
-def _settle(project: Project, ids: list[int], labels: LabelSet, revision: int) -> None:
-    hidden = {changeset.pk for changeset in lookups.hidden(project)}
-    answers = _current_answers(ids, hidden, labels)
-    decisions = {
-        decision.sentence_id: decision
-        for decision in lookups.decisions(ids)
-        if decision.changeset_id not in hidden
-    }
+def _settle(project: Project, ids: list[int], labels: LabelSet, stamps: dict[str, int]) -> None:
+    rows = lookups.annotations(ids)
+    folded = _fold(project, ids, rows, labels)
+    _mark_current(rows, {a.pk for history in folded.values() for a in history.current.values()})
     outdated, respanned = [], []
     for sentence in lookups.sentences(ids):
-        verdict = judge(
-            answers[sentence.pk],
-            decisions.get(sentence.pk),
-            needed=sentence.needed,
-            require_review=project.require_review,
-            labels=labels,
-        )
-        changes = {**verdict._asdict(), "answers": len(answers[sentence.pk]), "revision": revision}
+        history = folded[sentence.pk]
+        verdict = verdict_of(project, sentence, history)
+        # While a sentence is finished, nothing keeps its need in step with the team.
+        reopened = verdict.state == State.PARTIAL and sentence.state not in Sentence.UNFINISHED
+        if reopened and update_need(project, sentence):
+            verdict = verdict_of(project, sentence, history)
+        changes: dict[str, Any] = {**verdict._asdict(), "answers": history.people, **stamps}
         if verdict.spans != sentence.spans:
             changes["accepted_at"] = None if verdict.spans is None else timezone.now()
             respanned.append(sentence)
             if sentence.spans:
                 outdated.append(sentence.pk)
+        if sentence.is_check and verdict.spans is None:  # its answer is no longer known
+            changes["is_check"] = False
         update_row(sentence, **changes)
     if outdated:
         Entity.objects.filter(sentence__in=outdated).delete()
     index_entities(project, ((s.pk, s.changeset_id, s.text, s.spans) for s in respanned if s.spans))
 
 
-def _current_answers(ids: list[int], hidden: set[int], labels: LabelSet) -> dict[int, list[Answer]]:
-    """Mark each author's latest annotation as current, and return those that have a say."""
-    rows = lookups.annotations(ids)
-    latest = {(a.sentence_id, a.author_id): a for a in rows if a.changeset_id not in hidden}
-    current, marked = {a.pk for a in latest.values()}, {a.pk for a in rows if a.is_current}
+def _mark_current(rows: list[Annotation], current: set[int]) -> None:
+    marked = {annotation.pk for annotation in rows if annotation.is_current}
     for is_current, wrong in ((False, marked - current), (True, current - marked)):
         if wrong:
             Annotation.objects.filter(pk__in=wrong).update(is_current=is_current)
-    answers = defaultdict(list)
-    for a in latest.values():
-        if not a.is_check:
-            answer = Answer(labels.resolve(a.spans), a.labels_version, a.is_trusted, a.pk)
-            answers[a.sentence_id].append(answer)
-    return answers

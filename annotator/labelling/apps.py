@@ -6,7 +6,7 @@ class LabellingConfig(AppConfig):
 
     def ready(self) -> None:
         from annotator.accounts.signals import standing_changed
-        from annotator.labelling.overlap import apply_new_rules, apply_new_standing
+        from annotator.labelling.rules import apply_new_rules, apply_new_standing
         from annotator.projects.signals import rules_changed
 
         rules_changed.connect(apply_new_rules)

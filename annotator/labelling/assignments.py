@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import Max
 
 from annotator.bulk import batched
 from annotator.corpus.clock import lock, tick
 from annotator.corpus.models import Sentence
 from annotator.corpus.reading import accepted, scan
 from annotator.labelling.models import Author, Claim, Round
+from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
 
 
@@ -23,27 +23,29 @@ def assign(
 ) -> None:
     """Put the project's sentences at the head of each person's queue.
 
-    Whoever has labelled one already gets it back with their own spans, to revise.
+    A requeue replaces nothing that they were given already, since that has its own note.
     """
     for batch in batched(sentence_ids):
         with transaction.atomic():
             lock(project)
-            Claim.objects.bulk_create(
-                [
-                    Claim(sentence_id=pk, author=author, kind=kind, note=note)
-                    for pk in batch
-                    for author in authors
-                ],
-                update_conflicts=True,
-                unique_fields=["sentence", "author"],
-                update_fields=["kind", "note", "expires_at"],
-            )
+            theirs = Claim.objects.filter(sentence__in=batch, author__in=authors)
+            spared = Claim.GIVEN if kind == Claim.Kind.REQUEUED else ()
+            theirs.exclude(kind__in=spared).delete()
+            present = Sentence.objects.of(project).filter(pk__in=batch).values_list("pk", flat=True)
+            ids = set(present)  # some may have been purged since they were chosen
+            claims = [
+                Claim(sentence_id=pk, author=author, kind=kind, note=note)
+                for pk in batch
+                for author in authors
+                if pk in ids
+            ]
+            Claim.objects.bulk_create(claims, ignore_conflicts=True)
 
 
 def requeue_for_new_labels(project: Project, author: Author) -> int:
-    """Give a person the sentences that were accepted before a label existed. Return how many."""
-    newest = project.all_labels.filter(retired=False).aggregate(version=Max("since_version"))
-    outdated = accepted(project).filter(labels_version__lt=newest["version"] or 0, is_check=False)
+    """Give a person the sentences that were accepted without some label. Return how many."""
+    labels = LabelSet(project)
+    outdated = accepted(project).filter(labels.lacking(labels.ids.values()), is_check=False)
     ids = [pk for (pk,) in scan(outdated)]
     assign(project, ids, [author], kind=Claim.Kind.REQUEUED)
     return len(ids)
@@ -59,6 +61,7 @@ def start_round(project: Project, name: str = "") -> Round:
         number=project.round,
         name=name,
         guidelines_version=project.guidelines_version,
+        labels_version=project.labels_version,
     )
 
 

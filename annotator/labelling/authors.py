@@ -32,9 +32,13 @@ def overlap_people(project: Project) -> int:
     return project.overlap_people or len(_two_annotators(project)) or 1
 
 
-@prepared
-def _two_annotators(project: Project) -> QuerySet[User]:
-    """A reviewer or manager counts as an annotator once they have labelled."""
+def labellers(project: Project) -> QuerySet[User]:
+    """The annotators, and those reviewers and managers who have labelled."""
     annotators = Membership.objects.filter(project=project, role=Role.ANNOTATOR).values("user")
     have_labelled = Author.objects.filter(project=project, has_labelled=True).values("user")
-    return users_with_access(project).filter(Q(pk__in=annotators) | Q(pk__in=have_labelled))[:2]
+    return users_with_access(project).filter(Q(pk__in=annotators) | Q(pk__in=have_labelled))
+
+
+@prepared
+def _two_annotators(project: Project) -> QuerySet[User]:
+    return labellers(project)[:2]

@@ -1,23 +1,24 @@
 """Changesets are written in short, invisible batches, and then applied or undone by one switch."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from annotator.accounts.audit import audit
 from annotator.accounts.models import User
 from annotator.api.errors import Conflict
-from annotator.bulk import batched
-from annotator.corpus.clock import tick
-from annotator.corpus.models import Changeset, Document, Entity, Sentence
+from annotator.corpus.clock import read_clock, tick
+from annotator.corpus.models import Changeset
 from annotator.labelling.acceptance import settle
-from annotator.labelling.models import Annotation, Comment, Decision
+from annotator.labelling.models import Annotation, Decision
+from annotator.labelling.ownership import find_heirs, hand_over
 from annotator.projects.models import Project
 
 State = Changeset.State
+Hook = Callable[[Changeset], None]
 
 
 @contextmanager
@@ -27,7 +28,7 @@ def building(
     title: str,
     *,
     by: User | None = None,
-    on_apply: Callable[[Changeset], None] | None = None,
+    on_apply: Hook | None = None,
 ) -> Iterator[Changeset]:
     """Yield a pending changeset. It is applied if the block ends well, and abandoned otherwise.
 
@@ -58,56 +59,48 @@ def touch(changeset: Changeset) -> None:
         )
 
 
-def undo_changeset(changeset: Changeset, *, by: User | None) -> int:
-    """Take a changeset back. Return how many of its documents stay for others' work on them."""
+def undo_changeset(changeset: Changeset, *, by: User | None, on_undo: Hook | None = None) -> int:
+    """Take a changeset back. Return how many of its documents stay.
+
+    `on_undo` runs in the transaction that hides it, while it still has all of its documents.
+    """
     with transaction.atomic():
         _switch(changeset, State.APPLIED, State.UNDONE)
-        void = Changeset.objects.filter(state__in=[State.UNDONE, State.ABANDONED])
-        worked_on = {
-            document
-            for work in (
-                Annotation.objects.exclude(changeset__in=void),
-                Decision.objects.exclude(changeset__in=void),
-                Comment.objects.all(),
-            )
-            for document in work.filter(sentence__changeset=changeset).values_list(
-                "sentence__document", flat=True
-            )
-        }
-        keep_documents(changeset, worked_on)
+        if on_undo:
+            on_undo(changeset)
+        heirs = find_heirs(changeset)
+        hand_over(changeset.project, heirs)
         what = f"{changeset.kind} #{changeset.pk}"
         audit(by, changeset.project_id, "undo", f"Undid {what}", f"撤销了 {what}")
     settle_changeset(changeset)
-    return len(worked_on)
-
-
-def keep_documents(undone: Changeset, document_ids: Iterable[int]) -> None:
-    """Move documents out of an undone changeset, so that they stay visible."""
-    for batch in batched(document_ids):
-        kept, _ = Changeset.objects.get_or_create(
-            project=undone.project, kind="kept", state=State.APPLIED
-        )
-        sentences = Sentence.objects.filter(document__in=batch)
-        Entity.objects.filter(sentence__in=sentences).update(changeset=kept)
-        Document.objects.filter(pk__in=batch).update(changeset=kept)
-        sentences.update(changeset=kept)
-        if not undone.unsettled:  # nothing else will take the import's own spans off them
-            settle(undone.project, sentences.values_list("pk", flat=True))
+    return len(heirs)
 
 
 def settle_changeset(changeset: Changeset) -> None:
-    """Update the sentences that it annotates but did not bring. The sweep repeats it if cut off."""
+    """Update the sentences that it annotates but does not own. The sweep repeats it if cut off."""
+    annotations = Annotation.objects.all()
+    if changeset.state == State.APPLIED:  # a repeat can have a say only where something has changed
+        annotations = annotations.filter(Q(repeats="") | Q(sentence__revision__gt=0))
     touched: set[int] = set()
-    for model in (Annotation, Decision):
-        rows = model.objects.filter(changeset=changeset).exclude(sentence__changeset=F("changeset"))
+    for events in (annotations, Decision.objects.all()):
+        rows = events.filter(changeset=changeset).exclude(sentence__changeset=F("changeset"))
         touched.update(rows.values_list("sentence", flat=True))
-    settle(changeset.project, sorted(touched))
-    Changeset.objects.filter(pk=changeset.pk, state=changeset.state).update(unsettled=False)
+    project = changeset.project
+    settle(project, sorted(touched), by_fix=_is_applied_fix(changeset.kind, changeset.state))
+    Changeset.objects.filter(pk=changeset.pk, state=changeset.state).update(
+        unsettled=False, settled_revision=read_clock(project).revision
+    )
     changeset.unsettled = False
 
 
+def _is_applied_fix(kind: str, state: str) -> bool:
+    return kind == Changeset.Kind.FIX and state == State.APPLIED
+
+
 def _switch(changeset: Changeset, old: str, new: str) -> None:
-    tick(changeset.project, bulk=True)
+    # The project's row comes before its clock, as in every transaction that locks both.
+    changeset.project.lock_and_refresh()
+    tick(changeset.project, bulk=not _is_applied_fix(changeset.kind, new))
     if not Changeset.objects.filter(pk=changeset.pk, state=old).update(
         state=new, unsettled=True, details=changeset.details, changed_at=timezone.now()
     ):

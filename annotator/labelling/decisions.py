@@ -1,21 +1,27 @@
 """Reviewers' decisions and bulk fixes. Neither alters an annotation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from annotator.api.errors import Conflict
 from annotator.bulk import batched
-from annotator.corpus.clock import lock
+from annotator.corpus.clock import lock, read_clock
 from annotator.corpus.models import Changeset, Sentence
 from annotator.corpus.spans import checked_spans
-from annotator.labelling.acceptance import settle
+from annotator.labelling.acceptance import histories, settle
 from annotator.labelling.changesets import building, touch
-from annotator.labelling.models import Annotation, Author, Decision
+from annotator.labelling.flags import answer_flags, reopen_flags
+from annotator.labelling.history import Edit, edits_between
+from annotator.labelling.models import Annotation, Author, Claim, Decision
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
+from nermodels.messages import UserError
+
+Kind = Claim.Kind
 
 
 @transaction.atomic
@@ -27,67 +33,131 @@ def decide(
     *,
     revision: int,
     comment: str = "",
+    labels_version: int | None = None,
 ) -> Decision:
-    """Accept spans for a sentence, unless it has changed since the `revision` that was shown."""
+    """Accept spans for a sentence, unless it has changed since the `revision` that was shown.
+
+    That answers its flags, and ends the wait for the people to whom it was sent back.
+    """
     lock(project)
-    sentence = Sentence.objects.of(project).get(pk=sentence_id)
-    if sentence.revision != revision:
+    project.refresh_from_db(fields=["labels_version"])
+    sentence, labels = Sentence.objects.of(project).get(pk=sentence_id), LabelSet(project)
+    history = histories(project, [sentence_id], labels)[sentence_id]
+    # An import may have been applied or undone, and have yet to reach this sentence's row.
+    if sentence.revision != revision or sentence.answers != history.people:
         raise Conflict(
             "Someone changed this sentence while you were looking at it. Look at it again.",
             "在您查看期间，这句话已被他人修改。请重新查看。",
         )
-    labels = LabelSet(project)
+    spans = checked_spans(spans, sentence.text, labels)
+    shown = sentence.spans
+    if shown is None and (agreed := history.agreed()):
+        shown = agreed.spans
     decision = Decision.objects.create(
         project=project,
         sentence=sentence,
         author=author,
-        spans=checked_spans(spans, sentence.text, labels),
-        through=_newest_annotations([sentence_id]).get(sentence_id, 0),
-        labels_version=project.labels_version,
+        spans=spans,
+        edits=None if shown is None else edits_between(labels.resolve(shown), spans),
+        through=history.newest,
+        labels_version=min(labels_version or project.labels_version, project.labels_version),
         comment=comment,
     )
+    answer_flags(sentence, author, comment, decision=decision)
+    sentence.claims.filter(kind=Kind.SENT_BACK).update(kind=Kind.OVERTAKEN, overtaken_by=decision)
     settle(project, [sentence_id], labels)
     return decision
 
 
 @transaction.atomic
-def undo_decision(decision: Decision) -> None:
+def undo_decision(decision: Decision) -> bool:
+    """Take back one decision, whatever came after it. Say whether it still stood."""
     lock(decision.project)
-    Decision.objects.filter(pk=decision.pk, undone_at=None).update(undone_at=timezone.now())
+    standing = Decision.objects.by_reviewers(decision.project).filter(sentence=decision.sentence_id)
+    if not standing.filter(pk=decision.pk).update(undone_at=timezone.now()):
+        return False
+    overtaken = Claim.objects.filter(sentence=decision.sentence_id, overtaken_by=decision)
+    if later := standing.filter(pk__gt=decision.pk).order_by("pk").first():
+        decision.flags.update(decision=later, answered_by=later.author, reply=later.comment)
+        overtaken.update(overtaken_by=later)
+    else:
+        reopen_flags(decision)
+        overtaken.update(kind=Kind.SENT_BACK, overtaken_by=None)
     settle(decision.project, [decision.sentence_id])
+    return True
 
 
 def fix_in_bulk(
-    project: Project, author: Author, title: str, fixes: Iterable[tuple[Sentence, Sequence[Stored]]]
+    project: Project,
+    author: Author,
+    title: str,
+    fixes: Mapping[int, Sequence[Edit]],
+    *,
+    revision: int,
+    details: Mapping[str, Any],
 ) -> Changeset:
-    """Give accepted sentences new spans, as one changeset that `undo_changeset` takes back.
+    """Edit accepted sentences, given by id, as one changeset that `undo_changeset` takes back.
 
-    A sentence that has changed since it was read is left alone.
+    `revision` is the project's when they were shown. A sentence that someone has worked on since
+    is left alone. The whole fix is refused if another has changed the same words.
     """
-    labels = LabelSet(project)
-    with building(project, "fix", title, by=author.user) as changeset:
+
+    def check(changeset: Changeset) -> None:
+        refuse_after_bulk_change(project, revision)
+        _refuse_collision(changeset, fixes, revision)
+        if not changeset.details["uses"]:
+            raise UserError("There is nothing to change.", "没有需要修改的地方。")
+
+    with building(project, Changeset.Kind.FIX, title, by=author.user, on_apply=check) as changeset:
+        changeset.details = {**details, "uses": 0}
         for batch in batched(fixes):
-            ids = [sentence.pk for sentence, _ in batch]
             with transaction.atomic():
+                lock(project)
                 touch(changeset)
-                now = dict(Sentence.objects.filter(pk__in=ids).values_list("pk", "revision"))
-                newest = _newest_annotations(ids)
+                unchanged = Sentence.objects.filter(pk__in=batch, worked_revision__lte=revision)
+                ids = list(unchanged.values_list("pk", flat=True))
+                newest = _newest_annotations(project, ids)
                 Decision.objects.bulk_create(
                     Decision(
                         project=project,
-                        sentence=sentence,
+                        sentence_id=pk,
                         author=author,
                         changeset=changeset,
-                        spans=checked_spans(spans, sentence.text, labels),
-                        through=newest.get(sentence.pk, 0),
-                        labels_version=sentence.labels_version,
+                        edits=fixes[pk],
+                        through=newest.get(pk, 0),
+                        labels_version=project.labels_version,
                     )
-                    for sentence, spans in batch
-                    if now.get(sentence.pk) == sentence.revision
+                    for pk in ids
                 )
+            changeset.details["uses"] += sum(len(fixes[pk]) for pk in ids)
     return changeset
 
 
-def _newest_annotations(sentence_ids: list[int]) -> dict[int, int]:
-    annotations = Annotation.objects.filter(sentence__in=sentence_ids, is_current=True)
+def _newest_annotations(project: Project, sentence_ids: list[int]) -> dict[int, int]:
+    annotations = Annotation.objects.of(project).filter(sentence__in=sentence_ids)
     return dict(annotations.values_list("sentence").annotate(Max("id")).order_by())
+
+
+def refuse_after_bulk_change(project: Project, revision: int) -> None:
+    if read_clock(project).bulk_revision > revision:
+        raise Conflict(
+            "The corpus has had an import or a bulk change since you looked. Look again.",
+            "在您查看之后，语料有过导入或批量修改。请重新查看。",
+        )
+
+
+def _refuse_collision(own: Changeset, fixes: Mapping[int, Sequence[Edit]], revision: int) -> None:
+    unseen = Changeset.objects.filter(
+        Q(unsettled=True) | Q(settled_revision__gt=revision),
+        project=own.project,
+        kind=Changeset.Kind.FIX,
+        state=Changeset.State.APPLIED,
+    ).exclude(pk=own.pk)
+    others = Decision.objects.filter(changeset__in=list(unseen), edits__isnull=False)
+    for pk, theirs, title in others.values_list("sentence", "edits", "changeset__title"):
+        if any(a[0] < b[1] and b[0] < a[1] for a in fixes.get(pk, ()) for b in theirs):
+            raise Conflict(
+                f"The fix of “{title}” has changed some of the same words since you looked. "
+                "Nothing was changed: look again.",
+                f"在您查看之后，对“{title}”的修改已改动了其中一些文字。本次未作修改，请重新查看。",
+            )

@@ -10,21 +10,23 @@ from django.utils import timezone
 from annotator.bulk import as_json, insert_rows
 from annotator.corpus.entities import index_entities
 from annotator.corpus.hashes import lot_of, split_of, text_digest
-from annotator.corpus.models import Changeset, Document, Sentence, Split
-from annotator.labelling.acceptance import Answer, judge
+from annotator.corpus.models import Changeset, Document, RepeatedDocument, Sentence, Split
 from annotator.labelling.changesets import touch
+from annotator.labelling.history import Answer, judge
 from annotator.labelling.models import Annotation
 from annotator.projects.labels import LabelSet, Stored
 
 
 class NewAnnotation(NamedTuple):
     author_id: int
-    #: Valid, in text order, and with the ids of active labels.
+    #: Valid, and in text order.
     spans: list[Stored]
     #: True to enter as accepted; False to count as one person's opinion.
     is_trusted: bool = True
     #: The version of the label set that its author knew, if not the present one.
     labels_version: int | None = None
+    #: See `Annotation.repeats`.
+    repeats: str = ""
 
 
 @dataclass(slots=True)
@@ -36,6 +38,8 @@ class NewSentence:
     annotations: Sequence[NewAnnotation] = ()
     #: `[start, end, label id, confidence]`
     suggestions: Sequence[Sequence[float]] = ()
+    #: See `Sentence.meta`.
+    meta: dict[str, Any] | None = None
 
 
 @dataclass(slots=True)
@@ -53,18 +57,20 @@ class NewDocument:
 class Intake:
     """Each call is one transaction, so give it about `bulk.BATCH` sentences at a time.
 
-    Labels may be added between calls; a changeset's annotations know all that exist by then.
+    `labels` are the project's as they will be once the changeset is applied.
     """
 
-    def __init__(self, changeset: Changeset) -> None:
+    def __init__(self, changeset: Changeset, *, labels: LabelSet | None = None) -> None:
         self.changeset, self.project = changeset, changeset.project
+        self._labels = labels or LabelSet(self.project)
+        self._latest = max([self.project.labels_version, *self._labels.since_versions().values()])
         self._held_out: int | None = None
 
     def add_documents(self, documents: Sequence[NewDocument]) -> list[int]:
         """Store new documents, and return the ids of their sentences in order."""
         project, changeset = self.project, self.changeset
         owner = project.pk, changeset.pk
-        now, labels, review = self._now(), LabelSet(project), project.require_review
+        now, labels, review = self._now(), self._labels, project.require_review
         document_rows, sentence_rows, verdicts = [], [], []
         sentences = [sentence for document in documents for sentence in document.sentences]
         for index, document in enumerate(documents):
@@ -74,11 +80,12 @@ class Intake:
             document_rows.append((*owner, digest, document.name, document.source[:255], meta))
             for s in document.sentences:
                 answers = [Answer(a.spans, self._version(a), a.is_trusted) for a in s.annotations]
-                verdict = judge(answers, None, needed=1, require_review=review, labels=labels)
+                people = len(answers)
+                verdict = judge(answers, labels, people=people, needed=1, require_review=review)
                 verdicts.append(verdict.spans)
                 sentence_rows.append((
                     index, *owner, s.offset, s.role, s.text, split, lot_of(s.text),
-                    as_json(s.suggestions or None), str(verdict.state), len(answers),
+                    as_json(s.meta), as_json(s.suggestions or None), str(verdict.state), people,
                     as_json(verdict.spans), verdict.labels_version,
                     None if verdict.spans is None else now,
                 ))  # fmt: skip
@@ -89,8 +96,8 @@ class Intake:
             )
             ids = insert_rows(
                 Sentence,
-                "document_id project_id changeset_id offset role text split lot suggestions state"
-                " answers spans labels_version accepted_at",
+                "document_id project_id changeset_id offset role text split lot meta suggestions"
+                " state answers spans labels_version accepted_at",
                 ((document_ids[row[0]], *row[1:]) for row in sentence_rows),
             )
             placed = list(zip(ids, sentences, verdicts, strict=True))
@@ -106,6 +113,16 @@ class Intake:
         touch(self.changeset)
         self._insert(annotations, is_current=False)
 
+    @transaction.atomic
+    def add_repeats(self, documents: Iterable[tuple[int, str, str, dict[str, Any]]]) -> None:
+        """Note the `(id, name, source, meta)` of earlier documents that this import brings too."""
+        touch(self.changeset)
+        rows = (
+            (self.changeset.pk, pk, name, source[:255], as_json(meta or None))
+            for pk, name, source, meta in documents
+        )
+        insert_rows(RepeatedDocument, "changeset_id document_id name source meta", rows)
+
     def _insert(
         self, annotations: Iterable[tuple[int, NewAnnotation]], *, is_current: bool
     ) -> None:
@@ -116,17 +133,25 @@ class Intake:
         )  # fmt: skip
         insert_rows(
             Annotation,
-            "sentence_id author_id spans is_trusted labels_version project_id changeset_id round"
-            " guidelines_version is_current created_at",
+            "sentence_id author_id spans is_trusted labels_version repeats project_id changeset_id"
+            " round guidelines_version is_current created_at",
             (
-                (pk, a.author_id, as_json(a.spans), a.is_trusted, self._version(a), *shared)
+                (
+                    pk,
+                    a.author_id,
+                    as_json(a.spans),
+                    a.is_trusted,
+                    self._version(a),
+                    a.repeats,
+                    *shared,
+                )
                 for pk, a in annotations
             ),
         )
 
     def _version(self, annotation: NewAnnotation) -> int:
         given = annotation.labels_version
-        return self.project.labels_version if given is None else given
+        return self._latest if given is None else given
 
     def _split(self, document: NewDocument, digest: int) -> str:
         if self._held_out is None:

@@ -1,9 +1,9 @@
 """What dealing, saving and accepting look up about a few sentences, by their ids."""
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from annotator.corpus.models import Sentence, hidden_changesets
-from annotator.labelling.models import Annotation, Author, Claim, Decision
+from annotator.labelling.models import Annotation, Author, Claim, Comment, Decision
 from annotator.prepared import prepared
 
 hidden = prepared(hidden_changesets)
@@ -33,3 +33,9 @@ def decisions(ids: list[int]) -> QuerySet[Decision]:
 @prepared
 def claims(ids: list[int]) -> QuerySet[Claim]:
     return Claim.objects.filter(sentence__in=ids).defer("expires_at")
+
+
+@prepared
+def own_flags(ids: list[int], author: Author) -> QuerySet[Comment]:
+    rows = Comment.objects.filter(Comment.WAS_FLAGGED, sentence__in=ids, author=author)
+    return rows.annotate(answerer=F("answered_by__name")).order_by("id")

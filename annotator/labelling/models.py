@@ -1,11 +1,17 @@
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from annotator.corpus.models import Changeset, Sentence, VisibleManager, unindexed
+from annotator.corpus.models import (
+    Changeset,
+    Sentence,
+    VisibleManager,
+    hidden_changesets,
+    unindexed,
+)
 from annotator.projects.models import Project
 
 
@@ -38,6 +44,12 @@ class AnnotationManager(VisibleManager["Annotation"]):
 class Annotation(models.Model):
     """One author's complete spans for one sentence. A revision is a new row."""
 
+    class Repeats(models.TextChoices):
+        #: Its author's previous spans.
+        OWN = "own"
+        #: The accepted spans or anyone's, in a file that names no author.
+        ANY = "any"
+
     project = unindexed(Project)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="annotations")
     author = unindexed(Author)
@@ -56,6 +68,10 @@ class Annotation(models.Model):
     #: An answer to a known-answer sentence. It measures its author and has no say in the corpus.
     is_check = models.BooleanField(db_default=False)
     is_current = models.BooleanField(db_default=False)
+    #: Made before its author had any feedback on the sentence, or had seen others' answers.
+    is_independent = models.BooleanField(db_default=True)
+    #: What it repeated when it was stored. It has no say for as long as that still stands.
+    repeats = models.CharField(max_length=3, choices=Repeats, db_default="")
     #: Chosen by the browser, so that a save which is sent twice is stored once.
     save_id = models.UUIDField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -74,32 +90,64 @@ class Annotation(models.Model):
         ]
 
 
+class DecisionManager(VisibleManager["Decision"]):
+    def by_reviewers(self, project: Project) -> models.QuerySet["Decision"]:
+        """The decisions that are not undone, without bulk fixes."""
+        return self.filter(project=project, changeset=None, undone_at=None)
+
+
 class Decision(models.Model):
-    """A reviewer's or a bulk fix's spans. They stand until someone annotates the sentence again."""
+    """A reviewer's spans for a sentence, or a bulk fix's edits to it. `history` applies them."""
 
     project = models.ForeignKey(Project, models.CASCADE)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="decisions")
     author = models.ForeignKey(Author, models.CASCADE)
+    #: The bulk fix that it is part of, if any.
     changeset = models.ForeignKey(Changeset, models.CASCADE, null=True)
-    spans = models.JSONField()
-    #: The id of the newest annotation that it took into account.
+    #: All that the reviewer accepted. None for a bulk fix, which vouches only for its edits.
+    spans = models.JSONField(null=True)
+    #: `[start, end, label id or None]` for each extent that it changed in the spans on which
+    #: everyone agreed. None if there were no such spans.
+    edits = models.JSONField(null=True)
+    #: The id of the newest annotation that came before it.
     through = models.BigIntegerField()
     labels_version = models.IntegerField()
     comment = models.TextField(blank=True)
+    #: The line that it added to the guidelines.
+    example = models.TextField(db_default="")
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
 
-    objects: ClassVar[VisibleManager[Self]] = VisibleManager()
+    objects: ClassVar[DecisionManager] = DecisionManager()
 
 
 class Comment(models.Model):
+    #: Selects flags, answered or not.
+    WAS_FLAGGED = Q(is_flag=True) | Q(answered_at__isnull=False)
+
     project = models.ForeignKey(Project, models.CASCADE)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="comments")
     author = models.ForeignKey(Author, models.CASCADE)
     text = models.TextField()
-    #: It asks for a reviewer's attention, until one clears this.
+    #: It asks for a reviewer's attention, and has not been answered.
     is_flag = models.BooleanField(default=False)
+    #: Chosen by the browser, so that a comment which is sent twice is stored once.
+    save_id = models.UUIDField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    # The rest is set once a flag has been answered.
+    answered_at = models.DateTimeField(null=True)
+    answered_by = unindexed(Author, null=True)
+    reply = models.TextField(db_default="")
+    #: The decision that answered it. Undoing that raises the flag again.
+    decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="flags")
+
+
+class ClaimManager(models.Manager["Claim"]):
+    def of(self, project: Project) -> models.QuerySet["Claim"]:
+        """The claims on the project's sentences, without those of an undone import."""
+        claims = self.filter(author__project=project)
+        return claims.exclude(sentence__changeset__in=hidden_changesets(project))
 
 
 class Claim(models.Model):
@@ -108,21 +156,48 @@ class Claim(models.Model):
     class Kind(models.TextChoices):
         #: Dealt by the queue, until `expires_at`.
         RESERVED = "reserved"
-        #: Given by a manager, or sent back by a reviewer with a `note`.
-        ASSIGNED = "assigned"
-        #: Accepted before a label was added, and given out to be completed.
-        REQUEUED = "requeued"
+        #: Dealt by the queue, and left to the others.
         SKIPPED = "skipped"
+        #: Given by a manager.
+        ASSIGNED = "assigned"
+        #: Returned to its annotator by a reviewer, with a `note`.
+        SENT_BACK = "sent_back"
+        #: Sent back, and then decided. Undoing the decision sends it back again.
+        OVERTAKEN = "overtaken"
+        #: Labelled while the project lacked a label, and given out to be completed.
+        REQUEUED = "requeued"
+
+    #: The kinds that stay one person's until they save, in the order in which they are dealt.
+    GIVEN = (Kind.SENT_BACK, Kind.ASSIGNED, Kind.REQUEUED)
 
     sentence = models.ForeignKey(Sentence, models.CASCADE, db_index=False, related_name="claims")
     author = unindexed(Author)
     kind = models.CharField(max_length=10, choices=Kind)
     note = models.TextField(blank=True)
     expires_at = models.DateTimeField(null=True)
+    #: It was dealt as a known answer, and is saved as a check even if it has stopped being one.
+    is_check = models.BooleanField(db_default=False)
+    #: The person skipped a given sentence. It returns when they ask for those that they skipped.
+    is_postponed = models.BooleanField(db_default=False)
+    overtaken_by = models.ForeignKey(
+        Decision, models.SET_NULL, null=True, db_index=False, related_name="+"
+    )
+
+    objects: ClassVar[ClaimManager] = ClaimManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["sentence", "author"], name="one_claim")]
         indexes = [models.Index(fields=["author", "kind", "id"], name="claim_author")]
+
+
+class Exposure(models.Model):
+    """A person has seen others' answers to a sentence, or a reviewer's words about it."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE, db_index=False, related_name="+")
+    author = unindexed(Author)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sentence", "author"], name="one_exposure")]
 
 
 class Round(models.Model):
@@ -132,6 +207,8 @@ class Round(models.Model):
     number = models.PositiveIntegerField()
     name = models.CharField(max_length=100, blank=True)
     guidelines_version = models.PositiveIntegerField()
+    #: The project's when it started, and so when the round before it ended.
+    labels_version = models.PositiveIntegerField(default=1)
     started_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

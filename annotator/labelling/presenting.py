@@ -1,8 +1,9 @@
-"""What the editor is given for a sentence. It never includes another person's annotation."""
+"""What the editor is given for a sentence. It has others' spans only if it was requeued."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from annotator.api.errors import say
 from annotator.corpus.models import Sentence
 from annotator.corpus.reading import surroundings
 from annotator.labelling import lookups
@@ -46,24 +47,48 @@ def present(
     ids = [sentence.pk for sentence in sentences]
     own = {a.sentence_id: a for a in lookups.own_annotations(ids, author)}
     claims = {c.sentence_id: c for c in lookups.claims(ids) if c.author_id == author.pk}
-    fresh = [sentence for sentence in sentences if sentence.assisted and sentence.pk not in own]
-    suggestions = dict(_provider(project, labels, fresh)) if fresh else {}
-    for sentence in fresh:
-        claim = claims.get(sentence.pk)
-        if claim and claim.kind == Claim.Kind.REQUEUED and sentence.spans is not None:
-            suggestions[sentence.pk] = [[*span, 1.0, "accepted"] for span in sentence.spans]
-    context = surroundings(list(sentences))
-    return [
-        {
-            "id": sentence.pk,
-            "text": sentence.text,
-            "role": sentence.role,
-            "surroundings": context[sentence.pk],
-            "assisted": sentence.assisted,
-            "suggestions": suggestions.get(sentence.pk, ()),
-            "spans": labels.resolve(own[sentence.pk].spans) if sentence.pk in own else None,
-            "save_id": own[sentence.pk].save_id if sentence.pk in own else None,
-            "note": claims[sentence.pk].note if sentence.pk in claims else "",
-        }
+    flags: list[Any] = lookups.own_flags(ids, author)
+    # A requeued sentence is completed from its accepted spans, whatever the person once drew.
+    requeued = {
+        sentence.pk
         for sentence in sentences
-    ]
+        if sentence.spans is not None
+        and sentence.pk in claims
+        and claims[sentence.pk].kind == Claim.Kind.REQUEUED
+    }
+    fresh = [s for s in sentences if s.assisted and s.pk not in own and s.pk not in requeued]
+    suggestions = _provider(project, labels, fresh) if fresh else {}
+    context = surroundings(list(sentences))
+    tasks = []
+    for sentence in sentences:
+        mine, claim = own.get(sentence.pk), claims.get(sentence.pk)
+        spans = mine and mine.spans
+        note = claim.note if claim and claim.kind in Claim.GIVEN else ""
+        if sentence.pk in requeued:
+            spans, note = sentence.spans, note or _why_requeued(sentence, labels)
+        tasks.append(
+            {
+                "id": sentence.pk,
+                "text": sentence.text,
+                "role": sentence.role,
+                "surroundings": context[sentence.pk],
+                "assisted": sentence.assisted,
+                "suggestions": suggestions.get(sentence.pk, ()),
+                "spans": None if spans is None else labels.resolve(spans),
+                "save_id": mine and mine.save_id,
+                "note": note,
+                "flags": [flag for flag in flags if flag.sentence_id == sentence.pk],
+            }
+        )
+    return tasks
+
+
+def _why_requeued(sentence: Sentence, labels: LabelSet) -> str:
+    missing = [labels.by_id[pk] for pk in sorted(labels.unknown_ids(sentence.labels_version))]
+    if not missing:
+        return say("These are the accepted spans. Check them.", "这是已采纳的标注，请核对。")
+    en, zh = ", ".join(a.name_en for a in missing), "、".join(a.name_zh for a in missing)
+    return say(
+        f"These spans were accepted while the project lacked: {en}. Add any that are missing.",
+        f"这些标注被采纳时，项目中没有标签：{zh}。请补标。",
+    )

@@ -18,13 +18,12 @@ def own_annotations(project: Project, author: Author) -> QuerySet[Annotation]:
 
 def progress_of(project: Project, author: Author, since: datetime) -> dict[str, Any]:
     states = count_states(project)
-    given = [Claim.Kind.ASSIGNED, Claim.Kind.REQUEUED]
     return {
         **own_annotations(project, author).aggregate(
             labelled=Count("id"), recent=Count("id", filter=Q(created_at__gte=since))
         ),
         "skipped": skipped(project, author).count(),
-        "assigned": Claim.objects.filter(author=author, kind__in=given).count(),
+        "assigned": Claim.objects.of(project).filter(author=author, kind__in=Claim.GIVEN).count(),
         "remaining": states[Sentence.State.OPEN] + states[Sentence.State.PARTIAL],
         "total": sum(states.values()),
     }

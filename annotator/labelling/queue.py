@@ -1,18 +1,31 @@
 """Dealing sentences to annotators."""
 
-from collections.abc import Collection, Iterator
-from datetime import timedelta
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import (
+    Case,
+    Exists,
+    F,
+    Func,
+    IntegerField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    When,
+)
 from django.db.models.functions import Greatest, Now
 from django.utils import timezone
 
 from annotator.corpus.clock import lock
 from annotator.corpus.hashes import HELD_OUT_SHARE, lot_of
 from annotator.corpus.models import Sentence, Split, hidden_changesets
-from annotator.labelling.models import Annotation, Author, Claim
+from annotator.labelling import lookups
+from annotator.labelling.models import Annotation, Author, Claim, Exposure
 from annotator.labelling.overlap import people_wanted, set_need
+from annotator.labelling.saving import is_taken
 from annotator.prepared import insert_row, prepared, update_row
 from annotator.projects.models import Project
 from annotator.sqlite.pragmas import UNSYNCED, pragmas
@@ -29,6 +42,8 @@ PARTS = {
     "ranked": (Q(state=State.OPEN, priority__isnull=False), "-priority"),
     **{split: (Q(state=State.OPEN, split=split), "lot") for split in Split.values},
 }
+#: Selects the reservations that nobody else's work has made pointless.
+_STILL_WANTED = Q(is_check=True) | Q(sentence__state__in=Sentence.UNFINISHED)
 ORDERS = {"file": ["file"], "random": Split.values, "active": ["ranked", *Split.values]}
 
 
@@ -44,15 +59,13 @@ def deal(
     lock(project)
     now, dealt = timezone.now(), author.dealt
     if _due_for_renewal(author):
-        reserved = Claim.objects.filter(author=author, kind=Claim.Kind.RESERVED)
-        reserved.filter(expires_at__lte=now).delete()
-        reserved.update(expires_at=now + RESERVATION)
+        _renew(author, exclude, now)
     waiting = _waiting(project, author, limit=count + len(exclude))
     sentences = [sentence for sentence in waiting if sentence.pk not in exclude][:count]
     spent: set[str] = set()
     while len(sentences) < count and (sentence := _draw(project, author, spent)):
         author.dealt += 1
-        here = {"sentence": sentence, "author": author}
+        here = {"sentence": sentence, "author": author, "is_check": sentence.is_check}
         insert_row(Claim(**here, kind=Claim.Kind.RESERVED, expires_at=now + RESERVATION))
         if sentence.state == State.OPEN:  # a second person can hold a shared sentence at once
             set_need(sentence, people_wanted(project, sentence))
@@ -61,6 +74,35 @@ def deal(
     if author.dealt != dealt:
         update_row(author, dealt=author.dealt)
     return sentences
+
+
+def _renew(author: Author, held: Collection[int], now: datetime) -> None:
+    """A lapsed reservation is renewed only if the browser holds it and nobody has taken it over."""
+    reserved = Claim.objects.filter(author=author, kind=Claim.Kind.RESERVED)
+    reserved.exclude(_STILL_WANTED).delete()
+    lapsed = reserved.filter(expires_at__lte=now, is_check=False)
+    free = _with_room(Sentence.objects.filter(pk__in=list(held)))
+    lapsed.exclude(sentence__in=free).delete()
+    reserved.update(expires_at=now + RESERVATION)
+
+
+def taken(project: Project, author: Author, ids: Sequence[int]) -> list[int]:
+    """Those of the sentences in a person's browser that colleagues have finished meanwhile."""
+    if not ids:
+        return []
+    # Each length of list is a statement of its own to prepare, so there are only a few.
+    padded = [*ids, *[ids[0]] * (2 ** (len(ids) - 1).bit_length() - len(ids))]
+    if not (finished := _finished_by_others(project, padded, author)):
+        return []
+    claims = {c.sentence_id: c for c in lookups.claims(padded) if c.author_id == author.pk}
+    return [sentence.pk for sentence in finished if is_taken(sentence, claims.get(sentence.pk))]
+
+
+@prepared
+def _finished_by_others(project: Project, ids: list[int], author: Author) -> QuerySet[Sentence]:
+    own = Annotation.objects.filter(sentence=OuterRef("pk"), author=author)
+    rows = Sentence.objects.filter(~Exists(own), pk__in=ids, project=project)
+    return rows.exclude(state__in=Sentence.UNFINISHED).only("state", "is_check")
 
 
 def _draw(project: Project, author: Author, spent: set[str]) -> Sentence | None:
@@ -97,46 +139,76 @@ def _due_for_renewal(author: Author) -> QuerySet[Claim]:
 
 @prepared
 def _waiting(project: Project, author: Author, *, limit: int) -> QuerySet[Sentence]:
-    kinds = [Claim.Kind.RESERVED, Claim.Kind.ASSIGNED, Claim.Kind.REQUEUED]
-    claimed = Sentence.objects.filter(claims__author=author, claims__kind__in=kinds)
-    return claimed.exclude(changeset__in=hidden_changesets(project)).order_by("claims")[:limit]
+    """What a person was given comes before what the queue has reserved for them."""
+    kinds = [*Claim.GIVEN, Claim.Kind.RESERVED]
+    wanted = Q(claims__is_check=True) | Q(state__in=Sentence.UNFINISHED)
+    claimed = Sentence.objects.filter(
+        Q(claims__kind__in=Claim.GIVEN) | wanted,
+        claims__author=author,
+        claims__kind__in=kinds,
+        claims__is_postponed=False,
+    )
+    rank = Case(*(When(claims__kind=kind, then=number) for number, kind in enumerate(kinds)))
+    visible = claimed.exclude(changeset__in=hidden_changesets(project))
+    return visible.order_by(rank, "claims")[:limit]
 
 
 @prepared
 def _first_free(project: Project, author: Author, *, part: str) -> QuerySet[Sentence]:
-    live = Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=Now())
+    sentences = _with_room(_part(project, part))  # what rules out the most comes first
+    return _new_to(author, sentences)[:1]
+
+
+def _with_room(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
+    live = Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=Now(), is_check=False)
     holders = Claim.objects.filter(live, sentence=OuterRef("pk"))
     counted = holders.annotate(count=Func("id", function="COUNT")).values("count")
-    sentences = _part(project, part).alias(holders=Subquery(counted, output_field=IntegerField()))
-    has_room = Q(is_check=True) | Q(holders__lt=Greatest(F("needed") - F("answers"), 1))
-    return _new_to(author, sentences.filter(has_room))[:1]  # what rules out the most comes first
+    sentences = sentences.alias(holders=Subquery(counted, output_field=IntegerField()))
+    return sentences.filter(
+        Q(is_check=True) | Q(holders__lt=Greatest(F("needed") - F("answers"), 1))
+    )
 
 
 def _new_to(author: Author, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
+    """An answer to a check had no say, so it does not keep an unfinished sentence from a person."""
     here = {"sentence": OuterRef("pk"), "author": author}
+    counts = Q(is_check=False) | Q(is_check=OuterRef("is_check"))
     return sentences.filter(
-        ~Exists(Annotation.objects.filter(**here, is_current=True)),
+        ~Exists(Annotation.objects.filter(counts, **here, is_current=True)),
         ~Exists(Claim.objects.filter(**here)),
+        ~Exists(Exposure.objects.filter(**here)),
     )
 
 
 def why_empty(project: Project, author: Author) -> str:
-    """Say why nothing was dealt: "no_sentences", "reserved" by others, "skipped" or "finished"."""
+    """Say why nothing was dealt: "no_sentences", "skipped", "reserved" by others or "finished"."""
     sentences = Sentence.objects.of(project)
     if not sentences.exists():
         return "no_sentences"
-    if _new_to(author, sentences.filter(state__in=[State.OPEN, State.PARTIAL])).exists():
-        return "reserved"
-    return "skipped" if skipped(project, author).exists() else "finished"
+    if skipped(project, author).exists():
+        return "skipped"
+    unfinished = sentences.filter(state__in=Sentence.UNFINISHED)
+    return "reserved" if _new_to(author, unfinished).exists() else "finished"
 
 
 def skipped(project: Project, author: Author) -> QuerySet[Claim]:
-    """The sentences that a person skipped and that still want someone."""
-    return Claim.objects.filter(
-        author=author, kind=Claim.Kind.SKIPPED, sentence__state__in=[State.OPEN, State.PARTIAL]
-    ).exclude(sentence__changeset__in=hidden_changesets(project))
+    """The sentences that a person skipped, and that are still theirs or still want someone."""
+    wanted = Q(kind=Claim.Kind.SKIPPED, sentence__state__in=Sentence.UNFINISHED)
+    postponed = Q(kind__in=Claim.GIVEN, is_postponed=True)
+    return Claim.objects.of(project).filter(wanted | postponed, author=author)
 
 
-def skip(sentence: Sentence, author: Author) -> None:
-    """Leave a sentence to the others."""
-    sentence.claims.filter(author=author).update(kind=Claim.Kind.SKIPPED, expires_at=None)
+@transaction.atomic
+def skip(project: Project, author: Author, sentence_id: int) -> None:
+    """Leave a reserved sentence to the others, or put off one that the person was given."""
+    lock(project)
+    claims = Claim.objects.filter(sentence=sentence_id, author=author)
+    claims.filter(kind=Claim.Kind.RESERVED).update(kind=Claim.Kind.SKIPPED, expires_at=None)
+    claims.filter(kind__in=Claim.GIVEN).update(is_postponed=True)
+
+
+@transaction.atomic
+def unskip(project: Project, author: Author) -> None:
+    lock(project)
+    Claim.objects.filter(author=author, kind=Claim.Kind.SKIPPED).delete()
+    Claim.objects.filter(author=author, is_postponed=True).update(is_postponed=False)

@@ -5,23 +5,22 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotator.api.errors import Conflict
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset, Sentence
 from annotator.corpus.spans import SpanSerializer, checked_spans
 from annotator.labelling import lookups
-from annotator.labelling.acceptance import settle
-from annotator.labelling.changesets import keep_documents
-from annotator.labelling.models import Annotation, Author
+from annotator.labelling.acceptance import histories, settle
+from annotator.labelling.imported_labels import bring_back_labels
+from annotator.labelling.models import Annotation, Author, Claim, Decision, Exposure
 from annotator.labelling.overlap import update_need
+from annotator.labelling.ownership import hand_over
 from annotator.prepared import delete_row, insert_row, prepared, update_row
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
 from nermodels.messages import UserError
-
-UNFINISHED = (Sentence.State.OPEN, Sentence.State.PARTIAL)
 
 
 @transaction.atomic(savepoint=False)
@@ -37,16 +36,16 @@ def save_annotation(
     suggested: Sequence[Any] = (),
     seconds: float | None = None,
     labels_version: int | None = None,
+    unless_taken: bool = False,
 ) -> Annotation:
     """Append a revision. `base` is the `save_id` of the one that the person was looking at.
 
     Work is never refused for arriving late: not after its reservation has expired, its label has
-    been retired or its import has been undone.
+    been retired or its import has been undone. But `unless_taken` asks for a refusal if colleagues
+    have finished the sentence meanwhile.
     """
     lock(project)
-    sentence: Any = next(iter(_saveable(project, sentence_id)), None)
-    if sentence is None:
-        raise Sentence.DoesNotExist
+    sentence: Any = sentence_for_work(project, author, sentence_id)
     if text not in (None, sentence.text):  # after a restore, a waiting save's id may name another
         raise UserError(
             "These spans were drawn on another text than this sentence's.",
@@ -59,46 +58,99 @@ def save_annotation(
     labels = LabelSet(project)
     spans = checked_spans(spans, sentence.text, labels)
     previous = next(iter(lookups.own_annotations([sentence_id], author)), None)
-    if previous and previous.save_id != base and previous.spans != spans:
+    claim = next((c for c in lookups.claims([sentence_id]) if c.author_id == author.pk), None)
+    is_same = previous is not None and labels.resolve(previous.spans) == labels.resolve(spans)
+    if previous and previous.save_id != base and not is_same:
         raise Conflict(
             "You saved this sentence differently in another tab or on another computer.",
             "您已在另一个标签页或另一台电脑上保存过这句话，且内容不同。",
             save_id=previous.save_id,
             spans=SpanSerializer(labels.resolve(previous.spans), many=True).data,
         )
-    if sentence.import_state == Changeset.State.UNDONE:
-        keep_documents(sentence.changeset, [sentence.document_id])
+    if unless_taken and not previous and is_taken(sentence, claim):
+        raise Conflict(
+            "Colleagues finished this sentence while it was waiting with you.",
+            "这句话在您这里等待期间，已由同事完成。",
+            taken=True,
+        )
+    if bring_back_labels(project, {span[2] for span in spans} - labels.successors.keys()):
+        labels = LabelSet(project)
+    keep_if_undone(sentence)
+    version = min(labels_version or project.labels_version, project.labels_version)
+    is_requeued = claim is not None and claim.kind == Claim.Kind.REQUEUED
+    earlier = previous.spans if previous else []
+    if is_requeued and (shown := histories(project, [sentence_id], labels)[sentence_id].agreed()):
+        earlier = [*earlier, *shown.spans]
+    had_feedback = previous is not None and (sentence.is_decided or not previous.is_independent)
     annotation = Annotation(
         project=project,
         sentence=sentence,
         author=author,
-        spans=spans,
+        spans=labels.carry_over(earlier, spans, version) if earlier else spans,
         suggested=list(suggested) if suggested or sentence.assisted else None,
         seconds=seconds,
         round=project.round,
-        labels_version=min(labels_version or project.labels_version, project.labels_version),
+        labels_version=version,
         guidelines_version=project.guidelines_version,
-        is_check=previous.is_check if previous else sentence.is_check,
+        is_check=_is_check(sentence, claim, previous),
         is_current=True,
+        is_independent=not (sentence.is_exposed or is_requeued or had_feedback),
+        repeats=Annotation.Repeats.OWN if is_same else "",
         save_id=save_id,
     )
     insert_row(annotation)
-    for claim in lookups.claims([sentence_id]):
-        if claim.author_id == author.pk:
-            delete_row(claim)
+    if claim:
+        delete_row(claim)
     if not author.has_labelled:
         update_row(author, has_labelled=True)
-    if sentence.state in UNFINISHED:
+    if sentence.review_waived and not (is_same or annotation.is_check):
+        update_row(sentence, review_waived=False)
+    if sentence.state in Sentence.UNFINISHED:
         update_need(project, sentence)
     settle(project, [sentence.pk], labels)
     return annotation
 
 
+def _is_check(sentence: Sentence, claim: Claim | None, previous: Annotation | None) -> bool:
+    """An answer is a check if it was dealt as one, whatever has become of the sentence since."""
+    if claim and claim.is_check:
+        return True
+    if previous:  # a check that is dealt again, as ordinary work, is ordinary work
+        return previous.is_check and not claim
+    return sentence.is_check and not (claim and claim.kind in Claim.GIVEN)
+
+
+def is_taken(sentence: Sentence, claim: Claim | None) -> bool:
+    """Whether a sentence no longer wants a person who has not labelled it."""
+    is_theirs = claim is not None and (claim.is_check or claim.kind in Claim.GIVEN)
+    return not (is_theirs or sentence.is_check or sentence.state in Sentence.UNFINISHED)
+
+
+def sentence_for_work(project: Project, author: Author, sentence_id: int) -> Sentence:
+    """The sentence, even if its import has been undone while the work was in a browser."""
+    for sentence in _saveable(project, sentence_id, author):
+        return sentence
+    raise Sentence.DoesNotExist
+
+
+def keep_if_undone(sentence: Any) -> None:
+    """Bring back the document of a `sentence_for_work`, as if the work had come before the undo."""
+    if sentence.import_state == Changeset.State.UNDONE:
+        project = sentence.project
+        hand_over(project, {sentence.document_id: None})
+        settle(project, sentence.document.sentences.values_list("pk", flat=True))
+        sentence.refresh_from_db()
+
+
 @prepared
-def _saveable(project: Project, sentence_id: int) -> QuerySet[Sentence]:
-    rows = Sentence.objects.filter(pk=sentence_id, project=project)
-    states = [Changeset.State.APPLIED, Changeset.State.UNDONE]
-    return rows.annotate(import_state=F("changeset__state")).filter(import_state__in=states)
+def _saveable(project: Project, sentence_id: int, author: Author) -> QuerySet[Sentence]:
+    here = {"sentence": OuterRef("pk")}
+    rows = Sentence.objects.filter(pk=sentence_id, project=project).annotate(
+        import_state=F("changeset__state"),
+        is_exposed=Exists(Exposure.objects.filter(**here, author=author)),
+        is_decided=Exists(Decision.objects.filter(**here, changeset=None)),
+    )
+    return rows.filter(import_state__in=[Changeset.State.APPLIED, Changeset.State.UNDONE])
 
 
 @prepared

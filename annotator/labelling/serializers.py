@@ -21,15 +21,28 @@ class NeighbourSerializer(Shape):
     text = serializers.CharField()
 
 
+class OwnFlagSerializer(Shape):
+    text = serializers.CharField()
+    created_at = serializers.DateTimeField()
+    reply = serializers.CharField(help_text="The reviewer's comment, which may be empty.")
+    answered_by = serializers.CharField(source="answerer", allow_null=True)
+    answered_at = serializers.DateTimeField(allow_null=True)
+
+
 class TaskSerializer(NeighbourSerializer):
     surroundings = NeighbourSerializer(
         many=True, help_text="The document around it, itself included."
     )
     assisted = serializers.BooleanField(help_text="Whether it gets suggestions and term history.")
     suggestions = SuggestionSerializer(many=True)
-    spans = SpanSerializer(many=True, allow_null=True, help_text="Your own, if you have saved it.")
+    spans = SpanSerializer(
+        many=True,
+        allow_null=True,
+        help_text="Your own if you have saved it, or the accepted ones if it is requeued.",
+    )
     save_id = serializers.UUIDField(allow_null=True, help_text="The `base` of your next save.")
     note = serializers.CharField(help_text="From whoever assigned it or sent it back.")
+    flags = OwnFlagSerializer(many=True)
 
 
 class QueueSerializer(Shape):
@@ -38,6 +51,10 @@ class QueueSerializer(Shape):
         ["no_sentences", "reserved", "skipped", "finished"],
         allow_null=True,
         help_text="Why there are no sentences.",
+    )
+    taken = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="Those of `exclude` that colleagues have finished, and that no longer want you.",
     )
     labels_version = serializers.IntegerField()
     guidelines_version = serializers.IntegerField()
@@ -63,6 +80,9 @@ class SaveSerializer(QueuedSerializer):
     labels_version = serializers.IntegerField(
         min_value=1, required=False, help_text="Of the labels that were on offer."
     )
+    unless_taken = serializers.BooleanField(
+        required=False, help_text="Refuse this with 409 if colleagues have finished the sentence."
+    )
     next = QueueRequestSerializer(required=False, help_text="Also ask the queue, once it is saved.")
 
 
@@ -73,13 +93,19 @@ class SavedSerializer(Shape):
 
 class StaleSaveSerializer(Shape):
     detail = serializers.CharField()
-    save_id = serializers.UUIDField(allow_null=True, help_text="Send it as `base` to overrule.")
-    spans = SpanSerializer(many=True)
+    save_id = serializers.UUIDField(
+        required=False, allow_null=True, help_text="Send it as `base` to overrule."
+    )
+    spans = SpanSerializer(many=True, required=False)
+    taken = serializers.BooleanField(required=False, help_text="Refused by `unless_taken`.")
 
 
 class CommentSerializer(QueuedSerializer):
     text = serializers.CharField(max_length=5000)
     is_flag = serializers.BooleanField(default=True)
+    save_id = serializers.UUIDField(
+        required=False, help_text="A comment that is sent twice with one id is stored once."
+    )
 
 
 class OwnWorkSerializer(Shape):

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.corpus.clock import lock
-from annotator.corpus.models import Changeset, Document
+from annotator.corpus.models import Changeset, Document, RepeatedDocument
 from annotator.jobs.control import submit
 from annotator.jobs.registry import job, periodic
 from annotator.jobs.running import Running
@@ -20,12 +20,13 @@ SILENCE = timedelta(minutes=15)
 SETTLING = timedelta(minutes=1)
 #: An undone import's rows stay this long, for saves that are still in someone's browser.
 GRACE = timedelta(days=7)
+SWEPT: tuple[Any, ...] = (Document, Annotation, RepeatedDocument)
 
 
 def _to_sweep() -> QuerySet[Changeset]:
     now = timezone.now()
     mine = {"changeset": OuterRef("pk")}
-    has_rows = Exists(Document.objects.filter(**mine)) | Exists(Annotation.objects.filter(**mine))
+    has_rows = Q(*(Exists(model.objects.filter(**mine)) for model in SWEPT), _connector=Q.OR)
     return Changeset.objects.filter(
         Q(state=State.ABANDONED)
         | Q(unsettled=True, changed_at__lt=now - SETTLING)
@@ -47,7 +48,7 @@ def sweep_changesets(running: Running) -> None:
         if changeset.unsettled:
             settle_changeset(changeset)
             continue
-        for model in (Document, Annotation):
+        for model in SWEPT:
             while _delete_some(changeset, model.objects.filter(changeset=changeset)):
                 running.report()
         if changeset.state == State.ABANDONED:

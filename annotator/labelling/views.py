@@ -22,7 +22,8 @@ from annotator.corpus.models import Sentence
 from annotator.labelling import queue
 from annotator.labelling import serializers as shapes
 from annotator.labelling.authors import author_of
-from annotator.labelling.models import Annotation, Author, Claim, Comment
+from annotator.labelling.flags import add_comment
+from annotator.labelling.models import Annotation, Author, Claim
 from annotator.labelling.presenting import present
 from annotator.labelling.progress import own_annotations, progress_of
 from annotator.labelling.saving import save_annotation
@@ -68,6 +69,7 @@ class TurnTakingView(AuthorView):
         return {
             "sentences": present(self.project, self.author, sentences),
             "empty": None if found else queue.why_empty(self.project, self.author),
+            "taken": queue.taken(self.project, self.author, wanted["exclude"]),
             "labels_version": self.project.labels_version,
             "guidelines_version": self.project.guidelines_version,
         }
@@ -114,15 +116,15 @@ class OwnAnnotation(TurnTakingView):
 class Skip(AuthorView):
     @endpoint(Access.ANNOTATOR)
     def post(self, sentence_id: int) -> None:
-        """Leave a sentence that you were dealt to the others."""
-        queue.skip(self.sentence(sentence_id), self.author)
+        """Leave a sentence that you were dealt to the others, or put off one that is yours."""
+        queue.skip(self.project, self.author, self.sentence(sentence_id).pk)
 
 
 class Skipped(AuthorView):
     @endpoint(Access.ANNOTATOR)
     def delete(self) -> None:
         """Let the sentences that you skipped be dealt to you again."""
-        Claim.objects.filter(author=self.author, kind=Claim.Kind.SKIPPED).delete()
+        queue.unskip(self.project, self.author)
 
 
 class Comments(AuthorView):
@@ -130,10 +132,10 @@ class Comments(AuthorView):
     def post(self, sentence_id: int, data: dict[str, Any]) -> None:
         """Comment on a sentence, by default flagging it for a reviewer."""
         self.check_sender(data)
-        sentence = self.sentence(sentence_id)
-        Comment.objects.get_or_create(
-            project=self.project, sentence=sentence, author=self.author, **data
-        )
+        try:
+            add_comment(self.project, self.author, sentence_id, **data)
+        except Sentence.DoesNotExist as error:
+            raise exceptions.NotFound from error
 
 
 class TermHistory(AuthorView):

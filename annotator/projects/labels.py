@@ -1,11 +1,12 @@
 """A project's labels: adding and changing them, and reading spans that name them by id."""
 
 import colorsys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotator.prepared import prepared
 from annotator.projects.models import Label, Project
@@ -22,6 +23,8 @@ COLOURS = (
     "#7a7a1f", "#8a5a3b", "#5560d6", "#5f7482", "#5a9e1a", "#a33d3d",
 )  # fmt: skip
 MAX_LABELS = 200
+#: A label's name in files, and those that are shown in each language.
+NAMES = ("name", "name_en", "name_zh")
 
 
 def active_labels(project: Project) -> list[Label]:
@@ -33,14 +36,9 @@ def add_labels(project: Project, wanted: Sequence[dict[str, Any]]) -> list[Label
     """Add labels as one new version of the set. Only `name` is needed; the rest is filled in."""
     if not wanted:
         return []
-    project.lock_and_refresh()
+    raise_labels_version(project)
     labels = active_labels(project)
-    if len(labels) + len(wanted) > MAX_LABELS:
-        raise UserError(
-            f"A project has at most {MAX_LABELS} labels.", f"每个项目最多 {MAX_LABELS} 个标签。"
-        )
-    project.labels_version += 1
-    project.save(update_fields=["labels_version"])
+    _check_room(len(labels) + len(wanted))
     asked_keys = {fields.get("key") for fields in wanted}
     for fields in wanted:
         name = fields["name"]
@@ -55,7 +53,7 @@ def add_labels(project: Project, wanted: Sequence[dict[str, Any]]) -> list[Label
         }
         given = {field: value for field, value in fields.items() if value}
         label = Label(project=project, since_version=project.labels_version, **defaults | given)
-        _check(label, labels)
+        _check(label, labels, NAMES)
         label.save()
         labels.append(label)
     return labels[-len(wanted) :]
@@ -63,10 +61,43 @@ def add_labels(project: Project, wanted: Sequence[dict[str, Any]]) -> list[Label
 
 @transaction.atomic
 def change_label(label: Label, changes: dict[str, Any]) -> None:
+    if label.pk:  # whatever else has happened to it since it was read must not be written over
+        label.project.lock_and_refresh()
+        label.refresh_from_db()
+    differing = {field for field, value in changes.items() if getattr(label, field) != value}
     for field, value in changes.items():
         setattr(label, field, value)
     label.name_en, label.name_zh = label.name_en or label.name, label.name_zh or label.name
-    _check(label, [other for other in active_labels(label.project) if other != label])
+    others = [] if label.retired else active_labels(label.project)
+    _check(label, [other for other in others if other != label], differing | {"name"})
+    label.save()
+
+
+def raise_labels_version(project: Project) -> int:
+    """Lock the project's row, and make open editors fetch its labels again."""
+    project.lock_and_refresh()
+    project.labels_version += 1
+    project.save(update_fields=["labels_version"])
+    return project.labels_version
+
+
+def retire_label(label: Label, version: int, *, into: Label | None = None) -> None:
+    """From `version` on, its spans count as those of `into`, or as never drawn."""
+    label.retired, label.merged_into = True, into
+    label.absences = [*(label.absences or ()), [version, None, label.merged_into_id]]
+    label.save(update_fields=["retired", "merged_into", "absences"])
+
+
+def restore_label(label: Label, version: int) -> None:
+    """Bring a retired label back from `version` on. It gives up its key if that has been taken."""
+    others = active_labels(label.project)
+    if any(other.key == label.key for other in others):
+        label.key = ""
+    _check_room(len(others) + 1)
+    _check(label, others, NAMES)
+    if label.absences:
+        label.absences[-1][1] = version
+    label.retired, label.merged_into = False, None
     label.save()
 
 
@@ -78,15 +109,26 @@ def _free_colour(labels: Sequence[Label]) -> str:
     return "#" + bytes(round(c * 255) for c in colorsys.hls_to_rgb(golden_turn, 0.4, 0.6)).hex()
 
 
-def _check(label: Label, others: Sequence[Label]) -> None:
+def _check_room(count: int) -> None:
+    if count > MAX_LABELS:
+        raise UserError(
+            f"A project has at most {MAX_LABELS} labels.", f"每个项目最多 {MAX_LABELS} 个标签。"
+        )
+
+
+def _check(label: Label, others: Sequence[Label], changed: Collection[str]) -> None:
     name, key = label.name, label.key
     if not name.isprintable() or not 0 < len(name) <= 100:
         raise UserError(
             f"A label's name is 1 to 100 characters on one line, unlike {name[:100]!r}.",
             f"标签名须为单行的 1 至 100 个字符：{name[:100]!r}。",
         )
-    if any(other.name == name for other in others):
-        raise UserError(f"There is already a label named {name}.", f"已有名为“{name}”的标签。")
+    for field in NAMES:
+        shown = getattr(label, field)
+        if field in changed and any(getattr(other, field) == shown for other in others):
+            raise UserError(
+                f"There is already a label named {shown}.", f"已有名为“{shown}”的标签。"
+            )
     if key and key not in KEYS:
         raise UserError(
             "A label's key is a lower-case letter other than q and y.",
@@ -101,11 +143,33 @@ def _all_labels(project: Project) -> QuerySet[Label]:
     return Label.objects.filter(project=project).order_by("id")
 
 
-class LabelSet:
-    """All of a project's labels at one moment, retired ones included."""
+def _absence_at(label: Label, version: int) -> list[Any] | None:
+    for absence in label.absences or ():
+        if absence[0] <= version and (absence[1] is None or version < absence[1]):
+            return list(absence)
+    return None
 
-    def __init__(self, project: Project) -> None:
+
+def _turn_back(label: Label, version: int) -> None:
+    """Make an instance what its label was under a version."""
+    if label.since_version > version:
+        label.retired, label.merged_into_id = True, None
+    elif label.absences:
+        absence = _absence_at(label, version)
+        label.retired, label.merged_into_id = bool(absence), absence[2] if absence else None
+
+
+class LabelSet:
+    """All of a project's labels at one moment, retired ones included.
+
+    The moment is now, or when the set had a past `version`. Names are always today's.
+    """
+
+    def __init__(self, project: Project, version: int | None = None) -> None:
         self.by_id = {label.pk: label for label in _all_labels(project)}
+        if version is not None:
+            for label in self.by_id.values():
+                _turn_back(label, version)
         self.active = [label for label in self.by_id.values() if not label.retired]
         self.ids = {label.name: label.pk for label in self.active}
         #: The active label that each id stands for now. A deleted label's id is absent.
@@ -116,6 +180,7 @@ class LabelSet:
             if not label.retired:
                 self.successors[pk] = label.pk
         self.names = {pk: self.by_id[now].name for pk, now in self.successors.items()}
+        self._unknown: dict[int, frozenset[int]] = {}
 
     def resolve(self, spans: Iterable[Sequence[int]]) -> list[Stored]:
         """Apply the merges and deletions of labels that came after the spans were drawn."""
@@ -129,6 +194,59 @@ class LabelSet:
     def stored(self, spans: Iterable[Span]) -> list[Stored]:
         return [[start, end, self.ids[label]] for start, end, label in spans]
 
+    def since_versions(self) -> dict[str, int]:
+        """For each active label, the first version that had it or one that is merged into it."""
+        latest_first = sorted(self.names, key=lambda pk: -self.by_id[pk].since_version)
+        return {self.names[pk]: self.by_id[pk].since_version for pk in latest_first}
+
+    def counted_as(self, label_id: int, version: int) -> int | None:
+        """The label that people saw in this one's place under a version. None if it was deleted."""
+        for _ in self.by_id:  # no chain of merges is longer
+            if not (absence := _absence_at(self.by_id[label_id], version)):
+                break
+            if (label_id := absence[2]) is None:
+                return None
+        return label_id
+
+    def unknown_ids(self, version: int) -> frozenset[int]:
+        """The active labels that a version did not offer: added later, or deleted then."""
+        if version not in self._unknown:
+            self._unknown[version] = frozenset(self.ids.values()) - {
+                now
+                for pk, now in self.successors.items()
+                if self.by_id[pk].since_version <= version and self.counted_as(pk, version)
+            }
+        return self._unknown[version]
+
+    def knows(self, version: int, label_id: int) -> bool:
+        return label_id not in self.unknown_ids(version)
+
     def unknown_at(self, version: int) -> frozenset[str]:
-        """Name the labels that were added after a version of the set."""
-        return frozenset(label.name for label in self.active if label.since_version > version)
+        return frozenset(self.names[pk] for pk in self.unknown_ids(version))
+
+    def lacking(self, label_ids: Iterable[int]) -> Q:
+        """Selects the rows whose `labels_version` did not know all of these active labels."""
+        wanted, turns = set(label_ids), {0}
+        for label in self.by_id.values():
+            turns.add(label.since_version)
+            turns.update(v for absence in label.absences or () for v in absence[:2] if v)
+        condition = Q(pk__in=[])
+        for first, stop in pairwise(sorted(turns)):
+            if wanted & self.unknown_ids(first):
+                condition |= Q(labels_version__gte=first, labels_version__lt=stop)
+        return condition
+
+    def carry_over(
+        self, earlier: Iterable[Stored], spans: Sequence[Stored], version: int
+    ) -> list[Stored]:
+        """Add to `spans`, drawn over `earlier` ones under a version, what that version hid.
+
+        That is the spans of deleted labels, and the own labels of spans that showed as merged.
+        So undoing a deletion or a merge brings them back, whatever was done to the sentence since.
+        """
+        seen = {(start, end, self.counted_as(pk, version)): pk for start, end, pk in earlier}
+        result = [[start, end, seen.get((start, end, pk), pk)] for start, end, pk in spans]
+        for (start, end, shown), pk in seen.items():
+            if shown is None and not any(a < end and start < b for a, b, _ in result):
+                result.append([start, end, pk])
+        return sorted(result)

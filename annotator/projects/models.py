@@ -14,7 +14,7 @@ class Project(models.Model):
     name = models.CharField(max_length=100, unique=True)
     guidelines = models.TextField(blank=True)
     guidelines_version = models.PositiveIntegerField(default=1)
-    #: Raised whenever a label is added.
+    #: Raised whenever a label is added, renamed, retired or restored.
     labels_version = models.PositiveIntegerField(default=1)
     round = models.PositiveIntegerField(default=1)
 
@@ -61,6 +61,9 @@ class Label(models.Model):
     #: A retired label's spans count as `merged_into`'s or, without that, as never drawn.
     retired = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True)
+    #: `[first version, first version back or None, merged into or None]` for each time that it
+    #: was retired. Work done under those versions could neither see it nor use it.
+    absences = models.JSONField(null=True)
 
     class Meta:
         constraints = [

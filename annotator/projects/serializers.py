@@ -7,7 +7,7 @@ from annotator.accounts.models import Link
 from annotator.accounts.serializers import password_field
 from annotator.api.edits import base_field
 from annotator.api.fields import MessageField, ModelShape, PageQuery, Shape
-from annotator.projects.labels import MAX_LABELS, active_labels
+from annotator.projects.labels import MAX_LABELS, LabelSet, active_labels
 from annotator.projects.models import Label, Membership, Project, Role
 from annotator.projects.templates import TEMPLATES
 
@@ -76,6 +76,9 @@ class ProjectSerializer(ProjectSettingsSerializer):
     id = serializers.IntegerField()
     role = serializers.ChoiceField(Role.choices, help_text="Yours.")
     labels = serializers.SerializerMethodField()
+    merged_labels = serializers.SerializerMethodField(
+        help_text="For each merged label's id, the id of the label that it counts as."
+    )
     labels_version = serializers.IntegerField()
     guidelines_version = serializers.IntegerField()
     round = serializers.IntegerField()
@@ -83,6 +86,9 @@ class ProjectSerializer(ProjectSettingsSerializer):
     @extend_schema_field(LabelSerializer(many=True))
     def get_labels(self, project: Project) -> Any:
         return LabelSerializer(active_labels(project), many=True).data
+
+    def get_merged_labels(self, project: Project) -> dict[int, int]:
+        return {pk: now for pk, now in LabelSet(project).successors.items() if pk != now}
 
 
 class RoleSerializer(Shape):

@@ -8,7 +8,8 @@ from django.db.models import F
 
 from annotator.corpus.models import Sentence
 from annotator.corpus.reading import surroundings
-from annotator.labelling.models import Comment, Decision
+from annotator.labelling.acceptance import histories
+from annotator.labelling.models import Claim, Comment, Decision
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
 from annotator.review.comparing import current_work
@@ -25,13 +26,16 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[dict[str, Any]]
     work = current_work(list(sentences), labels)
     authors = {author.pk: author for author in project.author_set.all()}
     around = surroundings(list(sentences.values()))
-    standing = Decision.objects.of(project).filter(sentence__in=sentences, undone_at=None)
+    standing = Decision.objects.by_reviewers(project).filter(sentence__in=sentences)
     decisions: dict[int, dict[str, Any]] = {
         row["sentence"]: {**row, "spans": labels.resolve(row["spans"])}
         for row in standing.order_by("id").values(
-            "id", "sentence", "spans", "comment", "created_at", "through", by=F("author__name")
+            "id", "sentence", "spans", "comment", "created_at", by=F("author__name")
         )
     }
+    folded = histories(project, list(sentences), labels)
+    sent_back = Claim.objects.filter(sentence__in=sentences, kind=Claim.Kind.SENT_BACK)
+    awaited = set(sent_back.values_list("sentence", "author"))
     comments = defaultdict(list)
     said = Comment.objects.filter(sentence__in=sentences).order_by("id")
     for row in said.values("sentence", "text", "is_flag", "created_at", by=F("author__name")):
@@ -39,7 +43,7 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[dict[str, Any]]
 
     cases = []
     for sentence in (sentences[pk] for pk in ids if pk in sentences):
-        decision = decisions.get(sentence.pk)
+        decision, history = decisions.get(sentence.pk), folded[sentence.pk]
         answers = [
             {
                 "author": reading.person,
@@ -48,13 +52,14 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[dict[str, Any]]
                 "spans": labels.stored(reading.spans),
                 "assisted": reading.suggested is not None,
                 "is_check": is_check,
-                "after_decision": decision is not None and pk > decision["through"],
+                "after_decision": bool(history.decided) and reading.person in history.since_decided,
+                "sent_back": (sentence.pk, reading.person) in awaited,
             }
-            for reading, pk, is_check in work[sentence.pk]
+            for reading, _, is_check in work[sentence.pk]
         ]
         readings = [each.reading.spans for each in work[sentence.pk]]
-        if decision:
-            readings.append(labels.named(decision["spans"]))
+        if history.decided:
+            readings += [labels.named(each.spans) for each in history.decided]
         elif sentence.spans is not None and sentence.is_check:
             readings.append(labels.named(sentence.spans))
         cases.append(
@@ -70,6 +75,7 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[dict[str, Any]]
                 "answers": answers,
                 "differences": compare_readings(readings),
                 "decision": decision,
+                "decided": [labels.resolve(each.spans) for each in history.decided],
                 "comments": comments[sentence.pk],
             }
         )
@@ -85,10 +91,10 @@ def open_cases(project: Project, ids: Sequence[int]) -> list[dict[str, Any]]:
         readings = {
             str(answer["author"]): labels.named(answer["spans"])
             for answer in case["answers"]
-            if not answer["is_check"] and (answer["after_decision"] or not case["decision"])
+            if not answer["is_check"] and (answer["after_decision"] or not case["decided"])
         }
-        if case["decision"]:
-            readings["decision"] = labels.named(case["decision"]["spans"])
+        for number, spans in enumerate(case["decided"]):
+            readings[f"decision {number}"] = labels.named(spans)
         merged = labels.stored(merger.merge(case["text"], readings))
         case["proposal"] = merged if case["accepted"] is None else case["accepted"]
     return cases

@@ -1,11 +1,14 @@
 """Decided sentences as lines of the guidelines."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
 
+from annotator.accounts.models import User
 from annotator.corpus.models import Sentence
+from annotator.labelling.models import Decision
 from annotator.projects.actions import change_project
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Guidelines, Project
@@ -23,7 +26,9 @@ def is_example(project: Project, text: str) -> bool:
 
 
 @transaction.atomic
-def add_example(project: Project, sentence: Sentence, note: str, language: str) -> None:
+def add_example(project: Project, decision: Decision, language: str) -> None:
+    """A sentence has one line, so this replaces an earlier decision's."""
+    sentence, note = Sentence.objects.get(pk=decision.sentence_id), decision.comment
     if sentence.spans is None or sentence.is_check or len(sentence.text) > LONGEST:
         raise UserError(
             f"An example must be accepted, no known answer, and at most {LONGEST} characters long.",
@@ -35,9 +40,22 @@ def add_example(project: Project, sentence: Sentence, note: str, language: str) 
     marks = [f"{sentence.text[start:end]} [{names[label]}]" for start, end, label in spans]
     answer = " · ".join(marks) or Message("no entity", "无实体").in_language(language)
     line = _opening(sentence.text) + " ".join(" — ".join(filter(None, [answer, note])).split())
-    project.lock_and_refresh()
-    others = _without(project.guidelines, [sentence.text])
-    change_project(project, {"guidelines": f"{others.rstrip()}\n\n{line}".lstrip()})
+    Decision.objects.filter(pk=decision.pk).update(example=line)
+    _set_line(project, sentence.text, line, by=decision.author.user)
+
+
+def take_back_example(undone: Decision, *, by: User | None) -> None:
+    """Its line goes, or gives way to an earlier decision's, unless someone has rewritten it."""
+    project, text = undone.project, undone.sentence.text
+    if undone.example in project.guidelines.splitlines():
+        standing = Decision.objects.by_reviewers(project).filter(sentence__text=text)
+        other = standing.exclude(example="").order_by("pk").last()
+        _set_line(project, text, other.example if other else "", by=by)
+
+
+def _set_line(project: Project, text: str, line: str, *, by: User | None) -> None:
+    others = re.sub(r"\n{3,}(?=▸ )", "\n\n", _without(project.guidelines, [text]))
+    change_project(project, {"guidelines": f"{others.rstrip()}\n\n{line}".strip()}, by=by)
 
 
 def remove_examples(project: Project, texts: Sequence[str], **_: Any) -> None:

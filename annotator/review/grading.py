@@ -21,7 +21,7 @@ def grade_sentences(
 ) -> Iterator[Grade]:
     """Yield a grade only where it says something."""
     ids = [sentence.pk for sentence in sentences]
-    live = Decision.objects.of(project).filter(undone_at=None, changeset=None)
+    live = Decision.objects.by_reviewers(project)
     decisions = {each.sentence_id: each for each in live.filter(sentence__in=ids).order_by("id")}
     fields: dict[tuple[int, int], dict[str, Any]] = {}
     for sentence in sentences:

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Now
 
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence, Split
 from annotator.corpus.reading import accepted
 from annotator.labelling.assignments import assign, set_checks
-from annotator.labelling.authors import author_of, users_with_access
-from annotator.labelling.models import Annotation, Author, Claim, Decision, Round
-from annotator.labelling.overlap import apply_new_rules
+from annotator.labelling.authors import author_of, labellers, users_with_access
+from annotator.labelling.exposure import uninformed_labellers
+from annotator.labelling.models import Annotation, Author, Claim, Decision
+from annotator.labelling.rules import apply_new_rules
 from annotator.projects.models import Project
 from annotator.review.examples import is_example
 from nermodels.messages import UserError
-
-GIVEN = (Claim.Kind.ASSIGNED, Claim.Kind.REQUEUED)
 
 
 def members_as_authors(project: Project, user_ids: Sequence[int]) -> list[Author]:
@@ -34,7 +34,8 @@ def assign_batch(
 
     They are a random sample, so that agreement in one round can be compared with another's.
     """
-    claimed = Claim.objects.filter(sentence=OuterRef("pk")).exclude(kind=Claim.Kind.SKIPPED)
+    live = Q(kind__in=Claim.GIVEN) | Q(expires_at__gt=Now())
+    claimed = Claim.objects.filter(live, sentence=OuterRef("pk"))
     free = Sentence.objects.of(project).filter(~Exists(claimed), state=Sentence.State.OPEN)
     order = "id" if project.order == Project.Order.FILE else "lot"
     wanted = count if shared else count * len(authors)
@@ -50,12 +51,13 @@ def assign_batch(
 
 @transaction.atomic
 def withdraw_assignments(author: Author) -> None:
-    Claim.objects.filter(author=author, kind__in=GIVEN).delete()
+    lock(author.project)
+    Claim.objects.filter(author=author, kind__in=Claim.GIVEN).delete()
     apply_new_rules(author.project)
 
 
 def workloads(project: Project) -> list[dict[str, Any]]:
-    claims = Claim.objects.filter(author__project=project, kind__in=GIVEN)
+    claims = Claim.objects.of(project).filter(kind__in=Claim.GIVEN)
     waiting = dict(claims.values_list("author__user").annotate(Count("id")))
     return [
         {"user": pk, "name": name, "assigned": waiting.get(pk, 0)}
@@ -65,30 +67,37 @@ def workloads(project: Project) -> list[dict[str, Any]]:
     ]
 
 
-def rounds_of(project: Project) -> list[Round]:
-    earliest = Annotation.objects.filter(project=project, changeset=None).order_by("id")
-    version = earliest.values_list("guidelines_version", flat=True).first() or 1
-    first = Round(number=1, guidelines_version=version, started_at=project.created_at)
-    return [first, *Round.objects.filter(project=project).order_by("number")]
-
-
 def known_answers(project: Project) -> QuerySet[Sentence]:
     return Sentence.objects.of(project).filter(is_check=True)
 
 
 def pick_known_answers(project: Project, count: int) -> int:
-    """Choose at random among sentences whose spans rest on more than one annotator."""
+    """Choose at random among sentences whose spans rest on more than one annotator.
+
+    Those come first that the most people of the team have yet to see.
+    """
     here = {"sentence": OuterRef("pk")}
-    decided = Decision.objects.filter(**here, undone_at=None, changeset=None)
+    decided = Decision.objects.by_reviewers(project).filter(**here)
     imported = Annotation.objects.filter(**here, is_current=True, is_trusted=True)
     sure = accepted(project).filter(Q(answers__gt=1) | Exists(decided) | Exists(imported))
     usable = sure.filter(is_check=False).exclude(spans=[]).exclude(split=Split.TEST)
-    drawn = usable.order_by("lot").values_list("pk", "text")[: count + 1000]
-    ids = [pk for pk, text in drawn if not is_example(project, text)][:count]
-    if not ids:
+    if not usable.exists():
         raise UserError(
             "No sentence is sure enough yet. It must have been reviewed, agreed by two people, or "
             "imported as accepted.",
             "还没有足够可靠的句子：须经过审核、两人标注一致，或作为已采纳的标注导入。",
+        )
+    people = uninformed_labellers(project).annotate(count=Func("id", function="COUNT"))
+    usable = usable.alias(people=Subquery(people.values("count"), output_field=IntegerField()))
+    if labellers(project).exists():  # else they are chosen for a team that has yet to join
+        usable = usable.filter(people__gt=0)
+    drawn = usable.order_by("-people", "lot").values_list("pk", "text")[: count + 1000]
+    ids = [pk for pk, text in drawn if not is_example(project, text)][:count]
+    if not ids:
+        raise UserError(
+            "Everyone has already seen each sentence that is sure enough, so none could be dealt "
+            "as a check. Decide some that only one person has labelled, or import accepted ones.",
+            "足够可靠的句子大家都已见过，无法再用于抽查。请审核一些只有一人标注的句子，"
+            "或导入已采纳的标注。",
         )
     return set_checks(project, ids, is_check=True)

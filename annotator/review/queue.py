@@ -2,35 +2,45 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotator.api.errors import Conflict
+from annotator.accounts.models import User
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence
 from annotator.labelling.assignments import assign
 from annotator.labelling.authors import users_with_access
 from annotator.labelling.decisions import decide, undo_decision
+from annotator.labelling.exposure import expose, out_of_reach
+from annotator.labelling.flags import answer_flags
 from annotator.labelling.models import Author, Claim, Comment, Decision
-from annotator.projects.labels import Stored
 from annotator.projects.models import Project
+from annotator.review.examples import add_example, take_back_example
 from annotator.review.models import Hold
 from nermodels.messages import UserError
 
-LISTS = ("disputed", "unreviewed", "flagged")
+State = Sentence.State
+LISTS = ("disputed", "unreviewed", "flagged", "sent_back")
 HOLD = timedelta(minutes=10)
 
 
 def waiting(project: Project, name: str) -> QuerySet[Sentence]:
-    """One of the LISTS. A sentence that was sent back waits for its annotator instead."""
-    sent_back = Claim.objects.filter(sentence=OuterRef("pk"), kind=Claim.Kind.ASSIGNED)
+    """One of the LISTS. A sentence that was sent back is in that list, until it is saved again."""
     sentences = Sentence.objects.of(project)
     if name == "flagged":
         flags = Comment.objects.filter(project=project, is_flag=True)
         return sentences.filter(pk__in=flags.values("sentence"))
-    return sentences.filter(~Exists(sent_back), state=name)
+    sent_back = Claim.objects.filter(kind=Claim.Kind.SENT_BACK)
+    if name == "sent_back":
+        return sentences.filter(pk__in=sent_back.filter(author__project=project).values("sentence"))
+    sentences = sentences.filter(~Exists(sent_back.filter(sentence=OuterRef("pk"))))
+    if name == "disputed":
+        return sentences.filter(state=State.DISPUTED)
+    begun = sentences.filter(state__in=[State.UNREVIEWED, State.PARTIAL])
+    return begun.filter(Q(state=State.UNREVIEWED) | out_of_reach(project))
 
 
 @transaction.atomic
@@ -53,34 +63,31 @@ def deal_cases(
 
 @transaction.atomic
 def resolve(
-    sentence: Sentence, reviewer: Author, spans: Sequence[Stored], *, revision: int, comment: str
+    sentence: Sentence, reviewer: Author, *, example_language: str | None, **decided: Any
 ) -> Decision:
-    decision = decide(
-        reviewer.project, reviewer, sentence.pk, spans, revision=revision, comment=comment
-    )
-    clear_flags(sentence)
+    """Decide a sentence, and add it to the guidelines if a language is given for that."""
+    project = reviewer.project
+    if example_language:
+        project.lock_and_refresh()  # before its clock, as in every transaction that locks both
+    decision = decide(project, reviewer, sentence.pk, **decided)
+    if example_language:
+        add_example(project, decision, example_language)
     return decision
 
 
 @transaction.atomic
-def take_back(decision: Decision) -> None:
-    lock(decision.project)
-    standing = Decision.objects.of(decision.project).filter(undone_at=None)
-    if standing.filter(sentence=decision.sentence_id, pk__gt=decision.pk).exists():
-        raise Conflict(
-            "A later decision has replaced this one. Undo that first.",
-            "此裁定已被之后的裁定取代，请先撤销后者。",
-        )
-    undo_decision(decision)
-
-
-def clear_flags(sentence: Sentence) -> None:
-    sentence.comments.filter(is_flag=True).update(is_flag=False)
+def take_back(decision: Decision, *, by: User) -> None:
+    """It is safe to repeat."""
+    if decision.example:
+        decision.project.lock_and_refresh()
+    if undo_decision(decision) and decision.example:
+        take_back_example(decision, by=by)
 
 
 @transaction.atomic
 def send_back(sentence: Sentence, reviewer: Author, author_ids: Sequence[int], note: str) -> None:
     project = reviewer.project
+    lock(project)
     labelled = sentence.annotations.filter(is_current=True, is_check=False).values("author")
     members = project.author_set.filter(user__in=users_with_access(project))
     authors = list(members.filter(pk__in=author_ids).filter(pk__in=labelled))
@@ -89,6 +96,9 @@ def send_back(sentence: Sentence, reviewer: Author, author_ids: Sequence[int], n
             "Work can go back only to a member of the project who labelled this sentence.",
             "只能退回给标注过这句话的项目成员。",
         )
-    assign(project, [sentence.pk], authors, note=note)
-    Comment.objects.create(project=project, sentence=sentence, author=reviewer, text=note)
-    clear_flags(sentence)
+    assign(project, [sentence.pk], authors, note=note, kind=Claim.Kind.SENT_BACK)
+    expose([sentence.pk], author_ids)
+    said = {"project": project, "sentence": sentence, "author": reviewer, "text": note}
+    if not Comment.objects.filter(**said).exists():
+        Comment.objects.create(**said)
+    answer_flags(sentence, reviewer, note)

@@ -1,17 +1,18 @@
 """Strings that the corpus labels in several ways, and making them alike."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from django.db import transaction
 
-from annotator.api.errors import Conflict
 from annotator.corpus.clock import lock, read_clock
 from annotator.corpus.models import Changeset, Entity, Sentence, Split
 from annotator.corpus.reading import accepted, as_records
-from annotator.labelling.decisions import fix_in_bulk
+from annotator.labelling.decisions import fix_in_bulk, refuse_after_bulk_change
+from annotator.labelling.history import Edit
 from annotator.labelling.models import Author
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
 from annotator.review.models import VariedTerm, update_standing
 from nermodels.messages import UserError
@@ -73,30 +74,20 @@ def fix_term(
 ) -> Changeset:
     """Give every use of a term one label, or none, except the `(sentence, start)` to spare.
 
-    Sentences that have changed since the project's `revision` were not seen, and are left alone.
+    Sentences worked on since the project's `revision` were not seen, and are left alone.
     """
     project = author.project
     labels = LabelSet(project)
     if label is not None and label not in labels.ids.values():
         raise UserError("That label is not this project's.", "该标签不属于本项目。")
-    if read_clock(project).bulk_revision > revision:
-        raise Conflict(
-            "The corpus has had an import or a bulk change since you looked. Look again.",
-            "在您查看之后，语料有过导入或批量修改。请重新查看。",
-        )
-    fixes: dict[Sentence, list[Stored]] = {}
-    changed = 0
+    refuse_after_bulk_change(project, revision)
+    fixes: dict[int, list[Edit]] = defaultdict(list)
     for sentence, start, end, now in uses_of(project, term):
-        if now == label or (sentence.pk, start) in spare or sentence.revision > revision:
-            continue
-        if held_out or sentence.split != Split.TEST:
-            spans = fixes.setdefault(sentence, labels.resolve(sentence.spans or ()))
-            spans[:] = [span for span in spans if span[0] != start]
-            spans += [] if label is None else [[start, end, label]]
-            changed += 1
-    if not changed:
-        raise UserError("There is nothing to change.", "没有需要修改的地方。")
-    changeset = fix_in_bulk(project, author, term, fixes.items())
-    changeset.details = {"label": label, "uses": changed}
-    changeset.save(update_fields=["details"])
+        is_spared = (sentence.pk, start) in spare or (sentence.split == Split.TEST and not held_out)
+        if now != label and not is_spared:
+            fixes[sentence.pk].append([start, end, label])
+    changeset = fix_in_bulk(
+        project, author, term, fixes, revision=revision, details={"label": label}
+    )
+    update_standing(project, terms_revision=-1)
     return changeset

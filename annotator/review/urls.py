@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotator.review.views import agreement, cases, errors, managing
+from annotator.review.views import agreement, cases, errors, managing, rounds
 
 within_review = [
     path("agreement", agreement.Agreement.as_view()),
@@ -21,7 +21,7 @@ within_review = [
     path("fixes/<int:fix_id>", errors.Fix.as_view()),
     path("suspects", errors.Suspects.as_view()),
     path("suspects/<int:sentence_id>/dismissal", errors.Dismissal.as_view()),
-    path("rounds", managing.Rounds.as_view()),
+    path("rounds", rounds.Rounds.as_view()),
     path("assignments", managing.Assignments.as_view()),
     path("assignments/<int:user_id>", managing.PersonsAssignments.as_view()),
     path("known-answers", managing.KnownAnswers.as_view()),

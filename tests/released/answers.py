@@ -60,6 +60,8 @@ def pinned(question, answer, checks):
             return _only(main, "number model sentences score is_served has_weights created_at")
         case ["predict"]:
             return _only(answer["spans"], "start end label")
+        case ["review", "rounds"]:
+            return _only(answer, "number name started_at")
         case ["progress"]:
             return _only([answer], "labelled skipped total")
         case ["queue"]:

@@ -58,10 +58,7 @@ def describe(answer):
     }
 
 
-@pytest.mark.parametrize(
-    "project",
-    [1, pytest.param(2, marks=pytest.mark.xfail(reason="required review reaches back"))],
-)
+@pytest.mark.parametrize("project", [1, 2])
 def test_an_archive_opens_whole(released, admin, project):
     opened = open_archive(admin, released.folder / f"project-{project}.zhupi")
 

@@ -18,7 +18,7 @@ DERIVED = {
     "corpus_sentence.priority", "corpus_sentence.revision",
 }  # fmt: skip
 #: `table.column` for each one whose content a migration moves or rewrites on purpose.
-REWRITTEN = set()
+REWRITTEN = {"labelling_claim.kind", "labelling_decision.spans", "projects_label.since_version"}
 LEFT_OUT = DERIVED | REWRITTEN
 
 SETTLE_ALL = """
@@ -95,7 +95,7 @@ def test_the_token_works(released, site):
 
 @pytest.mark.parametrize(
     "project",
-    [1, pytest.param(2, marks=pytest.mark.xfail(reason="required review reaches back"))],
+    [1, 2],
 )
 def test_settling_again_changes_no_state_or_accepted_span(released, site, project):
     site.command("shell", "-c", SETTLE_ALL.format(project=project))

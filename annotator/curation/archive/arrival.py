@@ -13,6 +13,7 @@ from annotator.curation.archive.reading import Reader, too_large
 from annotator.curation.deletion import hide
 from annotator.jobs.running import Running
 from annotator.projects.models import Membership, Project, Role
+from annotator.storage import delete_stored
 
 
 def _stored_name(project: Project) -> str:
@@ -37,7 +38,7 @@ def receive_archive(file: "UploadedFile[bytes]", name: str, *, link_accounts: bo
 def unpack_archive(project: Project, running: Running, *, by: User | None) -> int:
     with default_storage.open(_stored_name(project)) as file:
         sentences = load_archive(project, Reader(file), running.report)
-    default_storage.delete(_stored_name(project))
+    delete_stored(_stored_name(project))
     with transaction.atomic():
         running.confirm()
         Project.objects.filter(pk=project.pk).update(is_hidden=False)

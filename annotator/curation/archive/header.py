@@ -35,7 +35,9 @@ def create_hidden_project(header: schema.Header, name: str, *, link_accounts: bo
         round=header.round,
     )
     project.refresh_from_db()
-    Round.objects.bulk_create(Round(project=project, **asdict(r)) for r in header.rounds)
+    for each in header.rounds:
+        each.labels_version = each.labels_version or project.labels_version
+        Round.objects.create(project=project, **asdict(each))
     Author.objects.bulk_create(_authors(project, header.authors, link_accounts))
     return project
 
@@ -60,6 +62,9 @@ def _check_references(header: schema.Header) -> None:
     ):
         raise damaged(1, "a round or a label is newer than its project.", "轮次或标签的版本有误。")
     merges = {label.id: label.merged_into for label in header.labels}
+    targets = {absence[2] for label in header.labels for absence in label.absences}
+    if targets - {None, *merges}:
+        raise damaged(1, "merged labels lead to no label.", "合并的标签没有去向。")
     while merges:  # peel off those that lead to no other; a circle or a dead end remains
         ends = {pk for pk, into in merges.items() if into is None}
         if not ends:
@@ -81,13 +86,13 @@ def _add_labels(project: Project, labels: list[schema.Label]) -> None:
             retired=label.retired,
             **{"colour": COLOURS[0]} | fields,
         )
-        if label.retired:  # it may share its name and key with another
-            row.save()
-        else:
-            change_label(row, {})
+        change_label(row, {})
+    ids = {None: None} | {old: row.pk for old, row in new.items()}
     for label in labels:
-        if label.retired and label.merged_into is not None:
-            Label.objects.filter(pk=new[label.id].pk).update(merged_into=new[label.merged_into])
+        Label.objects.filter(pk=ids[label.id]).update(
+            merged_into=ids[label.merged_into] if label.retired else None,
+            absences=[[first, back, ids[into]] for first, back, into in label.absences] or None,
+        )
 
 
 def _authors(project: Project, authors: list[schema.Author], link: bool) -> Iterator[Author]:

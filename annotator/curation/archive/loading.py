@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 from django.utils import timezone
@@ -16,7 +16,7 @@ from annotator.corpus.spans import checked_spans
 from annotator.curation.archive import schema
 from annotator.curation.archive.reading import Reader, damaged
 from annotator.curation.pacing import giving_way
-from annotator.labelling.acceptance import Answer, Verdict, judge
+from annotator.labelling.history import History, Verdict
 from annotator.labelling.models import Annotation, Comment, Decision
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
@@ -46,11 +46,27 @@ def _time(moment: datetime | None) -> Any:
 Prepared = tuple[schema.Sentence, int, Verdict, set[int]]
 
 
+class _NumberedAnnotation(NamedTuple):
+    """An annotation as `History` reads it, with its position in the sentence for an id."""
+
+    pk: int
+    author_id: int
+    changeset_id: int | None
+    spans: Any
+    labels_version: int
+    is_trusted: bool
+    is_check: bool
+    repeats: str
+
+
 class _Loader:
     def __init__(self, project: Project, header: schema.Header) -> None:
-        self.project, self.labels = project, LabelSet(project)
+        self.project, self.labels, self.version = project, LabelSet(project), header.version
         self.changeset = Changeset.objects.create(
-            project=project, kind="archive", title=project.name, state=Changeset.State.APPLIED
+            project=project,
+            kind=Changeset.Kind.ARCHIVE,
+            title=project.name,
+            state=Changeset.State.APPLIED,
         )
         self.owner = project.pk, self.changeset.pk
         self.label_ids = dict(zip((x.id for x in header.labels), self.labels.by_id, strict=True))
@@ -70,6 +86,8 @@ class _Loader:
                     self.project.past_guidelines.create(version=row.version, text=row.text)
                 else:
                     self._renumber(row)
+                    if self.version == 1:
+                        _complete_version_1(row, self.project)
                     sentences.append((row, len(documents), *self._judge(row)))
             except KeyError as error:
                 en, zh = f"no label or author has the id {error}.", f"编号 {error} 不存在。"
@@ -86,10 +104,24 @@ class _Loader:
         for work in (*sentence.annotations, *sentence.decisions, *sentence.comments):
             work.author = self.author_ids[work.author]
             _check_time(work.created_at)
-        for work in (*sentence.annotations, *sentence.decisions):
+        for work in sentence.annotations:
             work.spans = self._spans(work.spans, text)
-        for decision in sentence.decisions:
-            _check_time(decision.undone_at)
+        for work in sentence.decisions:
+            _check_time(work.undone_at)
+            if work.spans is not None:
+                work.spans = self._spans(work.spans, text)
+            elif not (work.edits and work.in_bulk):
+                raise UserError("a decision has no spans.", "裁定中没有标注。")
+            if work.edits:
+                self._spans([edit for edit in work.edits if edit[2] is not None], text)
+                work.edits = [(a, b, pk if pk is None else ids[pk]) for a, b, pk in work.edits]
+        for comment in sentence.comments:
+            _check_time(comment.answered_at)
+            if comment.answered_by is not None:
+                comment.answered_by = self.author_ids[comment.answered_by]
+            if (comment.decision or 0) > len(sentence.decisions):
+                raise UserError("a flag's decision is missing.", "缺少答复标记的裁定。")
+        as_json(sentence.meta)
         _check_time(sentence.accepted_at)
         for work in sentence.annotations:
             if work.suggested:  # the browser's word for what it showed, which is never checked
@@ -111,27 +143,22 @@ class _Loader:
         return checked_spans(renumbered, text, self.labels)
 
     def _judge(self, sentence: schema.Sentence) -> tuple[Verdict, set[int]]:
-        latest = {a.author: number for number, a in enumerate(sentence.annotations, 1)}
-        current = set(latest.values())
-        answers = [
-            Answer(self.labels.resolve(a.spans), a.labels_version, a.is_trusted, number)
-            for number in latest.values()
-            if not (a := sentence.annotations[number - 1]).is_check
-        ]
-        decision = None
-        if standing := [d for d in sentence.decisions if not d.undone_at]:
-            last = standing[-1]
-            decision = Decision(
-                spans=last.spans, through=last.after, labels_version=last.labels_version
+        annotations: Any = (
+            _NumberedAnnotation(
+                number, a.author, self.changeset.pk if a.imported else None, a.spans,
+                a.labels_version, a.is_trusted, a.is_check, a.repeats,
             )
-        verdict = judge(
-            answers,
-            decision,
-            needed=sentence.needed,
-            require_review=self.project.require_review,
-            labels=self.labels,
+            for number, a in enumerate(sentence.annotations, 1)
+        )  # fmt: skip
+        decisions = (
+            Decision(spans=d.spans, edits=d.edits, through=d.after, labels_version=d.labels_version)
+            for d in sentence.decisions
+            if not d.undone_at
         )
-        return verdict, current
+        history = History(annotations, decisions, self.labels)
+        review = self.project.require_review and not sentence.review_waived
+        verdict = history.verdict(needed=sentence.needed, require_review=review)
+        return verdict, {annotation.pk for annotation in history.current.values()}
 
     @transaction.atomic
     def store(self, documents: list[Any], sentences: list[Prepared]) -> None:
@@ -141,11 +168,12 @@ class _Loader:
         ids = insert_rows(
             Sentence,
             "project_id changeset_id document_id offset role text split lot suggestions is_check"
-            " needed state answers spans labels_version accepted_at",
+            " needed review_waived meta state answers spans labels_version accepted_at",
             (
                 (
                     *self.owner, document_ids[document], s.offset, s.role, s.text, s.split,
                     lot_of(s.text), as_json(s.suggestions or None), s.is_check, s.needed,
+                    s.review_waived, as_json(s.meta),
                     str(verdict.state), sum(not s.annotations[n - 1].is_check for n in current),
                     as_json(verdict.spans), verdict.labels_version,
                     None if verdict.spans is None else _time(s.accepted_at or now),
@@ -165,13 +193,14 @@ class _Loader:
         annotation_ids = insert_rows(
             Annotation,
             "project_id sentence_id changeset_id author_id spans suggested seconds round"
-            " labels_version guidelines_version is_trusted is_check is_current created_at",
+            " labels_version guidelines_version is_trusted is_check repeats is_independent"
+            " is_current created_at",
             (
                 (
                     project, pk, changeset if a.imported else None, a.author, as_json(a.spans),
                     as_json(a.suggested), a.seconds, a.round, a.labels_version,
-                    a.guidelines_version, a.is_trusted, a.is_check, number in current,
-                    _time(a.created_at),
+                    a.guidelines_version, a.is_trusted, a.is_check, a.repeats, a.is_independent,
+                    number in current, _time(a.created_at),
                 )
                 for pk, s, current in sentences
                 for number, a in enumerate(s.annotations, 1)
@@ -184,24 +213,47 @@ class _Loader:
                 decisions.append((
                     project, pk, changeset if d.in_bulk else None, d.author, as_json(d.spans),
                     annotation_ids[at + seen - 1] if seen else 0, d.labels_version, d.comment,
-                    _time(d.created_at), _time(d.undone_at),
+                    as_json(d.edits), d.example, _time(d.created_at), _time(d.undone_at),
                 ))  # fmt: skip
             at += len(s.annotations)
-        insert_rows(
+        decision_ids = insert_rows(
             Decision,
             "project_id sentence_id changeset_id author_id spans through labels_version comment"
-            " created_at undone_at",
+            " edits example created_at undone_at",
             decisions,
         )
+        comments, at = [], 0
+        for pk, s, _ in sentences:
+            comments += [
+                (
+                    project, pk, c.author, c.text, c.is_flag, _time(c.created_at),
+                    _time(c.answered_at), c.answered_by, c.reply,
+                    decision_ids[at + c.decision - 1] if c.decision else None,
+                )
+                for c in s.comments
+            ]  # fmt: skip
+            at += len(s.decisions)
         insert_rows(
             Comment,
-            "project_id sentence_id author_id text is_flag created_at",
-            (
-                (project, pk, c.author, c.text, c.is_flag, _time(c.created_at))
-                for pk, s, _ in sentences
-                for c in s.comments
-            ),
+            "project_id sentence_id author_id text is_flag created_at answered_at answered_by_id"
+            " reply decision_id",
+            comments,
         )
+
+
+def _complete_version_1(sentence: schema.Sentence, project: Project) -> None:
+    """Work out, from the times of events, what version 1 did not record."""
+    if project.require_review and sentence.accepted_at:
+        sentence.review_waived = all(d.in_bulk or d.undone_at for d in sentence.decisions)
+    feedback: list[Any] = [*sentence.comments, *(d for d in sentence.decisions if not d.in_bulk)]
+    authors = set()
+    for a in sentence.annotations:
+        if a.author in authors and not a.imported:
+            others = (said for said in feedback if said.author != a.author)
+            a.is_independent = all(said.created_at > a.created_at for said in others)
+        if any(suggestion[4] == "accepted" for suggestion in a.suggested or ()):
+            a.is_independent = False
+        authors.add(a.author)
 
 
 def _check_time(moment: datetime | None) -> None:

@@ -10,7 +10,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 FORMAT = "zhupi-project"
-VERSION = 1
+#: Version 2 added fields, so these types read both.
+VERSION = 2
 
 MAX_FILE_BYTES = 10**9
 MAX_UNPACKED_BYTES = 20 * 10**9
@@ -38,6 +39,7 @@ class Label(Struct):
     since_version: Number
     retired: bool
     merged_into: Id | None
+    absences: Annotated[list[tuple[Number, Number | None, Id | None]], Meta(max_length=10_000)] = []
 
 
 class Round(Struct):
@@ -45,6 +47,7 @@ class Round(Struct):
     name: Annotated[str, Meta(max_length=100)]
     guidelines_version: Number
     started_at: Time
+    labels_version: Number | None = None
 
 
 class Author(Struct):
@@ -83,17 +86,22 @@ class Annotation(Struct, omit_defaults=True, gc=False):
     seconds: Annotated[float, Meta(ge=0)] | None = None
     is_trusted: bool = False
     is_check: bool = False
+    repeats: Literal["", "own", "any"] = ""
+    is_independent: bool = True
     imported: bool = False
 
 
 class Decision(Struct, omit_defaults=True, gc=False):
     author: Id
-    spans: Spans
-    #: How many of the sentence's annotations it took into account.
+    #: None for a bulk fix that has `edits`.
+    spans: Spans | None
+    #: How many of the sentence's annotations came before it.
     after: Number
     labels_version: Number
     created_at: Time
     comment: str = ""
+    edits: list[tuple[Number, Number, Id | None]] | None = None
+    example: str = ""
     in_bulk: bool = False
     undone_at: Time | None = None
 
@@ -103,6 +111,11 @@ class Comment(Struct, omit_defaults=True, gc=False):
     text: str
     created_at: Time
     is_flag: bool = False
+    answered_at: Time | None = None
+    answered_by: Id | None = None
+    reply: str = ""
+    #: Which of the sentence's decisions answered it, counting from 1.
+    decision: Number | None = None
 
 
 class Document(Struct, tag="document", omit_defaults=True, gc=False):
@@ -123,6 +136,8 @@ class Sentence(Struct, tag="sentence", omit_defaults=True, gc=False):
     is_check: bool = False
     accepted_at: Time | None = None
     suggestions: list[tuple[Number, Number, Id, float]] | None = None
+    review_waived: bool = False
+    meta: dict[str, Any] | None = None
     #: Each in the order in which they were made.
     annotations: list[Annotation] = []
     decisions: list[Decision] = []

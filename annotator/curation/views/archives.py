@@ -14,6 +14,7 @@ from annotator.jobs.control import submit
 from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
 from annotator.projects.access import ProjectView
+from annotator.snapshots import from_snapshot
 
 
 class Archive(ProjectView):
@@ -22,12 +23,13 @@ class Archive(ProjectView):
         """Everyone's work on the project, in a file that another installation can open."""
         from annotator.curation.archive.writing import write_archive
 
+        chunks = from_snapshot(write_archive(self.project, **query))
         en, zh = (", with metadata", "（含元数据）") if query["metadata"] else ("", "")
         what = f"Downloaded the project archive{en}", f"下载了项目归档{zh}"
         audit(self.user, self.project.pk, "export", *what)
         stem = "".join(c if c.isalnum() else "-" for c in self.project.name)
         name = f"{stem}-{timezone.now():%Y%m%d}.zhupi"
-        return download(name, write_archive(self.project, **query))
+        return download(name, chunks)
 
 
 class Archives(View):

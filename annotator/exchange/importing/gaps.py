@@ -33,7 +33,7 @@ class Gaps:
         }
 
     def check(self) -> None:
-        since = {label.name: label.since_version for label in self._labels.active}
+        since = self._labels.since_versions()
         following, delays = max(since.values(), default=0) + 1, self.delays()
         since |= {name: following + delays[name] for name in self._mapping.new}
         used = set(self._mapping.targets.values()) & since.keys()

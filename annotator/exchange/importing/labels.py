@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import transaction
 
 from annotator.exchange.importing.choices import Choices
+from annotator.exchange.importing.drafts import Spans
 from annotator.projects.labels import KEYS, MAX_LABELS, LabelSet, active_labels, add_labels
 from annotator.projects.models import Label, Project
 from nermodels.formats.report import Kind, Place, Report
@@ -26,10 +27,15 @@ class LabelMapping:
         self._labels, self._choices, self._report = labels, choices, report
         # A label is also known by its English and Chinese names, and by those merged into it.
         self._by_alias = {
-            _loosely(getattr(labels.by_id[pk], field)): name
+            _loosely(getattr(label, field)): label
             for field in ("name_zh", "name_en", "name")
-            for pk, name in labels.names.items()
+            for label in sorted(labels.by_id.values(), key=lambda label: not label.retired)
+            if label.pk in labels.successors
         }
+        #: The ids of the merged labels that the files use, by name. Spans keep those, so that they
+        #: follow if the merge is undone.
+        self.merged: dict[str, int] = {}
+        self._span_labels: dict[str, str] = {}
         self.counts: Counter[str] = Counter()
         #: The project's name for each label met so far, or "" if its spans are left out.
         self.targets: dict[str, str] = {}
@@ -44,12 +50,22 @@ class LabelMapping:
                 f"There are more than {len(self.targets):,} different labels.",
                 f"不同的标签超过了 {len(self.targets):,} 个。",
             )
-        self.targets[name] = self.target_of(name)
+        self.targets[name] = self._span_labels[name] = target = self.target_of(name)
+        alias = None if name in self._labels.ids else self._by_alias.get(_loosely(name))
+        is_merged = alias and alias.name not in self._labels.ids
+        if alias and is_merged and self._labels.names[alias.pk] == target:
+            self.merged.setdefault(alias.name, alias.pk)
+            self._span_labels[name] = alias.name
         self._first_met[name] = place
 
     def target_of(self, name: str) -> str:
-        known = name if name in self._labels.ids else self._by_alias.get(_loosely(name), name)
-        return self._choices.labels.get(name, known)
+        alias = None if name in self._labels.ids else self._by_alias.get(_loosely(name))
+        return self._choices.labels.get(name, self._labels.names[alias.pk] if alias else name)
+
+    def resolved(self, spans: Spans) -> list[tuple[Any, ...]]:
+        """Spans that `apply` returned, with the labels that they count as now."""
+        now = {name: self._labels.names[pk] for name, pk in self.merged.items()}
+        return [(start, end, now.get(label, label), *rest) for start, end, label, *rest in spans]
 
     def apply(self, spans: Sequence[S], place: Place) -> list[S]:
         mapped = []
@@ -58,7 +74,7 @@ class LabelMapping:
             if name not in self.targets:
                 self.meet(name, place)
             self.counts[name] += 1
-            if target := self.targets[name]:
+            if target := self._span_labels[name]:
                 mapped.append(span if target == name else span._replace(label=target))
             else:
                 self._report.note(Kind.LABEL_DROPPED, place)
@@ -86,9 +102,10 @@ class LabelMapping:
 @contextmanager
 def pending_labels(
     project: Project, mapping: LabelMapping, delays: Mapping[str, int]
-) -> Iterator[list[Label]]:
+) -> Iterator[tuple[LabelSet, list[Label]]]:
     """Create the new labels retired, so that nobody sees them unless the import succeeds.
 
+    It yields the set as it will be then, and the new labels.
     `delays` says how many versions of the set after the first of them each one arrives.
     """
     with transaction.atomic():
@@ -99,12 +116,21 @@ def pending_labels(
         ]
         added = add_labels(project, wanted)
         for label in added:
-            label.retired, label.since_version = True, label.since_version + delays[label.name]
-        Label.objects.bulk_update(added, ["retired", "since_version"])
-        if added:
-            project.labels_version = max(label.since_version for label in added)
+            label.since_version += delays[label.name]
+        Label.objects.bulk_update(added, ["since_version"])
+        labels = LabelSet(project)
+        if added:  # what people save meanwhile must not pass for work that knew them
+            Label.objects.filter(pk__in=[label.pk for label in added]).update(retired=True)
+            project.labels_version -= 1
             project.save(update_fields=["labels_version"])
     try:
-        yield added
+        yield labels, added
     finally:
         Label.objects.filter(pk__in=[label.pk for label in added], retired=True).delete()
+
+
+def publish_labels(project: Project, pending: Sequence[Label]) -> None:
+    if pending:
+        Label.objects.filter(pk__in=[label.pk for label in pending]).update(retired=False)
+        project.labels_version = max(label.since_version for label in pending)
+        project.save(update_fields=["labels_version"])

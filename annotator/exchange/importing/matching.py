@@ -25,6 +25,8 @@ class Stored:
     def __init__(self, project: Project, labels: LabelSet) -> None:
         self._project, self._labels = project, labels
         self._is_empty = not Document.objects.of(project).exists()
+        #: The document of each sentence that has been matched.
+        self.documents: dict[int, int] = {}
 
     def matches(self, drafts: Sequence[Draft]) -> dict[int, list[Draft]]:
         """By digest, the documents with a draft's text. Failing that, the sentences with it."""
@@ -63,9 +65,10 @@ class Stored:
         named, names, loaded = self._labels.named, self._labels.names, {}
         for batch in batched(set(ids)):
             rows = Sentence.objects.filter(pk__in=batch)
-            for pk, text, split, spans, suggestions in rows.values_list(
-                "pk", "text", "split", "spans", "suggestions"
+            for pk, document, text, split, spans, suggestions in rows.values_list(
+                "pk", "document", "text", "split", "spans", "suggestions"
             ):
+                self.documents[pk] = document
                 part = Part(text, annotations={} if spans is None else {ACCEPTED: named(spans)})
                 part.suggestions = [(a, b, names.get(n), c) for a, b, n, c in suggestions or ()]
                 part.id, loaded[pk] = pk, (part, split)
@@ -119,7 +122,3 @@ def _cut(spans: Spans, text: str, texts: list[str]) -> list[Spans] | None:
         dealt.append(own)
         start += len(piece)
     return dealt
-
-
-def same_spans(first: Spans | None, second: Spans) -> bool:
-    return first is not None and list(map(tuple, first)) == list(map(tuple, second))

@@ -9,12 +9,13 @@ from annotator.exchange.importing.choices import Choices
 from annotator.exchange.importing.drafts import Draft, Part, Spans, to_drafts
 from annotator.exchange.importing.gaps import Gaps
 from annotator.exchange.importing.labels import LabelMapping
-from annotator.exchange.importing.matching import Stored, carried, same_spans
+from annotator.exchange.importing.matching import Stored, carried
 from annotator.exchange.importing.origins import Origin, origins_of
 from annotator.exchange.importing.spool import Spool
 from annotator.exchange.models import Upload
 from annotator.exchange.notes import notes_of
 from annotator.exchange.uploads import sources_of
+from annotator.labelling.models import Annotation
 from annotator.projects.labels import LabelSet
 from nermodels.cleaning import clean, strip_html
 from nermodels.formats import Report
@@ -45,10 +46,15 @@ class Survey:
         self.file_count = 0
         self.samples: list[dict[str, Any]] = []
         self.meta_columns: dict[str, None] = {}
-        #: New work on sentences that the project has, by their ids.
-        self.annotations: dict[tuple[int, str], tuple[Spans, Sequence[str]]] = {}
+        #: The name, source and metadata given to documents that the project has, by their ids.
+        self.repeated: dict[int, tuple[str, str, dict[str, Any]]] = {}
+        #: Work on sentences that it has, by their ids: spans, unknown labels, and what it repeats.
+        #: A repeat is stored too, to take the original's place if that is undone.
+        self.annotations: dict[tuple[int, str], tuple[Spans, Sequence[str], str]] = {}
         self.suggestions: dict[int, Spans] = {}
         self._stored = Stored(upload.project, self.labels)
+        accounts = upload.project.author_set.exclude(user=None)
+        self._accounts = set(accounts.values_list("name", flat=True))
 
     def run(self, on_progress: Callable[[float], object]) -> None:
         authors = set(self.upload.project.author_set.values_list("name", flat=True))
@@ -122,6 +128,7 @@ class Survey:
         authors = draft.authors
         if known and not authors and draft.is_raw:
             self._note_known(known[0], place)
+            self._repeat(known[0], draft)
             return True
         copy = 0
         for author in authors:
@@ -135,8 +142,9 @@ class Survey:
         if copy >= len(known) or (parts := carried(draft, known[copy])) is None:
             return False
         pairs = list(zip(parts, known[copy].parts, strict=True))
-        if not known[copy].parts[0].id and any(_clash(new, old) for new, old in pairs):
+        if not known[copy].parts[0].id and any(self._clash(new, old) for new, old in pairs):
             return False
+        self._repeat(known[copy], draft)
         added = [self._merge(new, old, origin) for new, old in pairs]
         if not any(added):
             self._note_known(known[copy], place)
@@ -149,23 +157,44 @@ class Survey:
         for author, spans in new.annotations.items():
             anonymous = old.id and origin.is_anonymous and author == origin.author
             alike = old.annotations.values() if anonymous else [old.annotations.get(author)]
-            if any(same_spans(each, spans) for each in alike):
+            unknown = new.unknown.get(author, ())
+            if any(self._same(each, spans) for each in alike):
+                if old.id:  # an imported author is never the account of the same name
+                    is_own = not anonymous and author not in self._accounts
+                    repeats = Annotation.Repeats.OWN if is_own else Annotation.Repeats.ANY
+                    self.annotations.setdefault((old.id, author), (spans, unknown, repeats.value))
                 continue
             added = True
             self.counts["added_to_known"] += 1
             if old.id:
-                self.annotations[old.id, author] = spans, new.unknown.get(author, ())
+                self.annotations[old.id, author] = spans, unknown, ""
             else:
                 self.counts["labelled"] += not old.annotations
-                old.annotations[author], old.unknown[author] = spans, new.unknown.get(author, ())
+                old.annotations[author], old.unknown[author] = spans, unknown
             self.counts["spans"] += len(spans)
-        if new.suggestions and not same_spans(old.suggestions, new.suggestions):
+        if new.suggestions and not self._same(old.suggestions, new.suggestions):
             added = True
             self.counts["suggested"] += bool(old.id) or not old.suggestions
             old.suggestions = new.suggestions
-            if old.id:
-                self.suggestions[old.id] = new.suggestions
+        if new.suggestions and old.id:
+            self.suggestions[old.id] = new.suggestions
         return added
+
+    def _same(self, first: Spans | None, second: Spans) -> bool:
+        return first is not None and self.mapping.resolved(first) == self.mapping.resolved(second)
+
+    def _clash(self, new: Part, old: Part) -> bool:
+        """Whether one author labelled a text twice, differently. Both records are then kept."""
+        return any(
+            author in old.annotations and not self._same(old.annotations[author], spans)
+            for author, spans in new.annotations.items()
+        )
+
+    def _repeat(self, known: Draft, draft: Draft) -> None:
+        for part in known.parts:
+            if part.id:
+                document = self._stored.documents[part.id]
+                self.repeated.setdefault(document, (draft.name, draft.source, draft.meta))
 
     def _note_known(self, known: Draft, place: Place) -> None:
         self.counts["known"] += 1
@@ -191,7 +220,7 @@ class Survey:
         text, suggested = record.text, record.spans is None
         shown = [
             {"start": start, "end": end, "label": label}
-            for start, end, label, *_ in record.spans or record.suggestions
+            for start, end, label, *_ in self.mapping.resolved(record.spans or record.suggestions)
             if end <= _SAMPLE_LENGTH
         ]
         text = text[:_SAMPLE_LENGTH] + "…" * (len(text) > _SAMPLE_LENGTH)
@@ -232,11 +261,3 @@ class Survey:
             "samples": self.samples[:: -(-len(self.samples) // SAMPLES) or 1],
             "meta_columns": list(self.meta_columns),
         }
-
-
-def _clash(new: Part, old: Part) -> bool:
-    """Whether one author labelled a text twice, differently. Both records are then kept."""
-    return any(
-        author in old.annotations and not same_spans(old.annotations[author], spans)
-        for author, spans in new.annotations.items()
-    )

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db import transaction
+from django.db.models import Max
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
@@ -8,10 +8,11 @@ from annotator.api.errors import say
 from annotator.api.fields import IdField, PageQuery, Shape, page_of
 from annotator.api.views import Access, endpoint
 from annotator.corpus.spans import SpanSerializer, spans_field
+from annotator.labelling.exposure import record_seen
+from annotator.labelling.flags import answer_flags
 from annotator.labelling.models import Decision
 from annotator.labelling.views import AuthorView
 from annotator.review import queue
-from annotator.review.examples import add_example
 from annotator.review.tasks import refresh_comparisons
 from annotator.review.views import shapes
 
@@ -35,6 +36,7 @@ class ReviewQueue(AuthorView):
 
         refresh_comparisons(self.project)
         ids = queue.deal_cases(self.project, self.author, data.pop("list"), **data)
+        record_seen(self.project, self.user, ids)
         return {
             "cases": open_cases(self.project, ids),
             "counts": {name: queue.waiting(self.project, name).count() for name in queue.LISTS},
@@ -45,6 +47,9 @@ class DecideSerializer(Shape):
     spans = spans_field()
     revision = IdField(help_text="The case's. It is refused with 409 if that has changed.")
     comment = s.CharField(max_length=5000, allow_blank=True, default="")
+    labels_version = s.IntegerField(
+        min_value=1, required=False, help_text="Of the labels that were on offer."
+    )
     as_example = s.BooleanField(default=False, help_text="Add it to the guidelines too.")
 
 
@@ -57,19 +62,15 @@ class Case(AuthorView):
     def get(self, sentence_id: int) -> dict[str, Any]:
         from annotator.review.cases import open_cases
 
-        return open_cases(self.project, [self.sentence(sentence_id).pk])[0]
+        record_seen(self.project, self.user, ids := [self.sentence(sentence_id).pk])
+        return open_cases(self.project, ids)[0]
 
     @endpoint(Access.REVIEWER, body=DecideSerializer, returns=DecidedSerializer, status=201)
     def post(self, sentence_id: int, data: dict[str, Any]) -> Decision:
         """Decide a sentence's spans. The annotations stay as they are."""
-        as_example = data.pop("as_example")
-        with transaction.atomic():
-            decision = queue.resolve(self.sentence(sentence_id), self.author, **data)
-            if as_example:
-                add_example(
-                    self.project, self.sentence(sentence_id), data["comment"], say("en", "zh")
-                )
-        return decision
+        language = say("en", "zh") if data.pop("as_example") else None
+        sentence = self.sentence(sentence_id)
+        return queue.resolve(sentence, self.author, example_language=language, **data)
 
 
 class SendBackSerializer(Shape):
@@ -88,7 +89,7 @@ class Flags(AuthorView):
     @endpoint(Access.REVIEWER)
     def delete(self, sentence_id: int) -> None:
         """Clear a sentence's flags without deciding it. Their comments stay."""
-        queue.clear_flags(self.sentence(sentence_id))
+        answer_flags(self.sentence(sentence_id), self.author, "")
 
 
 class Decisions(AuthorView):
@@ -97,19 +98,18 @@ class Decisions(AuthorView):
         """The sentences of reviewers' decisions, latest first."""
         from annotator.review.cases import describe_cases
 
-        made = Decision.objects.filter(project=self.project, changeset=None, undone_at=None)
-        ids = page_of(made.order_by("-id").values_list("sentence", flat=True), query)
-        return {
-            "count": made.count(),
-            "cases": describe_cases(self.project, list(dict.fromkeys(ids))),
-        }
+        made = Decision.objects.by_reviewers(self.project).values_list("sentence", flat=True)
+        latest_first = made.annotate(latest=Max("id")).order_by("-latest")
+        record_seen(self.project, self.user, ids := list(page_of(latest_first, query)))
+        return {"count": latest_first.count(), "cases": describe_cases(self.project, ids)}
 
 
 class OneDecision(AuthorView):
     @endpoint(Access.REVIEWER)
     def delete(self, decision_id: int) -> None:
-        """Undo a decision. It stays in the sentence's history."""
-        queue.take_back(get_object_or_404(Decision.objects.of(self.project), pk=decision_id))
+        """Undo a decision, whatever came after it. It stays in the sentence's history."""
+        decisions = Decision.objects.filter(project=self.project, changeset=None)
+        queue.take_back(get_object_or_404(decisions, pk=decision_id), by=self.user)
 
 
 class ChangeSerializer(Shape):

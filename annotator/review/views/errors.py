@@ -132,7 +132,7 @@ class MadeFixSerializer(Shape):
 
 
 def _term_fixes(project: Project) -> QuerySet[Changeset]:
-    applied = project.changeset_set.filter(kind="fix", state=Changeset.State.APPLIED)
+    applied = project.changeset_set.filter(kind=Changeset.Kind.FIX, state=Changeset.State.APPLIED)
     return applied.filter(details__has_key="uses").select_related("created_by")
 
 

@@ -1,4 +1,4 @@
-"""Rounds, assignments, known answers and notices."""
+"""Assignments, known answers and notices."""
 
 from typing import Any
 
@@ -7,32 +7,14 @@ from rest_framework import serializers as s
 
 from annotator.api.fields import IdField, PageQuery, Shape, page_of
 from annotator.api.views import Access, endpoint
-from annotator.labelling.assignments import set_checks, start_round
-from annotator.labelling.models import Round
+from annotator.labelling.assignments import set_checks
+from annotator.labelling.exposure import record_seen
 from annotator.labelling.views import AuthorView
 from annotator.review import planning
 from annotator.review.models import Notice, standing_of, update_standing
 from annotator.review.tasks import compare_annotations, once
 from annotator.review.views.shapes import CasePageSerializer, ChangedCountSerializer
 from nermodels.messages import UserError
-
-
-class RoundSerializer(Shape):
-    number = s.IntegerField(read_only=True)
-    name = s.CharField(max_length=100, allow_blank=True)
-    guidelines_version = s.IntegerField(read_only=True)
-    started_at = s.DateTimeField(read_only=True)
-
-
-class Rounds(AuthorView):
-    @endpoint(Access.REVIEWER, returns=RoundSerializer, many=True)
-    def get(self) -> list[Round]:
-        return planning.rounds_of(self.project)
-
-    @endpoint(Access.MANAGER, body=RoundSerializer, returns=RoundSerializer, status=201)
-    def post(self, data: dict[str, str]) -> Round:
-        """Start a round. Work saved from now on counts in it."""
-        return start_round(self.project, data["name"])
 
 
 class WorkloadSerializer(Shape):
@@ -77,8 +59,8 @@ class KnownAnswers(AuthorView):
         from annotator.review.cases import describe_cases
 
         ids = planning.known_answers(self.project).order_by("lot").values_list("pk", flat=True)
-        cases = describe_cases(self.project, list(page_of(ids, query)))
-        return {"count": ids.count(), "cases": cases}
+        record_seen(self.project, self.user, page := list(page_of(ids, query)))
+        return {"count": ids.count(), "cases": describe_cases(self.project, page)}
 
     @endpoint(Access.MANAGER, body=PickAnswersSerializer, returns=ChangedCountSerializer)
     def post(self, data: dict[str, int]) -> dict[str, int]:

@@ -33,7 +33,8 @@ class CaseAnswerSerializer(Shape):
     spans = SpanSerializer(many=True)
     assisted = s.BooleanField()
     is_check = s.BooleanField(help_text="Given after the sentence became a known answer.")
-    after_decision = s.BooleanField()
+    after_decision = s.BooleanField(help_text="It came after the last decision or bulk fix.")
+    sent_back = s.BooleanField(help_text="It was sent back, and has not been saved since.")
 
 
 class CaseDecisionSerializer(Shape):
@@ -61,7 +62,12 @@ class CaseSerializer(Shape):
     accepted = SpanSerializer(many=True, allow_null=True)
     answers = CaseAnswerSerializer(many=True)
     differences = DifferenceSerializer(many=True)
-    decision = CaseDecisionSerializer(allow_null=True)
+    decision = CaseDecisionSerializer(allow_null=True, help_text="The last by a reviewer.")
+    decided = s.ListField(
+        child=SpanSerializer(many=True),
+        help_text="The spans that decisions and bulk fixes have led to, if any. There are several "
+        "lists if people differ in a label that was deleted or merged at the time.",
+    )
     comments = CaseCommentSerializer(many=True)
 
 

@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from annotator.accounts.models import AuditEntry
+from annotator.corpus.clock import read_clock
 from annotator.corpus.models import Document, Entity, Sentence
 from annotator.curation.archive import schema
 from annotator.curation.archive.arrival import receive_archive
@@ -61,9 +62,10 @@ def worked(project, manager, annotator, teammate, add, add_document, ids, run_jo
         )
     undo_decision(last)
     teammate.save(decided, (0, 2, "disease"))  # reopens the decision
-    fix_in_bulk(project, author, "fix", [(fixed, [[0, 2, ids["disease"]]])])
-    fixed.refresh_from_db()
-    undo_changeset(fix_in_bulk(project, author, "fix", [(fixed, [])]), by=None)
+    for label in (ids["disease"], None):
+        seen = {"revision": read_clock(project).revision, "details": {}}
+        fix = fix_in_bulk(project, author, "fix", {fixed.pk: [[0, 2, label]]}, **seen)
+    undo_changeset(fix, by=None)
     set_checks(project, [check.pk], is_check=True)
     teammate.save(check)
     annotator.save(add("等第二个人", split="test")[0])
@@ -199,7 +201,7 @@ def circle(lines):
 @pytest.mark.parametrize(
     ("spoil", "reason"),
     [
-        (lambda x: x[0].update(version=2, labels="new"), "newer Zhupi"),
+        (lambda x: x[0].update(version=schema.VERSION + 1, labels="new"), "newer Zhupi"),
         (lambda x: x[0].update(format="other"), "not a project archive"),
         (lambda x: x[0].update(sentences=10**8), "at most 10,000,000 sentences"),
         (lambda x: x[0]["settings"].update(overlap_share=7), "overlap_share"),

@@ -87,17 +87,17 @@ def test_merging_into_a_newer_label_leaves_it_known(project, manager, sentence, 
     assert LabelSet(project).unknown_at(sentence.labels_version) == {"sign"}
 
 
-def test_chains_are_undone_from_their_end(manager, sentence, ids, run_jobs):
+@pytest.mark.parametrize("from_its_end", [True, False])
+def test_a_chain_is_undone_from_either_end(manager, sentence, ids, run_jobs, from_its_end):
     first = manager.post(f"labels/{ids['symptom']}/merge", {"into": ids["body_part"]})
     run_jobs()
     second = manager.post(f"labels/{ids['body_part']}/retire")
     run_jobs()
     assert stored(sentence) == [ids["disease"]]
-    assert "Deleted the label body_part" in undo(manager, first).json()["detail"]
-    undo(manager, second)
+    undo(manager, second if from_its_end else first)
     run_jobs()
-    assert stored(sentence) == [ids["body_part"], ids["disease"]]
-    undo(manager, first)
+    assert stored(sentence) == [ids["body_part" if from_its_end else "symptom"], ids["disease"]]
+    undo(manager, first if from_its_end else second)
     run_jobs()
     assert stored(sentence) == [ids["symptom"], ids["disease"]]
 

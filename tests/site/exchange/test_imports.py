@@ -125,10 +125,10 @@ def test_two_imports_at_once_make_no_duplicate(project, upload, monkeypatch):
 @pytest.mark.parametrize("content", ["头痛三天。怎么办？\n", HEADACHE * 2, "[$头痛#symptom*]\n"])
 def test_the_same_file_twice_adds_nothing(project, upload, content):
     upload({"a": content})
-    before = column(project, "id"), Annotation.objects.count()
+    before = column(project, "id"), Annotation.objects.current(project).count()
     again = upload({"copy": content.replace("\n", "\r\n")})
     assert again["summary"]["counts"]["known"] == content.count("\n")
-    assert (column(project, "id"), Annotation.objects.count()) == before
+    assert (column(project, "id"), Annotation.objects.current(project).count()) == before
 
 
 def test_duplicates_are_judged_by_document(project, upload):
@@ -164,7 +164,11 @@ def test_an_export_that_comes_back_is_known(project, upload, fetch, annotator, f
     (dealt,) = annotator.next()
     annotator.save(dealt["id"], (0, 2, "symptom"))
     counts = upload({"back": fetch("export", format=format_name)})["summary"]["counts"]
-    assert (counts["known"], counts["sentences"], Annotation.objects.count()) == (1, 0, 1)
+    assert (counts["known"], counts["sentences"], Annotation.objects.current(project).count()) == (
+        1,
+        0,
+        1,
+    )
 
 
 def test_each_file_is_one_annotator_of_the_same_sentences(project, upload):

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from annotator.api.errors import Conflict
+from annotator.corpus.clock import read_clock
 from annotator.corpus.hashes import split_of, text_digest
 from annotator.corpus.models import Changeset, Entity, Sentence
 from annotator.labelling import changesets
@@ -98,7 +99,9 @@ def test_a_save_that_arrives_after_the_undo_keeps_its_sentence(project, add, ann
 
 def test_a_bulk_fix_is_undone_in_one_step(project, add, reviewer):
     sentences = add(LABELLED, LABELLED)
-    fix = fix_in_bulk(project, author_of(project, reviewer.user), "", [(s, []) for s in sentences])
+    fixes = {sentence.pk: [[0, 2, None]] for sentence in sentences}
+    author, revision = author_of(project, reviewer.user), read_clock(project).revision
+    fix = fix_in_bulk(project, author, "", fixes, revision=revision, details={})
     assert Entity.objects.count() == 0
     undo_changeset(fix, by=reviewer.user)
     assert Entity.objects.count() == 2

@@ -11,7 +11,7 @@ def test_next_and_save(project, add, annotator, django_assert_num_queries, size)
     project.save()
     annotator.save(annotator.next()[0]["id"])
     span = {"start": 0, "end": 2, "label": project.all_labels.first().pk}
-    with django_assert_num_queries(19):
+    with django_assert_num_queries(20):
         (task,) = annotator.next()
     # On SQLite, the insert into the entity index bypasses the cursor that counts.
     with django_assert_num_queries(22 if connection.vendor == "sqlite" else 23):
@@ -24,5 +24,5 @@ def test_a_save_that_brings_the_next_sentence(project, add, annotator, django_as
     project.save()
     annotator.save(annotator.next()[0]["id"])
     (task,) = annotator.next()
-    with django_assert_num_queries(37):
+    with django_assert_num_queries(38):
         annotator.put(f"sentences/{task['id']}/annotation", {"spans": [], "next": {"count": 1}})

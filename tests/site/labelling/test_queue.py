@@ -156,7 +156,8 @@ def test_a_requeued_sentence_gains_the_new_label_without_a_dispute(project, add,
     (sentence,) = add(("头痛服药", [(0, 2, "symptom")]))
     add_labels(project, [{"name": "drug"}])
     assert requeue_for_new_labels(project, author_of(project, annotator.user)) == 1
-    assert [s["end"] for s in annotator.next()[0]["suggestions"]] == [2]
+    (task,) = annotator.next()
+    assert ([s["end"] for s in task["spans"]], "drug" in task["note"]) == ([2], True)
     annotator.save(sentence, (0, 2, "symptom"), (3, 4, "drug"))
     sentence.refresh_from_db()
     assert (sentence.state, len(sentence.spans), sentence.labels_version) == ("accepted", 2, 2)

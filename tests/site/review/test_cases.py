@@ -50,7 +50,8 @@ def test_two_reviewers_get_different_cases_and_cannot_overwrite_each_other(
     )
     assert (late.status_code, accepted(sentence)) == (409, [HEAD])
     decide(sentence, WIDE)
-    assert manager.delete(f"review/decisions/{first}").status_code == 409
+    assert manager.delete(f"review/decisions/{first}").status_code == 204
+    assert accepted(sentence) == [WIDE]
 
 
 def test_a_revision_reopens_a_decision(label_twice, annotator, reviewer, decide):

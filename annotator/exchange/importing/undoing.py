@@ -1,0 +1,40 @@
+"""Taking an import back, and saying beforehand what that will do."""
+
+from typing import Any
+
+from annotator.accounts.models import User
+from annotator.api.errors import Conflict
+from annotator.corpus.models import Changeset
+from annotator.exchange.importing.suggestions import take_back_suggestions
+from annotator.exchange.models import Upload
+from annotator.labelling.changesets import undo_changeset
+from annotator.labelling.imported_labels import orphaned_labels, remove_orphaned_labels
+from annotator.labelling.ownership import find_heirs
+
+
+def preview_undo(upload: Upload) -> dict[str, Any]:
+    """How many of its documents would go, or stay for one reason or the other, and which labels."""
+    changeset = _changeset_of(upload)
+    heirs = list(find_heirs(changeset).values())
+    return {
+        "removed": changeset.document_set.count() - len(heirs),
+        "in_other_imports": len(heirs) - heirs.count(None),
+        "worked_on": heirs.count(None),
+        "labels": [label.name for label in orphaned_labels(changeset)],
+    }
+
+
+def undo_import(upload: Upload, *, by: User | None) -> int:
+    """Return how many of its documents stay, for another import or for people's work on them."""
+
+    def take_back_the_rest(changeset: Changeset) -> None:
+        take_back_suggestions(upload)
+        remove_orphaned_labels(changeset)
+
+    return undo_changeset(_changeset_of(upload), by=by, on_undo=take_back_the_rest)
+
+
+def _changeset_of(upload: Upload) -> Changeset:
+    if upload.changeset is None:
+        raise Conflict("This upload has not been imported.", "此次上传尚未导入。")
+    return upload.changeset

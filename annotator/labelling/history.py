@@ -1,0 +1,216 @@
+"""The one rule that gives a sentence's accepted spans: a fold over its live events, in order.
+
+The events are annotations, reviewers' decisions and bulk fixes. Each names labels as they were
+drawn, and merges and deletions are applied on reading. So undoing anything drops one event, or
+changes how a label is read, and the sentence is folded again.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, Protocol
+
+from annotator.corpus.models import Sentence
+from annotator.labelling.models import Annotation
+from annotator.projects.labels import LabelSet, Stored
+
+State = Sentence.State
+#: `[start, end, label id]` gives an extent that label, and `[start, end, None]` removes its span.
+Edit = Sequence[Any]
+
+
+class AnnotationEvent(Protocol):
+    """What the fold reads of an `Annotation`."""
+
+    pk: Any
+    author_id: Any
+    changeset_id: Any
+    spans: Any
+    labels_version: Any
+    is_trusted: Any
+    is_check: Any
+    repeats: Any
+
+
+class DecisionEvent(Protocol):
+    """What the fold reads of a `Decision`."""
+
+    spans: Any
+    edits: Any
+    through: Any
+    labels_version: Any
+
+
+class Answer(NamedTuple):
+    """Spans that have a say in a sentence, with their labels as they were drawn."""
+
+    spans: list[Stored]
+    labels_version: int
+    #: It needs no second person and no review.
+    is_trusted: bool = False
+
+
+class Verdict(NamedTuple):
+    state: str
+    spans: list[Stored] | None = None
+    labels_version: int = 0
+
+
+class History:
+    """One sentence's live annotations and decisions, each in the order of their ids, folded."""
+
+    def __init__(
+        self,
+        annotations: Iterable[AnnotationEvent],
+        decisions: Iterable[DecisionEvent],
+        labels: LabelSet,
+    ) -> None:
+        self.labels = labels
+        #: Each author's latest annotation, by their id.
+        self.current: dict[int, AnnotationEvent] = {}
+        #: The id of the last annotation, after which a new decision would come.
+        self.newest = 0
+        #: The outcome of the last decision or fix. It is several answers if it hid a dispute.
+        self.decided: list[Answer] = []
+        #: The annotations that came after that, by their author's id.
+        self.since_decided: dict[int, Answer] = {}
+        self._versions: dict[int, int] = {}
+        waiting = deque(decisions)
+        for annotation in annotations:
+            while waiting and waiting[0].through < annotation.pk:
+                self._decide(waiting.popleft())
+            self._annotate(annotation)
+            self.newest = annotation.pk
+        for decision in waiting:
+            self._decide(decision)
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [*self.decided, *self.since_decided.values()]
+
+    @property
+    def people(self) -> int:
+        return sum(not annotation.is_check for annotation in self.current.values())
+
+    def agreed(self) -> Answer | None:
+        return consensus(self.answers, self.labels)
+
+    def verdict(self, *, needed: int, require_review: bool) -> Verdict:
+        rules = {"people": self.people, "needed": needed}
+        return judge(self.answers, self.labels, **rules, require_review=require_review)
+
+    def _annotate(self, annotation: AnnotationEvent) -> None:
+        if annotation.repeats and annotation.changeset_id and self._still_repeats(annotation):
+            return
+        author, version = annotation.author_id, annotation.labels_version
+        self.current[author] = annotation
+        if annotation.is_check:
+            return
+        if not annotation.changeset_id:  # a revision carries over the spans that it could not see
+            if author in self._versions:
+                version = _best_version([version, self._versions[author]], self.labels)
+            self._versions[author] = version
+        answer = Answer(annotation.spans, version, annotation.is_trusted)
+        # Saving overruled spans again, unchanged, is no reason to reopen the decision.
+        overruled = annotation.repeats and not annotation.changeset_id and self.decided
+        if (
+            not overruled
+            or author in self.since_decided
+            or consensus([*self.decided, answer], self.labels)
+        ):
+            self.since_decided[author] = answer
+
+    def _still_repeats(self, imported: AnnotationEvent) -> bool:
+        known: list[AnnotationEvent | Answer | None] = [self.current.get(imported.author_id)]
+        if imported.repeats == Annotation.Repeats.ANY:
+            known = [*self.current.values(), self.agreed()]
+        spans = self.labels.resolve(imported.spans)
+        return any(each and self.labels.resolve(each.spans) == spans for each in known)
+
+    def _decide(self, decision: DecisionEvent) -> None:
+        labels, before = self.labels, self.agreed()
+        if decision.spans is None:
+            if before is None:  # a fix mends accepted spans, and settles no dispute
+                return
+            spans = edited(before.spans, decision.edits, labels, displace=False)
+            self.decided = [before._replace(spans=spans)]
+        elif before and decision.edits is not None:
+            spans = edited(before.spans, decision.edits, labels, displace=True)
+            versions = before.labels_version, decision.labels_version
+            self.decided = [Answer(spans, _best_version(versions, labels), is_trusted=True)]
+        else:
+            self.decided = self._with_unseen(decision)
+        self.since_decided = {}
+
+    def _with_unseen(self, decision: DecisionEvent) -> list[Answer]:
+        """The decided spans, once with what each answer held that the reviewer could not see.
+
+        Where the answers differed in a label that has been restored since, so do the results.
+        """
+        labels, version, answers = self.labels, decision.labels_version, self.answers
+        shown = [s for answer in answers for s in answer.spans if labels.counted_as(s[2], version)]
+        return [
+            Answer(
+                labels.carry_over([*shown, *answer.spans], decision.spans, version),
+                _best_version([version, answer.labels_version], labels),
+                is_trusted=True,
+            )
+            for answer in answers or [Answer([], version)]
+        ]
+
+
+def judge(
+    answers: Sequence[Answer], labels: LabelSet, *, people: int, needed: int, require_review: bool
+) -> Verdict:
+    if not answers:
+        return Verdict(State.OPEN)
+    # A large import is all trusted answers, and is spared the search.
+    if not (answers[0].is_trusted or any(answer.is_trusted for answer in answers)):
+        if people < needed:
+            return Verdict(State.PARTIAL)
+        if people == 1 and require_review:
+            return Verdict(State.UNREVIEWED)
+    if agreed := consensus(answers, labels):
+        return Verdict(State.ACCEPTED, labels.resolve(agreed.spans), agreed.labels_version)
+    return Verdict(State.DISPUTED)
+
+
+def consensus(answers: Sequence[Answer], labels: LabelSet) -> Answer | None:
+    """All of the answers' spans, if each answer lacks only labels that it could not have used."""
+    if len(answers) < 2:
+        return answers[0] if answers else None
+    now = labels.successors
+    readings = [{(a, b, now[pk]): pk for a, b, pk in each.spans if pk in now} for each in answers]
+    union = {span: drawn for reading in readings for span, drawn in reading.items()}
+    for answer, reading in zip(answers, readings, strict=True):
+        if any(labels.knows(answer.labels_version, s[2]) for s in union.keys() - reading.keys()):
+            return None
+    spans = sorted([start, end, drawn] for (start, end, _), drawn in union.items())
+    if any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
+        return None
+    version = _best_version([answer.labels_version for answer in answers], labels)
+    return Answer(spans, version, any(answer.is_trusted for answer in answers))
+
+
+def _best_version(versions: Iterable[int], labels: LabelSet) -> int:
+    """The version of the label set that knew the most of today's labels."""
+    return max(versions, key=lambda version: (-len(labels.unknown_ids(version)), version))
+
+
+def edits_between(before: Sequence[Stored], after: Sequence[Stored]) -> list[Edit]:
+    old, new = ({(start, end): pk for start, end, pk in spans} for spans in (before, after))
+    return [[*at, new.get(at)] for at in sorted(old | new) if old.get(at) != new.get(at)]
+
+
+def edited(
+    spans: Sequence[Stored], edits: Sequence[Edit], labels: LabelSet, *, displace: bool
+) -> list[Stored]:
+    """Apply edits. One that overlaps a span of another extent replaces it, or else is left out."""
+    live, extents = labels.successors, {(start, end) for start, end, _ in edits}
+    result = [span for span in spans if span[2] in live and (span[0], span[1]) not in extents]
+    for start, end, label in edits:
+        if label in live:
+            clear = [span for span in result if span[1] <= start or end <= span[0]]
+            if displace or len(clear) == len(result):
+                result = [*clear, [start, end, label]]
+    return sorted(result)

@@ -1,0 +1,84 @@
+"""A label that an import created stays while a live import names it, or people have used it.
+
+An import's changeset lists the ids of its labels in `details`: all that it "named", and those that
+it "created".
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import partial
+
+from django.db import transaction
+
+from annotator.corpus.models import Changeset, hidden_changesets
+from annotator.labelling.models import Annotation, Decision
+from annotator.projects.labels import LabelSet, raise_labels_version, restore_label, retire_label
+from annotator.projects.models import Label, Project
+from nermodels.messages import UserError
+
+
+def orphaned_labels(undone: Changeset) -> list[Label]:
+    """The labels that nothing needs once an import is undone."""
+    project, labels = undone.project, LabelSet(undone.project)
+    created, needed = set(), set()
+    for each in project.changeset_set.filter(kind=Changeset.Kind.IMPORT):
+        if each.pk == undone.pk or each.state == Changeset.State.UNDONE:
+            created.update(each.details.get("created", ()))
+        elif each.state == Changeset.State.APPLIED:
+            needed.update(each.details.get("named", ()))
+    needed |= {label.merged_into_id for label in labels.by_id.values()}
+    unclaimed = {
+        label.pk: label
+        for label in labels.active
+        if label.pk in created - needed and not (label.definition or label.examples)
+    }
+    for pk in _labels_in_use(undone) if unclaimed else ():
+        if unclaimed.pop(pk, None) and not unclaimed:
+            break
+    return list(unclaimed.values())
+
+
+def _labels_in_use(undone: Changeset) -> Iterator[int]:
+    project = undone.project
+    decisions = Decision.objects.of(project).filter(undone_at=None)
+    # A fix that touched only the undone import's sentences goes with them.
+    elsewhere = decisions.exclude(sentence__changeset=undone).exclude(
+        sentence__changeset__in=hidden_changesets(project)
+    )
+    for rows, field in (
+        (Annotation.objects.filter(project=project, changeset=None), "spans"),
+        (Decision.objects.by_reviewers(project), "spans"),
+        (elsewhere.filter(spans__isnull=True), "edits"),
+    ):
+        for spans in rows.values_list(field, flat=True).iterator():
+            yield from (span[2] for span in spans)
+
+
+def remove_orphaned_labels(undone: Changeset) -> None:
+    if orphans := orphaned_labels(undone):
+        version = raise_labels_version(undone.project)
+        for label in orphans:
+            retire_label(label, version)
+        undone.details["removed"] = [label.pk for label in orphans]
+        undone.save(update_fields=["details"])
+
+
+def bring_back_labels(project: Project, label_ids: Collection[int]) -> bool:
+    """Restore those that went with an undone import, since work on its way has used them."""
+    if not label_ids:
+        return False
+    undone = project.changeset_set.filter(kind=Changeset.Kind.IMPORT, state=Changeset.State.UNDONE)
+    for changeset in undone:
+        removed = changeset.details.get("removed", [])
+        for label in project.all_labels.filter(pk__in=set(label_ids).intersection(removed)):
+            restore_as = LabelSet(project).ids.get(label.name)
+            if restore_as:  # it has been created anew
+                Label.objects.filter(pk=label.pk).update(merged_into=restore_as)
+            else:
+                with suppress(UserError):  # the save is stored, even if there is no room
+                    restore_label(label, project.labels_version + 1)
+            removed.remove(label.pk)
+            changeset.save(update_fields=["details"])
+            # The project's row is locked before its clock, which this transaction holds.
+            transaction.on_commit(partial(transaction.atomic(raise_labels_version), project))
+    return True

@@ -1,0 +1,67 @@
+"""A document belongs to every live import that brought it, and to the people who worked on it.
+
+Its rows name one changeset. When that is undone, they pass to the next that has a claim.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from django.db.models import Exists, OuterRef, Subquery
+
+from annotator.bulk import batched
+from annotator.corpus.clock import read_clock
+from annotator.corpus.models import Changeset, Document, Entity, RepeatedDocument, Sentence
+from annotator.labelling.models import Annotation, Comment, Decision
+from annotator.projects.models import Project
+
+#: For each document that stays, the import that takes it over, or None if people's work keeps it.
+Heirs = Mapping[int, int | None]
+
+
+def find_heirs(changeset: Changeset) -> Heirs:
+    """A bulk fix keeps nothing, since its edits mean nothing without the spans that they mend."""
+    heirs: dict[int, int | None] = {}
+    for work in (
+        Annotation.objects.filter(changeset=None),
+        Decision.objects.by_reviewers(changeset.project),
+        Comment.objects.all(),
+    ):
+        rows = work.filter(sentence__changeset=changeset)
+        heirs |= dict.fromkeys(rows.values_list("sentence__document", flat=True))
+    live = Changeset.objects.filter(project=changeset.project, state=Changeset.State.APPLIED)
+    later = live.filter(kind=Changeset.Kind.IMPORT).exclude(pk=changeset.pk)
+    for pk in later.order_by("-pk").values_list("pk", flat=True):
+        repeats = RepeatedDocument.objects.filter(changeset=pk, document__changeset=changeset)
+        annotated = Annotation.objects.filter(changeset=pk, sentence__changeset=changeset)
+        heirs |= dict.fromkeys(repeats.values_list("document", flat=True), pk)
+        heirs |= dict.fromkeys(annotated.values_list("sentence__document", flat=True), pk)
+    return heirs
+
+
+def hand_over(project: Project, heirs: Heirs) -> None:
+    """Move documents out of an undone changeset, so that they stay visible."""
+    inherited = defaultdict(list)
+    for document, heir in heirs.items():
+        inherited[heir].append(document)
+    for heir, ids in inherited.items():
+        owner = heir or _keeper(project)
+        for batch in batched(ids):
+            sentences = Sentence.objects.filter(document__in=batch)
+            documents = Document.objects.filter(pk__in=batch)
+            Entity.objects.filter(sentence__in=sentences).update(changeset=owner)
+            sentences.update(changeset=owner)
+            documents.update(changeset=owner)
+            copies = RepeatedDocument.objects.filter(changeset=owner).order_by("pk")
+            own = copies.filter(document=OuterRef("pk"))
+            described = {
+                name: Subquery(own.values(name)[:1]) for name in ("name", "source", "meta")
+            }
+            if documents.filter(Exists(own)).update(**described):
+                copies.filter(document__in=batch).delete()
+                # Caches hold each sentence's source, and learn of a change only by its stamp.
+                sentences.update(revision=read_clock(project).revision)
+
+
+def _keeper(project: Project) -> int:
+    kept = {"kind": Changeset.Kind.KEPT, "state": Changeset.State.APPLIED}
+    return Changeset.objects.get_or_create(project=project, **kept)[0].pk

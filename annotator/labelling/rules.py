@@ -1,0 +1,48 @@
+"""What a change of the workflow's settings, or of the team, does to work under way."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q
+
+from annotator.accounts.models import User
+from annotator.corpus.clock import lock
+from annotator.corpus.models import Sentence
+from annotator.labelling.acceptance import settle
+from annotator.labelling.authors import users_with_access
+from annotator.labelling.models import Annotation, Claim, Decision
+from annotator.labelling.overlap import update_need
+from annotator.projects.models import Project
+
+State = Sentence.State
+
+
+def apply_new_rules(project: Project, **_: Any) -> None:
+    """Let no sentence wait for a person or a review that the project no longer has or asks for."""
+    lock(project)
+    departed = project.author_set.exclude(user__in=users_with_access(project))
+    Claim.objects.filter(author__in=departed).delete()
+    sentences = Sentence.objects.of(project)
+    if project.require_review:
+        _waive_review(project)
+    else:
+        settle(project, sentences.filter(state=State.UNREVIEWED).values_list("pk", flat=True))
+    partial = sentences.filter(state=State.PARTIAL).only("split", "lot", "needed")
+    settle(project, [sentence.pk for sentence in partial if update_need(project, sentence)])
+
+
+def _waive_review(project: Project) -> None:
+    """Review is required of later work only, however often the earlier is folded again."""
+    here = {"sentence": OuterRef("pk")}
+    Sentence.objects.of(project).filter(
+        ~Exists(Annotation.objects.filter(**here, is_current=True, is_trusted=True)),
+        ~Exists(Decision.objects.by_reviewers(project).filter(**here)),
+        state=State.ACCEPTED,
+        answers=1,
+        review_waived=False,
+    ).update(review_waived=True)
+
+
+def apply_new_standing(user: User, **_: Any) -> None:
+    theirs = Project.objects.filter(Q(membership__user=user) | Q(author__user=user))
+    for project in theirs.distinct().order_by("pk"):
+        apply_new_rules(project)
