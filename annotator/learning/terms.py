@@ -60,6 +60,16 @@ def remove_term_list(terms: TermList, *, by: User) -> None:
     terms.delete()
 
 
+def listed_terms(terms: TermList, containing: str = "") -> list[dict[str, Any]]:
+    """A list's terms in the file's order, each with the label that it has now."""
+    labels, wanted = LabelSet(terms.project), containing.casefold()
+    return [
+        {"term": term, "label": labels.successors.get(pk)}
+        for term, pk in terms.terms
+        if wanted in term.casefold()
+    ]
+
+
 def all_terms(project: Project) -> list[str]:
     return [term for term, _ in _entries(project)]
 

@@ -112,8 +112,8 @@ class Kind(Enum):
         "同时出现在训练集、验证集、测试集中不止一处的文本",
     )
     LEAK = Message(
-        "Dev and test records left out because their text also occurs in training",
-        "因文本也出现在训练集中而略去的验证集、测试集记录",
+        "Records left out so that no text is in more than one of train, dev and test",
+        "为避免同一文本同时出现在训练集、验证集、测试集中而略去的记录",
     )
     LABEL_DROPPED = Message("Spans of labels that you chose to leave out", "所选不导入的标签的标注")
     UNLABELLED_LEFT_OUT = Message(

@@ -39,6 +39,8 @@ def _names(**options: Any) -> Any:
 class FileChoicesSerializer(Shape):
     annotator = _text()
     split = _choice(_SPLITS, "")
+    question_columns = _names(required=False, allow_null=True, max_length=200)
+    answer_columns = _names(required=False, allow_null=True, max_length=200)
 
 
 class ImportChoicesSerializer(Shape):
@@ -48,6 +50,15 @@ class ImportChoicesSerializer(Shape):
     answer_columns = _names(required=False, allow_null=True, max_length=200)
     unfinished_as_labelled = _flag("Take unfinished records to have no other entity.")
     skip_faulty = _flag("Leave out faulty records and list them, in place of refusing the file.")
+    tag_column = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=2,
+        max_value=200,
+        help_text="Of a tag file's several columns of tags, the one to read, counted from 1.",
+    )
+    as_plain_text = _flag("Import a file as text, though it looks labelled in an unknown form.")
+    code_points = _flag("A doccano file's offsets count characters, and not UTF-16 units.")
     strip_html = _flag("In text that is not labelled.")
     mask_numbers = _flag("Star out phone and ID-card numbers in such text. True by default.")
     mode = serializers.ChoiceField(MODES, required=False, help_text="By default, accepted.")

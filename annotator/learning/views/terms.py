@@ -2,13 +2,29 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 
+from annotator.api.fields import PageQuery, Shape, page_of
 from annotator.api.views import Access, endpoint
 from annotator.learning.models import TermList
 from annotator.learning.serializers import TermListSerializer, TermUploadSerializer
-from annotator.learning.terms import add_term_list, remove_term_list
+from annotator.learning.terms import add_term_list, listed_terms, remove_term_list
 from annotator.projects.access import ProjectView
+
+
+class ListedTermsQuery(PageQuery):
+    text = serializers.CharField(default="", allow_blank=True, help_text="Part of a term.")
+
+
+class ListedTermSerializer(Shape):
+    term = serializers.CharField()
+    label = serializers.IntegerField(allow_null=True)  # type: ignore[assignment]
+
+
+class ListedTermsSerializer(Shape):
+    count = serializers.IntegerField(help_text="How many match, on all pages.")
+    terms = ListedTermSerializer(many=True)
 
 
 class TermLists(ProjectView):
@@ -25,6 +41,13 @@ class TermLists(ProjectView):
 
 
 class OneTermList(ProjectView):
+    @endpoint(Access.MANAGER, query=ListedTermsQuery, returns=ListedTermsSerializer)
+    def get(self, query: dict[str, Any], list_id: int) -> dict[str, Any]:
+        """The terms as they were read from the file."""
+        found = get_object_or_404(TermList, project=self.project, pk=list_id)
+        terms = listed_terms(found, query["text"])
+        return {"count": len(terms), "terms": page_of(terms, query)}
+
     @endpoint(Access.MANAGER)
     def delete(self, list_id: int) -> None:
         found = get_object_or_404(TermList.objects.defer("terms"), project=self.project, pk=list_id)

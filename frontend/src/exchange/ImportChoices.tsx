@@ -1,15 +1,25 @@
 import { Card, CheckField, format, SelectField, TextField, t } from "../ui";
+import { ColumnChoices } from "./ColumnChoices";
 import { type Editing, hasAnnotations } from "./Findings";
-import { options, Ticks } from "./parts";
+import { options } from "./parts";
 import { type Choices, ENCODINGS, READERS, type Summary } from "./uploads";
 
 type Mode = NonNullable<Choices["mode"]>;
-type Flag = "mask_numbers" | "strip_html" | "unfinished_as_labelled" | "skip_faulty";
+type Flag =
+  | "mask_numbers"
+  | "strip_html"
+  | "unfinished_as_labelled"
+  | "skip_faulty"
+  | "as_plain_text"
+  | "code_points";
 
 const MODES: Record<Mode, [string, string]> = {
   accepted: [
     t("Accepted", "已采纳的标注"),
-    t("They train the model and are exported, with no review.", "无需审核，直接用于训练和导出。"),
+    t(
+      "They train the model and are exported. Only sentences on which files differ go to a reviewer.",
+      "直接用于训练和导出；只有各文件标注不一致的句子交由审核员裁定。",
+    ),
   ],
   annotations: [
     t("People's annotations", "各人的标注"),
@@ -27,16 +37,13 @@ const RECOGNISED = { "": t("Recognise it", "自动识别") };
 
 export function ImportChoices({ summary, choices, change }: Editing & { summary: Summary }) {
   const mode = choices.mode ?? "accepted";
-  const table = summary.files.filter((file) => file.columns.length > 0).at(-1);
-  const question = choices.question_columns ?? table?.question_columns ?? [];
-  const answers = choices.answer_columns ?? table?.answer_columns ?? [];
-  const without = (names: string[], taken: string[]) => names.filter((n) => !taken.includes(n));
   const flag = (name: Flag, byDefault = false) => ({
     checked: choices[name] ?? byDefault,
     onChange: ({ target }: { target: HTMLInputElement }) => change({ [name]: target.checked }),
   });
   const html = summary.counts.with_html;
-  const unfinished = summary.notes.some(({ kind }) => kind === "unfinished");
+  const noted = (name: string) => summary.notes.some(({ kind }) => kind === name);
+  const tagged = summary.files.find((file) => file.format === "tags" && file.columns.length > 0);
   return (
     <Card title={t("How to import", "导入方式")}>
       {(hasAnnotations(summary) || summary.labels.length > 0) && (
@@ -49,26 +56,40 @@ export function ImportChoices({ summary, choices, change }: Editing & { summary:
           {options(Object.fromEntries(Object.entries(MODES).map(([id, [name]]) => [id, name])))}
         </SelectField>
       )}
-      {table && (
-        <>
-          <Ticks
-            label={t("Columns with the question or text", "问题（或正文）所在的列")}
-            names={table.columns}
-            chosen={question}
-            onChange={(chosen) =>
-              change({ question_columns: chosen, answer_columns: without(answers, chosen) })
-            }
-          />
-          <Ticks
-            label={t("Columns with an answer", "回答所在的列")}
-            hint={t("The other columns are kept as metadata.", "其余各列存为元数据。")}
-            names={table.columns}
-            chosen={answers}
-            onChange={(chosen) =>
-              change({ answer_columns: chosen, question_columns: without(question, chosen) })
-            }
-          />
-        </>
+      {tagged && (
+        <SelectField
+          label={t("Column of tags", "标记所在的列")}
+          value={choices.tag_column ?? ""}
+          onChange={({ target }) => change({ tag_column: Number(target.value) || null })}
+        >
+          {options({ "": t("Choose one", "请选择") })}
+          {tagged.columns.map((number) => (
+            <option key={number} value={number}>
+              {t(`Column ${number}`, `第 ${number} 列`)}
+            </option>
+          ))}
+        </SelectField>
+      )}
+      <ColumnChoices summary={summary} choices={choices} change={change} />
+      {(summary.files.some((file) => file.format === "unread-labels") || choices.as_plain_text) && (
+        <CheckField
+          label={t("Import as plain text", "按纯文本导入")}
+          hint={t(
+            "Marks stay in the text, and no entity is read from them.",
+            "标注符号会留在文本中，不会从中读取实体。",
+          )}
+          {...flag("as_plain_text")}
+        />
+      )}
+      {(noted("from_utf16") || choices.code_points) && (
+        <CheckField
+          label={t("Offsets count an emoji as one character", "位置按一个表情符号算一个字符")}
+          hint={t(
+            "For a file written by a script, and not by doccano.",
+            "适用于由脚本生成、而非 doccano 导出的文件。",
+          )}
+          {...flag("code_points")}
+        />
       )}
       <CheckField
         label={t("Mask phone and ID-card numbers", "遮盖电话号码和身份证号")}
@@ -88,7 +109,7 @@ export function ImportChoices({ summary, choices, change }: Editing & { summary:
           {...flag("strip_html")}
         />
       )}
-      {(unfinished ||
+      {(noted("unfinished") ||
         choices.unfinished_as_labelled ||
         (hasAnnotations(summary) && summary.counts.labelled < summary.counts.sentences)) && (
         <CheckField
@@ -100,7 +121,7 @@ export function ImportChoices({ summary, choices, change }: Editing & { summary:
           {...flag("unfinished_as_labelled")}
         />
       )}
-      {(!summary.is_whole || choices.skip_faulty) && (
+      {(!summary.is_whole || noted("misquoted") || choices.skip_faulty) && (
         <CheckField
           label={t("Leave out faulty records", "跳过有错误的记录")}
           hint={t("Each is listed in the report.", "它们会逐条列在报告中。")}

@@ -55,6 +55,7 @@ export const ENCODINGS: Record<string, string> = {
   "utf-16": "UTF-16",
   "utf-16-le": "UTF-16 LE",
   "utf-16-be": "UTF-16 BE",
+  cp1252: "Windows-1252 / Latin-1",
 };
 
 export const SPLITS: Record<string, string> = {

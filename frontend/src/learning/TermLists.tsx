@@ -1,4 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { api, ok } from "../api/client";
 import { inProject, useProject } from "../app/project";
 import {
@@ -14,11 +15,13 @@ import {
   TextField,
   t,
 } from "../ui";
+import { ListedTerms } from "./ListedTerms";
 import { key } from "./queries";
 
 export function TermLists() {
   const project = useProject();
   const at = inProject(project);
+  const [viewed, setViewed] = useState<{ id: number; name: string }>();
   const lists = useQuery({
     queryKey: key(project, "terms"),
     queryFn: () => ok(api.GET("/api/projects/{project_id}/term-lists", at)),
@@ -110,15 +113,20 @@ export function TermLists() {
                     title: "",
                     numeric: true,
                     cell: (row) => (
-                      <ConfirmButton
-                        small
-                        kind="danger"
-                        question={t(`Remove ${row.name}?`, `删除 ${row.name}？`)}
-                        detail={t("No annotation changes.", "不会改动任何标注。")}
-                        action={() => remove(row.id)}
-                      >
-                        {t("Remove", "删除")}
-                      </ConfirmButton>
+                      <>
+                        <Button small onClick={() => setViewed(row)}>
+                          {t("View", "查看")}
+                        </Button>{" "}
+                        <ConfirmButton
+                          small
+                          kind="danger"
+                          question={t(`Remove ${row.name}?`, `删除 ${row.name}？`)}
+                          detail={t("No annotation changes.", "不会改动任何标注。")}
+                          action={() => remove(row.id)}
+                        >
+                          {t("Remove", "删除")}
+                        </ConfirmButton>
+                      </>
                     ),
                   },
                 ]}
@@ -127,6 +135,7 @@ export function TermLists() {
           }
         </Loaded>
       </Card>
+      {viewed && <ListedTerms list={viewed} onClose={() => setViewed(undefined)} />}
     </div>
   );
 }
