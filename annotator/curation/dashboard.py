@@ -5,13 +5,16 @@ from collections import Counter, defaultdict
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
 
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotator.corpus.models import Sentence, Split
 from annotator.curation.catalogue import SLOT_SECONDS, EntityKind, SentenceKind, catalogue_of
 from annotator.labelling.authors import overlap_people
+from annotator.labelling.models import Claim
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
+from annotator.review.queue import LISTS, waiting
 
 State = Sentence.State
 DAYS_SHOWN = 28
@@ -49,6 +52,7 @@ def dashboard_of(project: Project, *, utc_offset: int) -> dict[str, Any]:
         "states": states,
         "held_out": held_out,
         "remaining": remaining,
+        "waiting": {name: waiting(project, name).count() for name in LISTS},
         **_pace(counts, remaining, timedelta(minutes=utc_offset)),
         "labels": _by_label(counts, labels),
         **_by_source(counts, labels),
@@ -57,13 +61,26 @@ def dashboard_of(project: Project, *, utc_offset: int) -> dict[str, Any]:
 
 def _answers_remaining(project: Project, counts: Counts) -> int:
     people = overlap_people(project)
-    usual = 1 + project.overlap_share * (people - 1)
+
+    def expected(split: str, assignees: int) -> float:
+        """The answers that an unlabelled sentence will get, on average."""
+        share = 1 if split == Split.TEST else project.overlap_share
+        return share * max(people, assignees) + (1 - share) * max(1, assignees)
+
     remaining = 0.0
     for (_, state, split, _, missing), count in counts.sentences.items():
+        remaining += count * (expected(split, 0) if state == State.OPEN else missing)
+    # Assignees supply the answers that their sentence needs anyway, and then any beyond those.
+    given = Claim.objects.of(project).filter(kind__in=Claim.GIVEN)
+    first_answers = Q(kind=Claim.Kind.ASSIGNED, sentence__state__in=Sentence.UNFINISHED)
+    fields = (f"sentence__{name}" for name in ("id", "state", "split", "needed", "answers"))
+    assigned = given.filter(first_answers).values_list(*fields).annotate(Count("id"))
+    for _, state, split, needed, answers, assignees in assigned:
         if state == State.OPEN:
-            remaining += count * (people if split == Split.TEST else usual)
-        remaining += count * missing
-    return round(remaining)
+            remaining += expected(split, assignees) - expected(split, 0)
+        else:
+            remaining += max(0, assignees - (needed - answers))
+    return round(remaining) + given.exclude(first_answers).count()
 
 
 def _pace(counts: Counts, remaining: int, offset: timedelta) -> dict[str, Any]:
@@ -100,7 +117,7 @@ def _by_label(counts: Counts, labels: LabelSet) -> list[dict[str, Any]]:
             "label": label.pk,
             **_lengths(lengths[label.pk]),
             "unknown_in": sum(
-                n for version, n in versions.items() if version < label.since_version
+                n for version, n in versions.items() if not labels.knows(version, label.pk)
             ),
         }
         for label in labels.active

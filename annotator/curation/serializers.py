@@ -149,7 +149,9 @@ class EntityLengthsSerializer(Shape):
 
 class DashboardLabelSerializer(EntityLengthsSerializer):
     label = serializers.IntegerField()  # type: ignore[assignment]
-    unknown_in = serializers.IntegerField(help_text="Sentences accepted before it was added.")
+    unknown_in = serializers.IntegerField(
+        help_text="Sentences accepted while the project lacked it."
+    )
 
 
 class DashboardSourceSerializer(EntityLengthsSerializer):
@@ -163,11 +165,11 @@ class DashboardSerializer(Shape):
     total = serializers.IntegerField()
     states = DashboardStatesSerializer()
     held_out = serializers.IntegerField()
-    remaining = serializers.IntegerField(help_text="Answers still needed, overlap included.")
+    remaining = serializers.IntegerField(
+        help_text="Answers still needed, with overlap, assignments and returned work."
+    )
     waiting = serializers.DictField(
-        child=serializers.IntegerField(),
-        required=False,
-        help_text="Sentences in each of the review queue's lists.",
+        child=serializers.IntegerField(), help_text="Sentences in each of the review queue's lists."
     )
     days = DashboardDaySerializer(many=True)
     pace = serializers.FloatField(allow_null=True, help_text="Answers a day, over `pace_days`.")

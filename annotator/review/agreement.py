@@ -69,23 +69,26 @@ def sentences_behind(
 
 
 def describe_as_counted(
-    project: Project, ids: Sequence[int], round: int | None = None
+    project: Project, ids: Sequence[int], *, round: int | None = None, checks: bool = False
 ) -> list[dict[str, Any]]:
     """Describe sentences with the answers that a figure counted, in place of the current ones."""
-    answers, reader = independent_answers(ids, project), RoundReader(project)
+    answers, reader = independent_answers(project, ids, checks=checks), RoundReader(project)
     cases = describe_cases(project, ids)
     for case in cases:
         readings = (reader.read(revisions, round) for revisions in answers[case["id"]])
         counted = {reading.person: reading for reading in readings if reading}
         case["answers"] = [
-            {**answer, "spans": spans_to_stored(r.spans), "assisted": bool(r.suggested)}
+            {
+                **answer,
+                "spans": spans_to_stored(r.spans),
+                "assisted": bool(r.suggested),
+                "is_check": checks,
+            }
             for answer in case["answers"]
             if (r := counted.get(answer["author"]))
         ]
-        lanes = [answer["spans"] for answer in case["answers"]]
-        if case["decision"]:
-            lanes.append(case["decision"]["spans"])
-        elif case["accepted"] is not None and any(a["is_check"] for a in case["answers"]):
+        lanes = [*(answer["spans"] for answer in case["answers"]), *case["decided"]]
+        if checks and not case["decided"] and case["accepted"] is not None:
             lanes.append(case["accepted"])
         case["differences"] = compare_readings([stored_to_spans(spans) for spans in lanes])
     return cases
@@ -105,7 +108,7 @@ def pair_report(
     names = {first.pk: first.name, second.pk: second.name + " (2)" * (first.name == second.name)}
     reader, items = RoundReader(project), []
     for batch in batched(sorted(ids)):
-        answers = independent_answers(batch, project)
+        answers = independent_answers(project, batch)
         rows = Sentence.objects.filter(pk__in=batch).order_by("pk")
         for pk, text in rows.values_list("pk", "text"):
             theirs = (reader.read(each, round) for each in answers[pk] if each[0].author in names)

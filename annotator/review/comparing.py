@@ -57,7 +57,7 @@ def current_comparisons(project: Project) -> Comparisons:
     for batch in batched(stale, BATCH):
         for pk in batch:
             packed.pop(pk, None)
-        packed.update(_compare(_sentences(batch), independent_answers(batch, project), reader))
+        packed.update(_compare(_sentences(batch), independent_answers(project, batch), reader))
     return Comparisons.join(packed.values())
 
 
@@ -87,7 +87,8 @@ def catch_up(
 
 
 def _label_history(labels: LabelSet) -> list[Any]:
-    return [[pk, labels.successors.get(pk)] for pk, label in labels.by_id.items() if label.retired]
+    changed = (label for label in labels.by_id.values() if label.retired or label.absences)
+    return [[label.pk, labels.successors.get(label.pk), label.absences] for label in changed]
 
 
 def _compared_through(project: Project, label_history: list[Any]) -> int:
@@ -130,7 +131,7 @@ def _compare(
 
 def _store(project: Project, ids: list[int]) -> None:
     sentences = _sentences(ids)
-    answers, reader = independent_answers(ids, project), RoundReader(project)
+    answers, reader = independent_answers(project, ids), RoundReader(project)
     comparisons = list(_compare(sentences, answers, reader))
     grades = list(grade_sentences(project, sentences, answers, reader.labels))
     # The lock is held only to write. A sentence that changed meanwhile is left to the next call.

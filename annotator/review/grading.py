@@ -1,13 +1,12 @@
 """Each person's work against what was settled: known answers, wrong suggestions and decisions."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
 
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation, Decision
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
-from annotator.review.independence import IndependentAnswer, Revisions
+from annotator.review.independence import IndependentAnswer, Revisions, independent_answers
 from annotator.review.models import Grade
 from nermodels.metrics.counts import compare
 from nermodels.spans import Span
@@ -23,49 +22,69 @@ def grade_sentences(
     ids = [sentence.pk for sentence in sentences]
     live = Decision.objects.by_reviewers(project)
     decisions = {each.sentence_id: each for each in live.filter(sentence__in=ids).order_by("id")}
-    fields: dict[tuple[int, int], dict[str, Any]] = {}
+    checks = independent_answers(project, ids, checks=True)
+    grades: dict[tuple[int, int], Grade] = {}
     for sentence in sentences:
-        is_settled_by_others = sentence.answers > 1 or sentence.pk in decisions
-        for *_, answer in answers[sentence.pk] if sentence.spans is not None else ():
-            if answer.is_check or is_settled_by_others:  # else it would be graded against itself
-                score = _score(answer, sentence, labels)
-                if answer.is_check or score["wrong_shown"]:
-                    fields[sentence.pk, answer.author] = score
-    for sentence_id, author_id in _overruled(decisions, labels):
-        overruled_at = decisions[sentence_id].created_at
-        fields.setdefault((sentence_id, author_id), {})["overruled_at"] = overruled_at
-    for (sentence_id, author_id), each in fields.items():
-        yield Grade(project=project, sentence_id=sentence_id, author_id=author_id, **each)
+        if sentence.spans is None:
+            continue
+        for *_, answer in checks[sentence.pk]:
+            yield _grade(project, sentence, answer, labels, is_check=True)
+        if sentence.answers > 1 or sentence.pk in decisions:  # else it is graded against itself
+            for *_, answer in answers[sentence.pk]:
+                if (
+                    answer.suggested
+                    and (grade := _grade(project, sentence, answer, labels)).wrong_shown
+                ):
+                    grades[sentence.pk, answer.author] = grade
+    for pk, author in _overruled(project, decisions, labels):
+        blank = Grade(project=project, sentence_id=pk, author_id=author)
+        grades.setdefault((pk, author), blank).overruled_at = decisions[pk].created_at
+    yield from grades.values()
 
 
-def _score(answer: IndependentAnswer, sentence: Sentence, labels: LabelSet) -> dict[str, Any]:
+def _grade(
+    project: Project,
+    sentence: Sentence,
+    answer: IndependentAnswer,
+    labels: LabelSet,
+    *,
+    is_check: bool = False,
+) -> Grade:
     unknown = labels.unknown_at(answer.labels_version) | labels.unknown_at(sentence.labels_version)
     right, given, shown = (
         _known(spans, unknown, labels) for spans in (sentence.spans, answer.spans, answer.suggested)
     )
     counts, wrong = compare(right, given), shown - right
-    return {
-        "is_check": answer.is_check,
-        "round": answer.round,
-        "correct": counts.correct,
-        "spurious": counts.spurious,
-        "missed": counts.missed,
-        "wrong_shown": len(wrong),
-        "wrong_kept": len(wrong & given),
-    }
+    return Grade(
+        project=project,
+        sentence=sentence,
+        author_id=answer.author,
+        is_check=is_check,
+        round=answer.round,
+        correct=counts.correct,
+        spurious=counts.spurious,
+        missed=counts.missed,
+        wrong_shown=len(wrong),
+        wrong_kept=len(wrong & given),
+    )
 
 
-def _overruled(decisions: Mapping[int, Decision], labels: LabelSet) -> Iterator[tuple[int, int]]:
-    """The sentence and author of each current answer that its decision changed."""
-    current = Annotation.objects.filter(sentence__in=decisions, is_current=True, is_check=False)
-    rows = current.values_list("pk", "sentence", "author", "spans", "labels_version")
-    for pk, sentence, author, spans, version in rows:
-        decision = decisions[sentence]
-        unknown = labels.unknown_at(version) | labels.unknown_at(decision.labels_version)
-        decided, given = (_known(each, unknown, labels) for each in (decision.spans, spans))
-        if pk <= decision.through and decided != given:
-            yield sentence, author
+def _overruled(
+    project: Project, decisions: Mapping[int, Decision], labels: LabelSet
+) -> Iterator[tuple[int, int]]:
+    """The sentence and author of each answer that a decision changed, unless revised since."""
+    # Saving the same spans again is no revision.
+    rows = Annotation.objects.of(project).filter(sentence__in=decisions, is_check=False, repeats="")
+    rows = rows.order_by("id").only("sentence", "author", "spans", "labels_version")
+    for (pk, author), answer in {(a.sentence_id, a.author_id): a for a in rows}.items():
+        decision = decisions[pk]
+        unknown = labels.unknown_at(answer.labels_version) | labels.unknown_at(
+            decision.labels_version
+        )
+        decided, given = (_known(each.spans, unknown, labels) for each in (decision, answer))
+        if answer.pk <= decision.through and decided != given:
+            yield pk, author
 
 
-def _known(spans: Iterable[Stored], unknown: frozenset[str], labels: LabelSet) -> set[Span]:
-    return {span for span in labels.named(spans) if span.label not in unknown}
+def _known(spans: Iterable[Stored] | None, unknown: frozenset[str], labels: LabelSet) -> set[Span]:
+    return {span for span in labels.named(spans or ()) if span.label not in unknown}

@@ -6,11 +6,16 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from annotator.labelling.models import Annotation
+from django.db.models import Q
+
+from annotator.labelling.models import Annotation, Round
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
 from nermodels.quality.comparisons import NO_ROUND, Pair, Reading
 from nermodels.spans import Span
+
+#: Suggestions of a person's own earlier terms, which cannot make two people's answers alike.
+OWN_SOURCES = ("own", "recent")
 
 
 class IndependentAnswer(NamedTuple):
@@ -21,28 +26,39 @@ class IndependentAnswer(NamedTuple):
     #: All that its author had been shown on this sentence, with this or an earlier answer.
     suggested: list[Stored]
     labels_version: int
-    is_check: bool
 
 
 #: One person's independent answers to one sentence, oldest first. It is never empty.
 Revisions = list[IndependentAnswer]
 
 
-def independent_answers(ids: Sequence[int], project: Project) -> defaultdict[int, list[Revisions]]:
-    """For each sentence, each person's revisions, in the order of the authors' ids."""
-    rows = Annotation.objects.of(project).filter(sentence__in=ids)
-    fields = "sentence", "author", "round", "spans", "suggested", "labels_version", "is_check"
+def independent_answers(
+    project: Project, ids: Sequence[int], *, checks: bool = False
+) -> defaultdict[int, list[Revisions]]:
+    """For each sentence, each person's revisions, in the order of the authors' ids.
+
+    They are answers to known-answer sentences if `checks`, and otherwise ordinary work.
+    """
+    rows = Annotation.objects.of(project).filter(
+        # An imported row that only repeats what the sentence already had is no new answer.
+        Q(changeset=None) | Q(repeats="") | Q(is_current=True),
+        sentence__in=ids,
+        is_independent=True,
+        is_check=checks,
+    )
+    fields = "sentence", "author", "round", "spans", "suggested", "labels_version"
     found: defaultdict[int, list[Revisions]] = defaultdict(list)
-    for sentence, author, round_, spans, suggested, version, is_check in rows.order_by(
+    for sentence, author, round_, spans, suggested, version in rows.order_by(
         "sentence", "author", "id"
     ).values_list(*fields):
         people = found[sentence]
         if not people or people[-1][0].author != author:
             people.append([])
         revisions = people[-1]
-        # The editor shows no suggestions with a revision, but the first ones have had their effect.
-        shown = [*(revisions[-1].suggested if revisions else ()), *(s[:3] for s in suggested or ())]
-        revisions.append(IndependentAnswer(author, round_, spans, shown, version, is_check))
+        shown = [each[:3] for each in suggested or () if each[4] not in OWN_SOURCES]
+        if revisions:  # the editor suggests nothing with a revision, but the effect remains
+            shown += revisions[-1].suggested
+        revisions.append(IndependentAnswer(author, round_, spans, shown, version))
     return found
 
 
@@ -54,17 +70,23 @@ class RoundReader:
 
     def __init__(self, project: Project) -> None:
         self.labels = LabelSet(project)
+        starts = Round.objects.filter(project=project).values_list("number", "labels_version")
+        self._ended_with = {number - 1: version for number, version in starts}
+        self._labels_at = cache(lambda version: LabelSet(project, version=version))
         self._unknown = cache(self._unknown_labels)
 
-    def labels_of(self, round: int | None) -> LabelSet:
-        return self.labels
+    def _labels_of(self, round: int | None) -> LabelSet:
+        """A past round keeps the labels that it ended with, whatever is merged or deleted later."""
+        return (
+            self._labels_at(self._ended_with[round]) if round in self._ended_with else self.labels
+        )
 
     def read(self, revisions: Revisions, round: int | None = None) -> Reading | None:
         """None if the person had not answered by the end of that round."""
         answer = next((a for a in reversed(revisions) if round is None or a.round <= round), None)
         if answer is None:
             return None
-        labels = self.labels_of(round)
+        labels = self._labels_of(round)
         return Reading(
             answer.author,
             stored_to_spans(labels.resolve(answer.spans)),
@@ -74,7 +96,7 @@ class RoundReader:
 
     def pairs(self, people: Sequence[Revisions]) -> Iterator[Pair]:
         """Each two people's latest answers, and their answers in each round that counts them."""
-        for first, second in combinations([p for p in people if not p[0].is_check], 2):
+        for first, second in combinations(people, 2):
             latest: Pair | None = self._pair(first, second, None)
             for round_ in _rounds_that_count(first, second):
                 then = self._pair(first, second, round_)
@@ -91,7 +113,7 @@ class RoundReader:
 
     @staticmethod
     def _unknown_labels(labels: LabelSet, version: int) -> frozenset[str]:
-        return frozenset(str(labels.ids[name]) for name in labels.unknown_at(version))
+        return frozenset(map(str, labels.unknown_ids(version)))
 
 
 def _rounds_that_count(first: Revisions, second: Revisions) -> list[int]:

@@ -103,11 +103,12 @@ class VariedTerm(models.Model):
 
 
 class Suspect(models.Model):
-    """An accepted sentence that models contest. It lapses when the sentence changes."""
+    """An accepted sentence that models contest. It is listed while it has the same spans."""
 
     sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True, related_name="+")
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    revision = models.BigIntegerField()
+    #: The accepted spans that were contested.
+    spans = models.JSONField(null=True)
     score = models.FloatField()
     #: All of the sentence's spans, with the fix made.
     proposal = models.JSONField()

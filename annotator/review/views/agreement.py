@@ -8,7 +8,9 @@ from annotator.accounts.audit import audit
 from annotator.api.errors import say
 from annotator.api.fields import IdField, PageQuery, Shape, page_of
 from annotator.api.views import Access, endpoint
+from annotator.labelling.exposure import record_seen
 from annotator.projects.access import ProjectView
+from annotator.projects.serializers import LabelSerializer
 from annotator.review.models import Grade, standing_of
 from annotator.review.tasks import refresh_comparisons
 from annotator.review.views.shapes import CasePageSerializer, interval_field, job_field
@@ -53,14 +55,6 @@ class DisputedTermSerializer(Shape):
     sentences = s.IntegerField()
 
 
-class RetiredLabelSerializer(Shape):
-    id = s.IntegerField()
-    name = s.CharField()
-    name_en = s.CharField()
-    name_zh = s.CharField()
-    colour = s.CharField()
-
-
 class AgreementSerializer(Shape):
     overall = SpanAgreementSerializer(help_text="Of each person's last answer before any feedback.")
     by_character = CoefficientsSerializer()
@@ -73,7 +67,7 @@ class AgreementSerializer(Shape):
     confused_labels = ConfusedLabelsSerializer(many=True)
     disputed_terms = DisputedTermSerializer(many=True)
     names = s.DictField(child=s.CharField(), help_text="Of the people, by id.")
-    retired_labels = RetiredLabelSerializer(many=True, help_text="A past round may have used them.")
+    retired_labels = LabelSerializer(many=True, help_text="A past round may have used them.")
     threshold = s.FloatField()
     job = job_field()
 
@@ -115,7 +109,8 @@ class Behind(ProjectView):
         wanted = {name: value for name, value in query.items() if name not in ("offset", "limit")}
         ids = sentences_behind(self.project, **wanted)
         shown = page_of(ids, query)
-        cases = describe_as_counted(self.project, shown, query.get("round"))
+        record_seen(self.project, self.user, shown)
+        cases = describe_as_counted(self.project, shown, round=query.get("round"))
         return {"count": len(ids), "cases": cases}
 
 
@@ -144,6 +139,7 @@ class PairReport(ProjectView):
         ids = sentences_behind(self.project, people=[first.pk, second.pk], **scope)
         language = query.get("language", say("en", "zh"))
         page = "".join(pair_report(self.project, ids, [first, second], language=language, **scope))
+        record_seen(self.project, self.user, ids)
         audit(
             self.user,
             self.project.pk,
@@ -197,8 +193,11 @@ class Graded(ProjectView):
         from annotator.review.agreement import describe_as_counted
 
         author = get_object_or_404(self.project.author_set, pk=author_id)
-        which = {"is_check": True} if query["of"] == "checks" else {"wrong_kept__gt": 0}
+        checks = query["of"] == "checks"
+        which = {"is_check": True} if checks else {"wrong_kept__gt": 0}
         grades = Grade.objects.filter(project=self.project, author=author, **which)
         ids = grades.order_by("-missed", "-spurious", "id").values_list("sentence", flat=True)
         shown = list(page_of(ids, query))
-        return {"count": ids.count(), "cases": describe_as_counted(self.project, shown)}
+        record_seen(self.project, self.user, shown)
+        cases = describe_as_counted(self.project, shown, checks=checks)
+        return {"count": ids.count(), "cases": cases}

@@ -3,22 +3,24 @@
 from collections import Counter
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from annotator.api.fields import IdField, PageQuery, Shape, page_of
 from annotator.api.views import Access, endpoint
 from annotator.corpus.clock import read_clock
-from annotator.corpus.models import Changeset, Sentence, Split
+from annotator.corpus.models import Changeset, Split
 from annotator.corpus.spans import SpanSerializer
 from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
 from annotator.labelling.changesets import undo_changeset
+from annotator.labelling.exposure import record_seen
 from annotator.labelling.views import AuthorView
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
 from annotator.review.models import Suspect, VariedTerm, standing_of
+from annotator.review.suspects import open_suspects
 from annotator.review.tasks import once, refresh_terms, search_suspects
 from annotator.review.views.shapes import DifferenceSerializer, job_field
 from nermodels.quality.differences import compare_readings
@@ -178,21 +180,16 @@ class Suspects(AuthorView):
     def get(self, query: dict[str, int]) -> dict[str, Any]:
         """Accepted sentences that models contest, most strongly first."""
         project, labels = self.project, LabelSet(self.project)
-        rows = Suspect.objects.filter(
-            project=project,
-            dismissed=False,
-            revision=F("sentence__revision"),
-            sentence__state=Sentence.State.ACCEPTED,
-            sentence__changeset__state=Changeset.State.APPLIED,
-        ).exclude(sentence__split=Split.TEST)
-        suspects = []
-        for row in page_of(rows.select_related("sentence").order_by("-score", "pk"), query):
+        rows, suspects = open_suspects(project, labels), []
+        shown = page_of(rows, query)
+        record_seen(project, self.user, [row.pk for row in shown])
+        for row in shown:
             readings = [labels.named(row.sentence.spans), labels.named(row.proposal)]
             suspects.append(
                 {
                     "id": row.pk,
                     "text": row.sentence.text,
-                    "revision": row.revision,
+                    "revision": row.sentence.revision,
                     "score": row.score,
                     "spans": labels.stored(readings[0]),
                     "proposal": labels.stored(readings[1]),
@@ -201,7 +198,7 @@ class Suspects(AuthorView):
             )
         last = Job.objects.filter(project_id=project.pk, kind=search_suspects.name).last()
         return {
-            "count": rows.count(),
+            "count": len(rows),
             "suspects": suspects,
             "searched_at": standing_of(project).suspects_at,
             "job": last if last and last.state != Job.State.DONE else None,

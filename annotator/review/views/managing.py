@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
+from annotator.accounts.audit import audit_settings
+from annotator.api.edits import base_field, resolve_edit
 from annotator.api.fields import IdField, PageQuery, Shape, page_of
 from annotator.api.views import Access, endpoint
 from annotator.labelling.assignments import set_checks
@@ -14,7 +17,7 @@ from annotator.review import planning
 from annotator.review.models import Notice, standing_of, update_standing
 from annotator.review.tasks import compare_annotations, once
 from annotator.review.views.shapes import CasePageSerializer, ChangedCountSerializer
-from nermodels.messages import UserError
+from nermodels.messages import Message, UserError
 
 
 class WorkloadSerializer(Shape):
@@ -97,6 +100,10 @@ class ThresholdSerializer(Shape):
     threshold = s.FloatField(min_value=0, max_value=1)
 
 
+class ThresholdEditSerializer(ThresholdSerializer):
+    base = base_field()
+
+
 class QualityNoticesSerializer(ThresholdSerializer):
     notices = QualityNoticeSerializer(many=True)
 
@@ -111,10 +118,16 @@ class Notices(AuthorView):
             "notices": notices.select_related("author").order_by("f1"),
         }
 
-    @endpoint(Access.MANAGER, body=ThresholdSerializer)
-    def put(self, data: dict[str, float]) -> None:
+    @endpoint(Access.MANAGER, body=ThresholdEditSerializer)
+    def put(self, data: dict[str, Any]) -> None:
         """Set the threshold, and check again."""
-        update_standing(self.project, threshold=data["threshold"], watched_revision=-1)
+        with transaction.atomic():
+            self.project.lock_and_refresh()
+            standing = standing_of(self.project)
+            changes = resolve_edit(ThresholdSerializer(), standing, data)
+            subject = Message("the agreement notices", "一致性提醒")
+            audit_settings(self.user, self.project.pk, subject, standing, changes)
+            update_standing(self.project, **changes, watched_revision=-1)
         once(compare_annotations, self.project)
 
 

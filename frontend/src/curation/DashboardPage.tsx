@@ -52,12 +52,12 @@ function Headline({ figures }: { figures: Dashboard }) {
           ? t("Every sentence has the answers that it needs.", "每个句子都已获得所需的标注。")
           : finish
             ? t(
-                `At this pace, for the ${left} answers still needed, overlap included.`,
-                `按当前速度估算；含重叠标注在内，还需 ${left} 句次。`,
+                `At this pace, for the ${left} answers still needed, overlap and assignments included.`,
+                `按当前速度估算；含重叠标注和已分配的任务在内，还需 ${left} 句次。`,
               )
             : t(
-                `${left} answers are still needed, overlap included.`,
-                `含重叠标注在内，还需 ${left} 句次。`,
+                `${left} answers are still needed, overlap and assignments included.`,
+                `含重叠标注和已分配的任务在内，还需 ${left} 句次。`,
               )}
       </Figure>
       <Figure title={t("Entities", "实体")} value={format.number(entities)}>

@@ -51,11 +51,30 @@ function Step({ href, action, children }: { href: string; action: string; childr
   );
 }
 
-export function NextSteps({ figures: { states, labels, days } }: { figures: Dashboard }) {
+/** The lists of the Review page, in the order of its tabs. */
+const REVIEW_LISTS = {
+  disputed: t("Disagreements", "分歧"),
+  unreviewed: t("To review", "待审核"),
+  flagged: t("Flagged", "已标记"),
+  sent_back: t("Sent back, and awaiting their annotators", "已退回，等待标注员修改"),
+};
+
+function ReviewStep({ waiting }: { waiting: Dashboard["waiting"] }) {
+  const project = useProject();
+  const lists = Object.entries(REVIEW_LISTS).filter(([id]) => waiting[id]);
+  if (!lists[0]) return null;
+  const counts = lists.map(([id, name]) => name + t(": ", "：") + format.number(waiting[id]));
+  return (
+    <Step href={`/projects/${project.id}/review?tab=${lists[0][0]}`} action={t("Review", "去审核")}>
+      {counts.join(" · ")}
+    </Step>
+  );
+}
+
+export function NextSteps({ figures: { states, labels, days, waiting } }: { figures: Dashboard }) {
   const project = useProject();
   const base = `/projects/${project.id}`;
   const manages = can(project, "manager");
-  const waiting = format.number(states.disputed + states.unreviewed);
   const late = project.labels
     .filter(({ id }) => labels.some((row) => row.label === id && row.unknown_in > 0))
     .map(labelName);
@@ -71,19 +90,12 @@ export function NextSteps({ figures: { states, labels, days } }: { figures: Dash
           {t("Sentences are waiting to be labelled.", "有句子等待标注。")}
         </Step>
       )}
-      {states.disputed + states.unreviewed > 0 && (
-        <Step href={`${base}/review`} action={t("Review", "去审核")}>
-          {t(
-            `Sentences that await a reviewer's decision: ${waiting}.`,
-            `有 ${waiting} 句等待审核员裁定。`,
-          )}
-        </Step>
-      )}
+      <ReviewStep waiting={waiting} />
       {manages && late.length > 0 && (
         <Step href={`${base}/maintenance`} action={t("Requeue", "重新分配")}>
           {t(
-            `Some sentences were accepted before these labels existed: ${late.join(", ")}.`,
-            `部分句子在添加“${late.join("、")}”之前就已采纳。`,
+            `Some sentences were accepted while the project lacked these labels: ${late.join(", ")}.`,
+            `部分句子采纳时，项目中没有“${late.join("、")}”标签。`,
           )}
         </Step>
       )}

@@ -1,12 +1,24 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok } from "../api/client";
-import { can, useProject } from "../app/project";
-import { Card, Dialog, Empty, format, LinkButton, Loaded, Page, SelectField, Tabs, t } from "../ui";
+import { can, ProjectContext, useProject } from "../app/project";
+import {
+  Card,
+  Dialog,
+  Empty,
+  Figure,
+  format,
+  LinkButton,
+  Loaded,
+  Page,
+  SelectField,
+  Tabs,
+  t,
+} from "../ui";
 import { AgreementReport } from "./AgreementReport";
 import { CaseList } from "./CaseList";
 import { asking, keyOf, NOT_DEFINED, range, roundName, useRounds } from "./data";
-import { type Behind, coefficient, GroupTable, type Open, type Report } from "./figures";
+import { type Behind, coefficient, GroupTable, type Open, Opens, type Report } from "./figures";
 import { Notices } from "./Notices";
 import { People } from "./People";
 import { Updating } from "./Updating";
@@ -18,8 +30,9 @@ const ASSISTANCE = {
 };
 type Filter = Pick<Behind, "assistance" | "round">;
 
-function CoupleSummary({ report, people }: { report: Report; people: number[] }) {
+function CoupleSummary({ report, query }: { report: Report; query: Behind }) {
   const project = useProject();
+  const { people = [], round, assistance } = query;
   const couple = report.couples.find((c) => c.first === people[0] && c.second === people[1]);
   if (!couple) return null;
   const { exact, boundary, sentences } = couple.agreement;
@@ -28,7 +41,13 @@ function CoupleSummary({ report, people }: { report: Report; people: number[] })
     [t("Boundary F1", "边界一致 F1"), boundary, format.score],
     [t("Cohen's kappa", "Cohen κ"), couple.cohen, coefficient],
   ] as const;
-  const asked = `first=${couple.first}&second=${couple.second}&language=${t("en", "zh")}`;
+  const asked = new URLSearchParams({
+    first: `${couple.first}`,
+    second: `${couple.second}`,
+    language: t("en", "zh"),
+    ...(round && { round: `${round}` }),
+    ...(assistance && { assistance }),
+  });
   return (
     <div className="row small">
       {figures.map(([title, { value, interval }, show]) => (
@@ -50,7 +69,7 @@ function Filters({ filter, onChange }: { filter: Filter; onChange: (filter: Filt
   return (
     <div className="row">
       <SelectField
-        label={t("The figures below cover", "以下数据的范围")}
+        label={t("Sentences", "句子范围")}
         value={filter.assistance ?? ""}
         onChange={({ target }) =>
           onChange({ ...filter, assistance: (target.value || undefined) as Filter["assistance"] })
@@ -83,18 +102,60 @@ function Filters({ filter, onChange }: { filter: Filter; onChange: (filter: Filt
   );
 }
 
-function Agreement() {
-  const project = useProject();
-  const [filter, setFilter] = useState<Filter>({});
-  const [behind, setBehind] = useState<{ title: string; query: Behind }>();
-  const query = useQuery({
-    queryKey: keyOf(project, "agreement", filter),
-    queryFn: () =>
-      ok(api.GET("/api/projects/{project_id}/review/agreement", asking(project, filter))),
-    placeholderData: keepPreviousData,
+function Headline({ report, filter, open }: { report: Report; filter: Filter; open: Open }) {
+  const { exact, sentences } = report.overall;
+  const scope = [
+    filter.round && roundName({ number: filter.round }),
+    filter.assistance && ASSISTANCE[filter.assistance],
+  ].filter(Boolean);
+  const title = scope.join(" · ") || t("Overall agreement", "总体一致性");
+  const [count, interval] = [format.number(sentences), range(exact.interval)];
+  return (
+    <Figure
+      title={title}
+      value={
+        <Opens onClick={() => open(title, {})}>
+          {exact.value === null ? NOT_DEFINED : format.score(exact.value)}
+        </Opens>
+      }
+      note={
+        interval
+          ? t(
+              `95% interval ${interval}, on ${count} sentences`,
+              `95% 区间 ${interval}，共 ${count} 句`,
+            )
+          : t(`Sentences: ${count}. Too few for an interval.`, `共 ${count} 句，不足以估计区间。`)
+      }
+    >
+      {t(
+        "Exact F1: of every 100 spans, how many the other person also marked, with the same ends and label. Only answers made before any feedback count.",
+        "完全一致 F1：每 100 个片段中，另一人也以相同起止和标签标出的个数。只计入得到任何反馈之前的标注。",
+      )}
+    </Figure>
+  );
+}
+
+function ByAssistance({ report, open }: { report: Report; open: Open }) {
+  const rows = (Object.keys(ASSISTANCE) as (keyof typeof ASSISTANCE)[]).flatMap((id) => {
+    const agreement = report.by_assistance[id];
+    return agreement ? [{ name: ASSISTANCE[id], agreement, query: { assistance: id } }] : [];
   });
-  const open: Open = (title, more) => setBehind({ title, query: { ...filter, ...more } });
-  const nothing = (
+  return (
+    <Card
+      title={t("With and without suggestions", "按是否看到建议")}
+      lead={t(
+        "People tend to accept what they are shown, which raises agreement. Boundary F1 ignores the label. Small figures are 95% intervals.",
+        "人们倾向于接受看到的建议，这会抬高一致性。边界一致 F1 不考虑标签。小字为 95% 区间。",
+      )}
+    >
+      <GroupTable title="" {...{ rows, open }} floor={report.threshold} />
+    </Card>
+  );
+}
+
+function NothingShared() {
+  const project = useProject();
+  return (
     <Empty
       title={t("Agreement is not defined yet", "一致性尚无定义")}
       action={
@@ -106,41 +167,52 @@ function Agreement() {
       }
     >
       {t(
-        "No two people have labelled the same sentence here.",
-        "此范围内还没有两个人标注过同一句话。",
+        "No two people have labelled the same sentence here before any feedback on it.",
+        "此范围内还没有两个人在得到反馈之前标注过同一句话。",
       )}
     </Empty>
   );
+}
+
+function Agreement() {
+  const project = useProject();
+  const [filter, setFilter] = useState<Filter>({});
+  const [behind, setBehind] = useState<{ title: string; query: Behind }>();
+  const query = useQuery({
+    queryKey: keyOf(project, "agreement", filter),
+    // The filter travels with its figures, which stay on show while the next ones load.
+    queryFn: async () => ({
+      shown: filter,
+      report: await ok(
+        api.GET("/api/projects/{project_id}/review/agreement", asking(project, filter)),
+      ),
+    }),
+    placeholderData: keepPreviousData,
+  });
   return (
     <Loaded query={query}>
-      {(report) => {
-        const rows = (Object.keys(ASSISTANCE) as (keyof typeof ASSISTANCE)[]).flatMap((id) => {
-          const agreement = report.by_assistance[id];
-          return agreement ? [{ name: ASSISTANCE[id], agreement, query: { assistance: id } }] : [];
-        });
+      {({ report, shown }) => {
+        const open: Open = (title, more) => setBehind({ title, query: { ...shown, ...more } });
+        const labels = [...project.labels, ...report.retired_labels];
+        const isShared = report.couples.length > 0;
         return (
-          <>
+          <ProjectContext value={{ ...project, labels }}>
             <Updating job={report.job} title={t("Comparing new annotations", "正在比对新的标注")} />
-            {rows.length > 0 && (
-              <Card
-                title={t("Overall", "总体")}
-                lead={t(
-                  "Exact F1 is the share of spans that the other person also marked, with the same ends and label; boundary F1 ignores the label. Small figures are 95% intervals. People tend to accept what they are shown, so trust the figure without suggestions.",
-                  "完全一致 F1 是另一人也以相同起止和标签标出的片段所占比例；边界一致 F1 不考虑标签。小字为 95% 区间。人们倾向于接受看到的建议，因此应以未看建议时的数字为准。",
-                )}
-              >
-                <GroupTable title="" {...{ rows, open }} floor={report.threshold} />
-              </Card>
+            {isShared && <Headline {...{ report, open }} filter={shown} />}
+            {(isShared || filter.round || filter.assistance) && (
+              <Filters filter={filter} onChange={setFilter} />
             )}
-            {(rows.length > 0 || filter.round) && <Filters filter={filter} onChange={setFilter} />}
-            {report.couples.length > 0 ? (
-              <AgreementReport {...{ report, open }} />
+            {isShared ? (
+              <>
+                <ByAssistance {...{ report, open }} />
+                <AgreementReport {...{ report, open }} />
+              </>
             ) : (
-              report.job === null && nothing
+              report.job === null && <NothingShared />
             )}
             {behind && (
               <Dialog wide title={behind.title} onClose={() => setBehind(undefined)}>
-                <CoupleSummary report={report} people={behind.query.people ?? []} />
+                <CoupleSummary report={report} query={behind.query} />
                 <CaseList
                   name={behind.query}
                   fetch={(page) =>
@@ -154,7 +226,7 @@ function Agreement() {
                 />
               </Dialog>
             )}
-          </>
+          </ProjectContext>
         );
       }}
     </Loaded>

@@ -1,6 +1,6 @@
 import { useProject } from "../app/project";
 import { Card, Chart, Figure, Figures, format, LabelChip, labelName, Table, t } from "../ui";
-import { kindNames, labelOf, roundName, useRounds } from "./data";
+import { kindNames, labelOf, roundName, useRounds, versionsOf } from "./data";
 import { coefficient, Estimate, GroupTable, type Open, Opens, type Report } from "./figures";
 import { HeatMap } from "./HeatMap";
 
@@ -133,8 +133,7 @@ function Trend({ report, open }: Props) {
   const rounds = useRounds(useProject()).data ?? [];
   const rows = rounds.flatMap((round) => {
     const agreement = report.by_round[round.number];
-    const version = round.guidelines_version;
-    const name = `${roundName(round)} (${t(`guidelines v${version}`, `指南第 ${version} 版`)})`;
+    const name = `${roundName(round)} (${t("guidelines", "指南")} ${versionsOf(round)})`;
     return agreement ? [{ name, agreement, query: { round: round.number } }] : [];
   });
   if (rounds.length < 2) return null;
@@ -142,8 +141,8 @@ function Trend({ report, open }: Props) {
     <Card
       title={t("By round", "各轮趋势")}
       lead={t(
-        "Whether new guidelines helped. A pair of annotations counts in the round of the later one.",
-        "用于判断新版指南是否有效。两份标注计入较晚一份所在的轮次。",
+        "Whether new guidelines helped. A past round keeps the figure that it ended with, whatever is corrected later.",
+        "用于判断新版指南是否有效。已结束的轮次保持结束时的数字，不受之后修改的影响。",
       )}
     >
       {rows.length > 1 && (

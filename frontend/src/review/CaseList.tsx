@@ -8,8 +8,9 @@ import { keyOf, pageOf, pagesOf } from "./data";
 
 type Case = Schemas["Case"];
 
-export function lanesOf({ answers, decision, accepted }: Case): Lane[] {
-  if (decision) return [...answers, { name: t("Decision", "裁定"), spans: decision.spans }];
+export function lanesOf({ answers, decision, decided, accepted }: Case): Lane[] {
+  const name = decision ? t("Decision", "裁定") : t("Term fix", "批量修正");
+  if (decided.length > 0) return [...answers, ...decided.map((spans) => ({ name, spans }))];
   const checked = accepted && answers.some((answer) => answer.is_check);
   return checked ? [...answers, { name: t("Answer", "答案"), spans: accepted }] : answers;
 }

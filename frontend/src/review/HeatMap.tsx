@@ -20,7 +20,7 @@ export function HeatMap({ report, open }: { report: Report; open: Open }) {
         onClick={() => open(names, { people: [couple.first, couple.second] })}
       >
         <i style={{ opacity: Math.min(0.6, 1 - estimate.value) }} />
-        {people.length > 12 ? format.number(estimate.value * 100) : format.score(estimate.value)}
+        {format.hundredths(estimate.value, people.length > 12 ? 0 : 1)}
       </button>
     );
   }

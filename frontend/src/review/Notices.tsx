@@ -17,8 +17,8 @@ function wording(project: Project, notice: Schemas["QualityNotice"]) {
   const f1 = format.score(notice.f1);
   if (kind === "known_answers") {
     return t(
-      `${name} scores ${f1} on ${sentences} known-answer sentences.`,
-      `${name} 在 ${sentences} 个已知答案句上的 F1 为 ${f1}。`,
+      `${name} scores ${f1} on ${sentences} known-answer sentences in round ${round}.`,
+      `第 ${round} 轮中，${name} 在 ${sentences} 个已知答案句上的 F1 为 ${f1}。`,
     );
   }
   const label = labelName(labelOf(project, notice.label));

@@ -30,8 +30,8 @@ export function People() {
             <Card
               title={t("Known answers", "已知答案")}
               lead={t(
-                "Sentences whose spans are settled, mixed into the queue unannounced.",
-                "在队列中不加提示地混入已有定论的句子，以此衡量准确率。",
+                "Sentences whose spans are settled, mixed into the queue unannounced. Only answers made before any feedback count, in all rounds.",
+                "在队列中不加提示地混入已有定论的句子，以此衡量准确率。包括所有轮次，只计入得到任何反馈之前的标注。",
               )}
             >
               {checked.length === 0 ? (

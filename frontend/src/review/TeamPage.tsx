@@ -1,9 +1,21 @@
 import { useMutation } from "@tanstack/react-query";
-import { api, ok } from "../api/client";
+import { api, ok, type Schemas } from "../api/client";
 import { inProject, refreshProject, useProject } from "../app/project";
-import { Badge, Button, Card, Form, format, Loaded, Page, Table, Tabs, TextField, t } from "../ui";
+import {
+  Button,
+  Card,
+  EditForm,
+  Form,
+  format,
+  Loaded,
+  Page,
+  Table,
+  Tabs,
+  TextField,
+  t,
+} from "../ui";
 import { Assignments } from "./Assignments";
-import { roundName, useRounds } from "./data";
+import { roundName, useRounds, versionsOf } from "./data";
 import { KnownAnswers } from "./KnownAnswers";
 import { Notices, useNotices } from "./Notices";
 
@@ -23,8 +35,8 @@ function Rounds() {
     <Card
       title={t("Rounds", "轮次")}
       lead={t(
-        "Start a round after changing the guidelines. The agreement page then shows whether the change helped.",
-        "修改标注指南后开始新的一轮，就能在“一致性”页看到修改是否有效。",
+        "Start a round when you change the guidelines or the labels. The round before keeps its figures, so the agreement page shows whether the change helped.",
+        "修改标注指南或标签时开始新的一轮。上一轮的数字就此固定，可在“一致性”页看到修改是否有效。",
       )}
     >
       <Loaded query={useRounds(project)}>
@@ -33,7 +45,7 @@ function Rounds() {
             rows={rounds}
             columns={[
               { title: t("Round", "轮次"), cell: roundName },
-              { title: t("Guidelines", "指南版本"), cell: (row) => `v${row.guidelines_version}` },
+              { title: t("Guidelines", "指南版本"), cell: versionsOf },
               { title: t("Started", "开始时间"), cell: (row) => format.dateTime(row.started_at) },
             ]}
           />
@@ -62,16 +74,10 @@ function Rounds() {
 
 function Threshold() {
   const project = useProject();
-  const save = useMutation({
-    mutationFn: (threshold: number) =>
-      ok(
-        api.PUT("/api/projects/{project_id}/review/notices", {
-          ...inProject(project),
-          body: { threshold },
-        }),
-      ),
-    onSuccess: () => refreshProject(project),
-  });
+  async function save(body: Schemas["ThresholdEditRequest"]) {
+    await ok(api.PUT("/api/projects/{project_id}/review/notices", { ...inProject(project), body }));
+    await refreshProject(project);
+  }
   return (
     <Card
       title={t("Threshold", "提醒阈值")}
@@ -82,11 +88,13 @@ function Threshold() {
     >
       <Loaded query={useNotices(project)}>
         {({ threshold }) => (
-          <Form
-            error={save.error}
-            onSubmit={(value) => save.mutate(Number(value("threshold")) / 100)}
+          <EditForm
+            name="threshold"
+            saved={{ threshold }}
+            read={(value) => ({ threshold: Number(value("threshold")) / 100 })}
+            save={(edit) => save({ threshold, ...edit })}
           >
-            <div className="row bottom">
+            {(shown) => (
               <TextField
                 name="threshold"
                 label={t("Lowest F1", "最低 F1")}
@@ -94,14 +102,10 @@ function Threshold() {
                 min={0}
                 max={100}
                 required
-                defaultValue={Math.round(threshold * 100)}
+                defaultValue={Math.round(shown.threshold * 100)}
               />
-              <Button type="submit" busy={save.isPending}>
-                {t("Save", "保存")}
-              </Button>
-              {save.isSuccess && <Badge tone="good">{t("Saved", "已保存")}</Badge>}
-            </div>
-          </Form>
+            )}
+          </EditForm>
         )}
       </Loaded>
     </Card>

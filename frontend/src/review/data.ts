@@ -50,3 +50,7 @@ export function useRounds(project: Project) {
 
 export const roundName = ({ number, name }: { number: number; name?: string }) =>
   t(`Round ${number}`, `第 ${number} 轮`) + (name ? ` · ${name}` : "");
+
+/** The versions of the guidelines that a round's work was done under. */
+export const versionsOf = (round: Schemas["Round"]) =>
+  round.guidelines_versions.map((version) => `v${version}`).join(t(", ", "、"));

@@ -5,6 +5,7 @@ from annotator.curation.catalogue import Catalogue, catalogue_of
 from annotator.labelling.changesets import undo_changeset
 from annotator.labelling.models import Annotation
 from annotator.projects.labels import add_labels
+from tests.site.review.measuring import send_back
 
 
 def test_an_empty_project(reviewer):
@@ -86,3 +87,35 @@ def test_catching_up_equals_counting_afresh(project, annotator, teammate, add_do
 def held_by(catalogue):
     counts = catalogue.sentences.counts(), catalogue.entities.counts(), catalogue.answers
     return list(catalogue.ids), sorted(catalogue.texts.containing("头痛")), counts
+
+
+def test_remaining_answers_include_assignments(project, manager, annotator, teammate, add):
+    def remaining():
+        return manager.get("dashboard").json()["remaining"]
+
+    project.overlap_people, project.overlap_share, project.order = 2, 0.1, "file"
+    project.save()
+    first, *_ = add(*map(str, range(30)))
+    assert remaining() == 33
+    users = [person.user.pk for person in (manager, annotator, teammate)]
+    manager.post("review/assignments", {"users": users, "count": 20})
+    assert remaining() == 20 * 3 + 11
+    annotator.save(first)
+    assert remaining() == 70
+    teammate.save(first)
+    manager.save(first)
+    assert remaining() == 68
+    send_back(manager, first)
+    assert remaining() == 68 + 3
+
+
+def test_it_counts_what_each_list_of_the_review_page_holds(project, reviewer, annotator, add):
+    project.require_review = True
+    project.save()
+    sentences = add("头痛", "发热", "咳嗽")
+    for sentence in sentences:
+        annotator.save(sentence)
+    send_back(reviewer, sentences[0])
+    waiting = reviewer.get("dashboard").json()["waiting"]
+    assert waiting == {"disputed": 0, "unreviewed": 2, "flagged": 0, "sent_back": 1}
+    assert waiting == reviewer.post("review/queue", {"count": 1}).json()["counts"]

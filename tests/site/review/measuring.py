@@ -10,3 +10,11 @@ def exact(client, query=""):
 def revise(person, sentence, *spans):
     base = person.get(f"sentences/{sentence.pk}/annotation").json()["save_id"]
     assert person.save(sentence, *spans, base=base).status_code == 200
+
+
+def send_back(reviewer, sentence):
+    """To everyone who labelled it."""
+    address = f"review/cases/{sentence.pk}"
+    authors = [answer["author"] for answer in reviewer.get(address).json()["answers"]]
+    response = reviewer.post(f"{address}/send-back", {"authors": authors, "note": "头痛是症状"})
+    assert response.status_code == 204

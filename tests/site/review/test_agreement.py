@@ -60,21 +60,17 @@ def test_figures_and_the_sentences_behind_them(label_twice, reviewer, ids):
     )
 
 
-def test_it_follows_revisions_but_not_decisions(label_twice, teammate, reviewer, decide):
-    sentence = label_twice([HEAD], [ILL])
-    decide(sentence, HEAD)
-    assert exact(reviewer) == 0
-    base = teammate.get(f"sentences/{sentence.pk}/annotation").json()["save_id"]
-    teammate.save(sentence, HEAD, base=base)
-    assert exact(reviewer) == 1
-
-
 def test_a_first_pilot_with_nothing_to_suggest_is_unassisted(label_twice, reviewer):
     label_twice([HEAD], [HEAD], split="test")
     label_twice([HEAD], [ILL], times=3, suggested=[])
     report = reviewer.get("review/agreement").json()
     assert report["by_assistance"] == {"unassisted": report["overall"]}
     assert (report["overall"]["sentences"], report["overall"]["exact"]["value"]) == (4, 1 / 4)
+
+
+def test_a_persons_own_terms_are_no_outside_help(label_twice, reviewer, ids):
+    label_twice([HEAD], [HEAD], suggested=[{**suggestion(ids, *HEAD)[0], "source": "own"}])
+    assert list(reviewer.get("review/agreement").json()["by_assistance"]) == ["unassisted"]
 
 
 def test_a_revision_keeps_the_help_that_the_first_answer_had(label_twice, teammate, reviewer, ids):
@@ -163,3 +159,32 @@ def test_the_periodic_check_tells_managers_once(label_twice, manager, ids, run_j
     manager.delete(f"review/notices/{notices[0]['id']}")
     manager.put("review/notices", {"threshold": 0.5})
     assert check() == []
+
+
+def test_known_answer_notices_cover_one_round(project, add, manager, annotator, run_jobs):
+    def answer(sentences, *spans):
+        for sentence in sentences:
+            annotator.save(sentence, *spans)
+        tasks.watch_agreement()
+        run_jobs()
+        return notices()
+
+    def notices():
+        found = manager.get("review/notices").json()["notices"]
+        return [(each["round"], each["f1"], each["sentences"]) for each in found]
+
+    sentences = add(*((f"左侧头痛{days}天", [HEAD]) for days in range(10)))
+    manager.post("review/known-answers", {"count": 10})
+    assert answer(sentences[:5]) == [(1, 0, 5)]
+    manager.post("review/rounds", {"name": ""})
+    assert notices() == []
+    assert answer(sentences[5:], HEAD) == []  # over both rounds, 10 / 15 is below the threshold
+    assert manager.get("review/people").json()["people"][0]["f1"] == 10 / 15
+
+
+def test_two_managers_cannot_both_change_the_threshold(manager, admin):
+    base = {"threshold": 0.7}
+    assert manager.put("review/notices", {"threshold": 0.8, "base": base}).status_code == 204
+    assert admin.put("review/notices", {"threshold": 0.5, "base": base}).status_code == 409
+    assert manager.get("review/notices").json()["threshold"] == 0.8
+    assert "Lowest F1" in str(manager.get("audit").json())

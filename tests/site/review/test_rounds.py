@@ -1,9 +1,10 @@
 import pytest
 
+from annotator.curation.models import LabelChange
 from annotator.labelling.authors import imported_author
 from annotator.labelling.changesets import building
 from annotator.labelling.intake import Intake, NewAnnotation
-from tests.site.review.measuring import HEAD, ILL, SICK, exact, revise
+from tests.site.review.measuring import HEAD, ILL, SICK, exact, revise, send_back
 
 
 def by_round(client):
@@ -89,3 +90,56 @@ def test_a_past_rounds_sentences_and_report_show_its_own_answers(confused, teamm
     address = f"review/agreement/report?first={first}&second={second}&language=en"
     assert "All<td>80.0<td>66.7<td>72.7" in manager.get(f"{address}&round=1").text
     assert "All<td>100.0<td>83.3<td>90.9" in manager.get(address).text
+
+
+def test_revising_after_a_note_changes_no_round(confused, annotator, teammate, manager):
+    before = first_round(manager)
+    send_back(manager, confused)
+    revise(annotator, confused, HEAD, SICK)
+    revise(teammate, confused, HEAD, SICK)
+    assert (by_round(manager), exact(manager)) == ({1: 8 / 11}, 8 / 11)
+    assert first_round(manager) == before
+
+
+@pytest.mark.parametrize(("change", "overall"), [("merge", 12 / 13), ("delete", 8 / 11)])
+def test_a_past_round_keeps_the_labels_that_it_ended_with(
+    confused, label_twice, manager, ids, run_jobs, change, overall
+):
+    before = first_round(manager)
+    label_twice([HEAD], [ILL])
+    if change == "merge":
+        manager.post(f"labels/{ids['disease']}/merge", {"into": ids["symptom"]})
+    else:
+        manager.post(f"labels/{ids['disease']}/retire")
+    run_jobs()
+    assert (by_round(manager), exact(manager)) == ({1: 8 / 11, 2: int(change == "merge")}, overall)
+    assert first_round(manager) == before
+    (retired,) = manager.get("review/agreement").json()["retired_labels"]
+    assert retired["name"] == "disease"
+
+
+def test_undoing_a_merge_leaves_the_round_that_ended_with_it(label_twice, manager, ids, run_jobs):
+    label_twice([HEAD], [ILL])
+    assert by_round(manager) == {1: 0}
+    manager.post(f"labels/{ids['disease']}/merge", {"into": ids["symptom"]})
+    run_jobs()
+    next_round(manager)
+    manager.post(f"label-changes/{LabelChange.objects.get().pk}/undo")
+    run_jobs()
+    assert (by_round(manager), exact(manager)) == ({1: 1}, 0)
+
+
+def test_a_round_shows_the_guidelines_that_its_work_was_done_under(label_twice, manager):
+    def versions():
+        return [each["guidelines_versions"] for each in manager.get("review/rounds").json()]
+
+    label_twice([HEAD], [HEAD])
+    next_round(manager)
+    manager.patch("", {"guidelines": "第二版"})
+    assert versions() == [[1], [2]]
+    label_twice([HEAD], [HEAD])
+    manager.patch("", {"guidelines": "第三版"})
+    assert versions() == [[1], [2]]
+    label_twice([HEAD], [HEAD])
+    next_round(manager)
+    assert versions() == [[1], [2, 3], [3]]
