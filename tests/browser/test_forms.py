@@ -137,6 +137,18 @@ def test_a_clash_keeps_what_was_typed_and_shows_what_changed(site, open_page):
     assert site.admin.call("GET", project)["guidelines"] == "我的一。\n二。\n▸ 示例"
 
 
+def test_discarding_after_a_clash_shows_the_other_persons_value(site, open_page):
+    page, project = open_settings(site, open_page, "general")
+    share = page.get_by_label("Shared sentences")
+    share.fill("25")
+    site.admin.call("PATCH", project, {"overlap_share": 0.5})
+    button(page, "Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("Shared sentences: 10% → 50%")
+    expect(share).to_have_value("25")
+    button(page, "Discard changes").click()
+    expect(share).to_have_value("50")
+
+
 def sign_in(page, name):
     page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill(PASSWORD)

@@ -193,7 +193,8 @@ export function Members() {
     queryKey: ["project", project.id, "members"],
     queryFn: () => ok(api.GET("/api/projects/{project_id}/members", inProject(project))),
   });
-  const [changing, setChanging] = useState<Member>();
+  const [changingUser, setChangingUser] = useState<number>();
+  const changing = members.data?.find(({ user }) => user === changingUser);
   async function remove(user: number) {
     await ok(api.DELETE("/api/projects/{project_id}/members/{user_id}", member(user)));
     await refreshProject(project);
@@ -231,7 +232,7 @@ export function Members() {
                           `Change the role of ${row.username}`,
                           `更改 ${row.username} 的角色`,
                         )}
-                        onClick={() => setChanging(row)}
+                        onClick={() => setChangingUser(row.user)}
                       >
                         {t("Change…", "更改…")}
                       </Button>
@@ -265,7 +266,7 @@ export function Members() {
         </Loaded>
       </Card>
       <Invitations />
-      {changing && <RoleDialog member={changing} onClose={() => setChanging(undefined)} />}
+      {changing && <RoleDialog member={changing} onClose={() => setChangingUser(undefined)} />}
     </div>
   );
 }

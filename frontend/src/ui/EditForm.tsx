@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
-import { ApiError, currentSession, windowUser } from "../api/client";
+import { ApiError, currentSession, queryClient, windowUser } from "../api/client";
 import { Button } from "./Button";
 import { type FieldValue, Form, valuesOf } from "./Form";
 import { t } from "./language";
@@ -83,6 +83,8 @@ export function EditForm<Saved extends object, Edit extends object>(props: Props
       if (!(error instanceof ApiError && error.body.current)) return;
       const { current, merged } = error.body;
       redraw({ base: { ...base, ...current }, edit: { ...edit, ...merged } });
+      // So that discarding the edit shows the other person's values.
+      void queryClient.invalidateQueries();
     },
   });
   const clashed = send.error instanceof ApiError && send.error.body.current;
