@@ -1,4 +1,5 @@
 from datetime import timedelta
+from typing import Any
 
 from django.db import migrations
 
@@ -6,7 +7,7 @@ from django.db import migrations
 KINDS = {"invitation": (timedelta(days=7), "invite"), "reset": (timedelta(days=1), "reset")}
 
 
-def name_makers(apps, schema_editor):
+def name_makers(apps: Any, schema_editor: Any) -> None:
     """Read each link's maker from the audit log, and end those whose maker has lost the right."""
     Link, User, AuditEntry = (apps.get_model("accounts", n) for n in ("Link", "User", "AuditEntry"))
     Membership = apps.get_model("projects", "Membership")
@@ -19,7 +20,7 @@ def name_makers(apps, schema_editor):
         )
         entry = min(entries, key=lambda entry: abs(entry.created_at - made), default=None)
         maker = entry and User.objects.filter(username=entry.actor).first()
-        if maker is None:
+        if not (entry and maker):
             continue
         managed = Membership.objects.filter(project=entry.project_id, user=maker, role="manager")
         if maker.is_active and (maker.is_admin or managed.exists()):
