@@ -6,7 +6,7 @@ Django holds each open in a file of its own, and a process may open only 256 on 
 
 import io
 import tempfile
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
@@ -59,7 +59,8 @@ class SpoolingUploadHandler(FileUploadHandler):
         self.file.size += self.file.spool.write(raw_data)
 
     def file_complete(self, file_size: int) -> "UploadedFile[Any]":
-        return UploadedFile(self.file, self.file_name, self.content_type, file_size, self.charset)
+        part = cast("IO[bytes]", self.file)
+        return UploadedFile(part, self.file_name, self.content_type, file_size, self.charset)
 
     def upload_interrupted(self) -> None:
         if hasattr(self, "file"):
