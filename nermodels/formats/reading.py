@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nermodels.formats import brat, json_files, lookalikes, plain, tables, tagged, workbooks, yedda
 from nermodels.formats.checks import check_record
+from nermodels.formats.joining import join_threads
 from nermodels.formats.report import Kind, Report
 from nermodels.formats.source import Located, ReadOptions, Source
 from nermodels.formats.sources import ZIP_ERRORS, damaged_zip, path_sources, unpacked
@@ -52,6 +53,10 @@ def _recognised(source: Source) -> str:
 
 
 def read_source(source: Source) -> Iterator[Located]:
+    return join_threads(_checked(source))
+
+
+def _checked(source: Source) -> Iterator[Located]:
     faults = source.report.counts[Kind.FAULTY]
     try:
         name = recognise(source)

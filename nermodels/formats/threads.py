@@ -30,6 +30,12 @@ class NoTextColumnError(UserError):
     pass
 
 
+class AnsweredRow(Record):
+    """A question or answer from a row that has both, until `join_threads` has seen it."""
+
+    __slots__ = ()
+
+
 class Columns(NamedTuple):
     #: Joined in this order, so a title comes first.
     question: Sequence[str]
@@ -104,7 +110,8 @@ def read_thread(row: Row, columns: Columns, place: Place, source: Source) -> lis
     if not columns.is_thread:
         return [Record(text, meta=meta) for _, text in texts]
     document = f"{PurePath(place.file).name}:{place.number}"
-    return [Record(text, meta=meta | {"document": document, "role": role}) for role, text in texts]
+    kind = AnsweredRow if parts and len(texts) > 1 else Record
+    return [kind(text, meta=meta | {"document": document, "role": role}) for role, text in texts]
 
 
 def _texts(value: Any, name: str, depth: int = 0) -> list[str]:
