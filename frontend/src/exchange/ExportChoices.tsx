@@ -116,7 +116,7 @@ export function ExportChoices({ query, change }: Props) {
             <SelectField
               label={t("Split", "划分")}
               hint={
-                !["", "project"].includes(split) &&
+                split &&
                 t(
                   "No document crosses parts, and no test text is in training.",
                   "同一文档不会跨集合，测试文本不会出现在训练集中。",

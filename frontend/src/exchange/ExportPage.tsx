@@ -4,12 +4,40 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { api, ok, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
-import { Button, Card, ErrorNote, format, LinkButton, Loading, Notice, Page, t } from "../ui";
+import { Button, Card, ErrorNote, format, LinkButton, Loading, Notice, Page, Table, t } from "../ui";
 import { ExportChoices, type Query } from "./ExportChoices";
 import { Notes } from "./parts";
 import { NewRelease, Releases } from "./Releases";
+import { SPLITS } from "./uploads";
 
 const toSearch = createQuerySerializer();
+const PARTS: Record<string, string> = { ...SPLITS, test: t("Test", "测试集") };
+
+/** The size of each file of a split, or the range of sizes over its folds. */
+function Parts({ parts }: Pick<Schemas["ExportSummary"], "parts">) {
+  const rows = ["train", "dev", "test"].flatMap((part) => {
+    const sizes = Object.entries(parts)
+      .filter(([name]) => name.endsWith(part))
+      .map(([, size]) => size);
+    const range = new Set([Math.min(...sizes), Math.max(...sizes)]);
+    return sizes.length > 0 ? [{ part, size: [...range].map(format.number).join("–") }] : [];
+  });
+  const inFolds = Object.keys(parts).some((name) => name.includes("/"));
+  return (
+    <Table
+      rows={rows}
+      rowKey={(row) => row.part}
+      columns={[
+        { title: t("Part", "集合"), cell: (row) => PARTS[row.part] },
+        {
+          title: inFolds ? t("In each fold", "每折句数") : t("Sentences", "句子"),
+          numeric: true,
+          cell: (row) => row.size,
+        },
+      ]}
+    />
+  );
+}
 
 function Contents({ summary, query }: { summary: Schemas["ExportSummary"]; query: Query }) {
   const at = `/projects/${useProject().id}`;
@@ -24,7 +52,8 @@ function Contents({ summary, query }: { summary: Schemas["ExportSummary"]; query
             : t("accepted sentences", "个已采纳的句子")}
         </small>
       </div>
-      {summary.records === 0 && (
+      {Object.keys(summary.parts).length > 0 && <Parts parts={summary.parts} />}
+      {summary.records + summary.left_out === 0 && (
         <p className="muted">
           {t("Nothing matches yet. ", "还没有可导出的内容。")}
           <Link href={`${at}/label`}>{t("Label some sentences", "去标注")}</Link>
