@@ -42,13 +42,10 @@ def add_labels(project: Project, wanted: Sequence[dict[str, Any]]) -> list[Label
     asked_keys = {fields.get("key") for fields in wanted}
     for fields in wanted:
         name = fields["name"]
-        keys = asked_keys | {label.key for label in labels}
         defaults = {
             "name_en": name,
             "name_zh": name,
-            "key": next(
-                (key for key in name.lower() + KEYS if key in KEYS and key not in keys), ""
-            ),
+            "key": free_key(name, asked_keys | {label.key for label in labels}),
             "colour": _free_colour(labels),
         }
         given = {field: value for field, value in fields.items() if value}
@@ -99,6 +96,11 @@ def restore_label(label: Label, version: int) -> None:
         label.absences[-1][1] = version
     label.retired, label.merged_into = False, None
     label.save()
+
+
+def free_key(name: str, taken: Collection[str | None]) -> str:
+    """A letter of the name if one is free, or else any other."""
+    return next((key for key in name.lower() + KEYS if key in KEYS and key not in taken), "")
 
 
 def _free_colour(labels: Sequence[Label]) -> str:

@@ -52,5 +52,27 @@ def test_a_table_with_unknown_headers_is_put_right_then_undone(site, open_page):
     expect(page.get_by_text("其中 3 句待标注")).to_be_visible()
     page.get_by_role("button", name="确认导入").click()
     page.get_by_role("button", name="撤销").click()
+    expect(page.get_by_role("dialog")).to_contain_text("1 篇文档将移出项目")
     page.get_by_role("dialog").get_by_role("button", name="撤销").click()
     expect(page.get_by_text("已撤销")).to_be_visible()
+
+
+def test_the_preview_shows_keys_and_differences_and_the_export_its_parts(site, open_page):
+    page = open_page(site, f"/projects/{new_project(site)['id']}/import", site.admin)
+    agreed = "".join(f"[@咳#Sign*]{n}天\n" for n in range(10))
+    files = {
+        "a.config": '{"b": "Sign", "y": "Dose"}',
+        "甲.ann": agreed + "[@头痛#Sign*]",
+        "乙.ann": agreed + "[@头#Sign*]痛",
+    }
+    give(page, {name: content.encode() for name, content in files.items()})
+    expect(page.get_by_text("Need a reviewer")).to_be_visible()
+    expect(page.get_by_role("row", name="Body part o Its key b goes to Sign.")).to_be_visible()
+    expect(page.get_by_text("Not y, which confirms a suggestion.")).to_be_visible()
+    page.get_by_role("button", name="Import", exact=True).dblclick()
+    expect(page.get_by_role("link", name="Start labelling")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+    page.get_by_role("link", name="Export", exact=True).click()
+    page.get_by_label("Split").select_option("7:2:1")
+    expect(page.get_by_role("row")).to_have_text(["PartSentences", "Train7", "Dev1", "Test2"])

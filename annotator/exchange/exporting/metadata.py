@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 from django.db.models import Func, TextField
 
-from annotator.corpus.models import Changeset, Document
+from annotator.corpus.models import Changeset, Document, Sentence
 from annotator.projects.models import Project
 
 #: As many as one export may ask for.
@@ -28,7 +28,7 @@ def meta_columns(project: Project) -> list[str]:
     # Given the project itself, SQLite would visit its documents in the order of their hashes.
     imports = project.changeset_set.filter(state=Changeset.State.APPLIED)
     names: set[str] = set()
-    for model in (Document,):
+    for model in (Document, Sentence):
         rows = model.objects.filter(changeset__in=imports, meta__isnull=False)
         for keys in rows.values_list(_Keys("meta"), flat=True).distinct():
             names.update(orjson.loads(keys))

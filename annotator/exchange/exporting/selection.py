@@ -108,15 +108,13 @@ class Selected:
             dict(self.sentences().values_list("state").annotate(Count("id")).order_by())
         )
         rows = self.annotations() if self.selection.is_per_annotator else self.accepted()
-        newest = max(
-            (a.since_version for a in self.labels.active if a.name in self.label_names), default=0
-        )
+        lacking = self.labels.lacking(self.labels.ids[name] for name in self.label_names)
         unlabelled = states.pop(Sentence.State.OPEN, 0)
         return {
             "records": rows.count(),
             "unresolved": states.total() - states[Sentence.State.ACCEPTED],
             "unlabelled": unlabelled,
-            "before_a_label": rows.filter(labels_version__lt=newest).count(),
+            "before_a_label": rows.filter(lacking).count(),
         }
 
     def authors(self) -> dict[int, str]:
@@ -128,7 +126,7 @@ class Selected:
         record = self._record_maker()
         fields = ["text", "document", "role", "split"]
         if self.selection.meta:
-            fields += ["document__source", "document__name", "document__meta"]
+            fields += ["document__source", "document__name", "document__meta", "meta"]
         raw = Cast("spans", TextField())  # orjson parses it several times as fast as the ORM
         if not self.selection.is_per_annotator:
             for row in scan(self.accepted().annotate(raw=raw), "raw", "labels_version", *fields):
@@ -166,8 +164,8 @@ class Selected:
             ]
             meta = {"document": document, "role": role, "split": split}
             if more:
-                source, name, own = more
-                known = {"source": source, "id": name} | (own or {})
+                source, name, shared, own = more
+                known = {"source": source, "id": name} | (own or shared or {})
                 meta = {column: known.get(column, "") for column in columns} | meta
             return Record(text, spans, pk, None, meta, (), unknown_at(version))
 

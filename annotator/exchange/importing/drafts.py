@@ -29,6 +29,8 @@ class Part:
     suggestions: Spans = ()
     #: For each author who lacked some labels, the file's names for those.
     unknown: dict[str, Sequence[str]] = field(default_factory=dict)
+    #: Its record's `id` and metadata, where they are not the document's.
+    meta: dict[str, Any] | None = None
     #: Set if the project already has it.
     id: int = 0
 
@@ -42,6 +44,10 @@ class Draft:
     meta: dict[str, Any] = field(default_factory=dict)
     #: Of its text without white space, which files of the same text often differ in.
     digest: int = 0
+
+    def set_parts(self, parts: list[Part]) -> None:
+        self.parts = parts
+        self.digest = text_digest(squeezed("".join([part.text for part in parts])))
 
     @property
     def authors(self) -> set[str]:
@@ -63,7 +69,7 @@ def to_drafts(
     group: list[Record] = []
     first = Place()
     for place, record in records:
-        if group and not _continues(group[-1], record):
+        if group and not _continues(group[-1], record, origin):
             yield first, _draft(group, origin, keep_whole)
             group = []
         if not group:
@@ -73,36 +79,55 @@ def to_drafts(
         yield first, _draft(group, origin, keep_whole)
 
 
-def _continues(last: Record, record: Record) -> bool:
+def _continues(last: Record, record: Record, origin: Origin) -> bool:
     if (document := record.meta.get("document")) is not None:
-        return bool(document == last.meta.get("document"))
+        before, now = last.meta.get("split"), record.meta.get("split")
+        crosses = now not in (None, before) and split_for(origin, now) != split_for(origin, before)
+        return document == last.meta.get("document") and not crosses
     return record.text == last.text and record.annotator != last.annotator
 
 
 def _draft(records: list[Record], origin: Origin, keep_whole: bool) -> Draft:
+    first = records[0]
+    draft = Draft(
+        [],
+        split_for(origin, first.meta.get("split")),
+        _name(first),
+        str(first.meta.get("source") or origin.source),
+        _columns(first),
+    )
     parts: list[Part] = []
     for record in records:
         role = str(record.meta.get("role") or "")[:20]
+        meta = None if record is first else _own_meta(record, draft)
         if record.spans is None and not record.suggestions and not keep_whole:
             cuts = split_sentences(record.text)
-            parts += [Part(record.text[start:end], start, role) for start, end in cuts]
+            parts += [Part(record.text[start:end], start, role, meta=meta) for start, end in cuts]
             continue
         author = (record.annotator or origin.author)[:255]
         same = parts and parts[-1].text == record.text and author not in parts[-1].annotations
         if not same:
-            parts.append(Part(record.text, 0, role))
+            parts.append(Part(record.text, 0, role, meta=meta))
         if record.spans is not None:
             parts[-1].annotations[author] = record.spans
             if record.unknown_labels:
                 parts[-1].unknown[author] = list(record.unknown_labels)
         if record.suggestions:
             parts[-1].suggestions = [each[:4] for each in record.suggestions]
-    first = records[0]
-    return Draft(
-        parts,
-        split_for(origin, first.meta.get("split")),
-        "" if first.id is None else str(first.id),
-        str(first.meta.get("source") or origin.source),
-        first.meta and {key: value for key, value in first.meta.items() if key not in _STRUCTURE},
-        text_digest(squeezed("".join([part.text for part in parts]))),
-    )
+    draft.set_parts(parts)
+    return draft
+
+
+def _name(record: Record) -> str:
+    return "" if record.id is None else str(record.id)
+
+
+def _columns(record: Record) -> dict[str, Any]:
+    return record.meta and {k: value for k, value in record.meta.items() if k not in _STRUCTURE}
+
+
+def _own_meta(record: Record, draft: Draft) -> dict[str, Any] | None:
+    name, columns, source = _name(record), _columns(record), record.meta.get("source")
+    if source and str(source) != draft.source:
+        columns = columns | {"source": str(source)}
+    return None if (name, columns) == (draft.name, draft.meta) else {"id": name} | columns

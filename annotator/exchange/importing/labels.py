@@ -10,7 +10,7 @@ from django.db import transaction
 
 from annotator.exchange.importing.choices import Choices
 from annotator.exchange.importing.drafts import Spans
-from annotator.projects.labels import KEYS, MAX_LABELS, LabelSet, active_labels, add_labels
+from annotator.projects.labels import MAX_LABELS, LabelSet, add_labels
 from annotator.projects.models import Label, Project
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.spans import Span, Suggestion
@@ -39,7 +39,8 @@ class LabelMapping:
         self.counts: Counter[str] = Counter()
         #: The project's name for each label met so far, or "" if its spans are left out.
         self.targets: dict[str, str] = {}
-        self.keys: dict[str, str] = {}
+        #: The keys that YEDDA configurations ask for, by the project's names for their labels.
+        self.keys: dict[str, list[str]] = {}
         self._first_met: dict[str, Place] = {}
 
     def meet(self, name: str, place: Place) -> None:
@@ -57,6 +58,11 @@ class LabelMapping:
             self.merged.setdefault(alias.name, alias.pk)
             self._span_labels[name] = alias.name
         self._first_met[name] = place
+
+    def ask_for_key(self, name: str, key: str, place: Place) -> None:
+        self.meet(name, place)
+        if (target := self.targets[name]) and key not in self.keys.setdefault(target, []):
+            self.keys[target].append(key)
 
     def target_of(self, name: str) -> str:
         alias = None if name in self._labels.ids else self._by_alias.get(_loosely(name))
@@ -109,12 +115,7 @@ def pending_labels(
     `delays` says how many versions of the set after the first of them each one arrives.
     """
     with transaction.atomic():
-        free = set(KEYS) - {label.key for label in active_labels(project)}
-        wanted = [
-            {"name": target, "key": key if (key := mapping.keys.get(name)) in free else ""}
-            for target, name in mapping.new.items()
-        ]
-        added = add_labels(project, wanted)
+        added = add_labels(project, [{"name": name} for name in mapping.new])
         for label in added:
             label.since_version += delays[label.name]
         Label.objects.bulk_update(added, ["since_version"])

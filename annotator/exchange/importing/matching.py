@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from annotator.bulk import batched
 from annotator.corpus.hashes import lot_of
@@ -63,16 +63,20 @@ class Stored:
 
     def _load(self, ids: Iterable[int]) -> dict[int, tuple[Part, str]]:
         named, names, loaded = self._labels.named, self._labels.names, {}
+        unknown_at = cache(lambda version: tuple(self._labels.unknown_at(version)))
         for batch in batched(set(ids)):
             rows = Sentence.objects.filter(pk__in=batch)
-            for pk, document, text, split, spans, suggestions in rows.values_list(
-                "pk", "document", "text", "split", "spans", "suggestions"
+            for pk, document, text, split, spans, version, suggestions in rows.values_list(
+                "pk", "document", "text", "split", "spans", "labels_version", "suggestions"
             ):
                 self.documents[pk] = document
-                part = Part(text, annotations={} if spans is None else {ACCEPTED: named(spans)})
+                part = Part(text)
+                if spans is not None:
+                    part.annotations[ACCEPTED] = named(spans)
+                    part.unknown[ACCEPTED] = unknown_at(version)
                 part.suggestions = [(a, b, names.get(n), c) for a, b, n, c in suggestions or ()]
                 part.id, loaded[pk] = pk, (part, split)
-            current = Annotation.objects.filter(sentence__in=batch, is_current=True)
+            current = Annotation.objects.filter(sentence__in=batch, is_current=True, is_check=False)
             for pk, author, spans in current.values_list("sentence", "author__name", "spans"):
                 loaded[pk][0].annotations[author] = named(spans)
         return loaded
@@ -89,7 +93,7 @@ def carried(draft: Draft, known: Draft) -> list[Part] | None:
             missing -= len(squeezed(target.text))
         if missing:
             return None
-        pieces = [Part(text, unknown=part.unknown) for text in texts]
+        pieces = [Part(text, unknown=part.unknown, meta=part.meta) for text in texts]
         for author, spans in part.annotations.items():
             if (cut := _cut(spans, part.text, texts)) is None:
                 return None

@@ -32,7 +32,9 @@ def origins_of(
     sources: Sequence[Source], title: str, choices: Choices, authors: Collection[str]
 ) -> list[Origin]:
     paths = [PurePosixPath(source.name) for source in sources]
-    stems = Counter(map(_stem, paths))
+    originals = yedda_originals(sources)
+    worked = [path for path, s in zip(paths, sources, strict=True) if s.name not in originals]
+    stems = Counter(map(_stem, worked))
     splits = [_split_in(path) for path in paths]
     if len(set(splits) - {None}) < 2:  # a lone "test.txt" is usually someone trying things out
         splits = [None] * len(paths)
@@ -40,7 +42,7 @@ def origins_of(
     for source, path, guessed in zip(sources, paths, splits, strict=True):
         own = choices.files.get(source.name, {})
         folder = _stem(path.parent) or title
-        by_folder = source.companion or stems[_stem(path)] > 1 or len(paths) > _LARGEST_TEAM
+        by_folder = source.companion or stems[_stem(path)] > 1 or len(worked) > _LARGEST_TEAM
         person = own.get("annotator") or choices.annotator
         author = person or (folder if by_folder else _stem(path))
         is_anonymous = not person and choices.mode == "accepted"
@@ -51,6 +53,12 @@ def origins_of(
         collection = choices.source or (folder if by_folder or path.parent.name else _stem(path))
         origins.append(Origin(author, is_anonymous, split, collection))
     return origins
+
+
+def yedda_originals(sources: Sequence[Source]) -> set[str]:
+    """The names of the texts that lie beside YEDDA's labelled copies, as a.txt does a.txt.ann."""
+    names = {source.name for source in sources}
+    return {name for name in names if f"{name}.ann" in names}
 
 
 def split_for(origin: Origin, named_by_record: object) -> str | None:

@@ -11,6 +11,7 @@ from annotator.api.errors import Conflict
 from annotator.bulk import batched
 from annotator.corpus.models import Changeset
 from annotator.exchange.importing.drafts import Draft, Spans
+from annotator.exchange.importing.keys import give_keys
 from annotator.exchange.importing.labels import pending_labels, publish_labels
 from annotator.exchange.importing.spool import Spool
 from annotator.exchange.importing.suggestions import show_suggestions, store_suggestions
@@ -90,6 +91,7 @@ def _store(survey: Survey, running: Running, basis: object) -> None:
         if _basis(project, without=changeset.pk) != basis:
             raise _Overtaken
         publish_labels(project, created)
+        give_keys(changeset, [label.name for label in created], survey.mapping.keys)
         summary = upload.summary | {"samples": []}
         if not Upload.objects.filter(pk=upload.pk, changeset=None).update(
             changeset=changeset, summary=summary
@@ -139,6 +141,7 @@ def _write(survey: Survey, intake: Intake, labels: LabelSet, running: Running) -
                 part.role,
                 [annotation(by, s, part.unknown.get(by, ())) for by, s in part.annotations.items()],
                 part.suggestions and suggestions(part.suggestions),
+                part.meta,
             )
             for part in draft.parts
         ]
@@ -159,7 +162,7 @@ def _write(survey: Survey, intake: Intake, labels: LabelSet, running: Running) -
         intake.add_annotations([(pk, annotation(author, *work)) for (pk, author), work in batch])
         advance(len(batch))
     for repeated in batched(survey.repeated.items()):
-        intake.add_repeats((pk, *described) for pk, described in repeated)
+        intake.add_repeats((pk, *described[:3]) for pk, described in repeated)
         running.report()
     store_suggestions(upload, ((pk, suggestions(s)) for pk, s in survey.suggestions.items()))
 

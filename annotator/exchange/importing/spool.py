@@ -17,7 +17,8 @@ class Spool:
 
     def add(self, draft: Draft) -> None:
         parts = [
-            (p.text, p.offset, p.role, p.annotations, p.suggestions, p.unknown) for p in draft.parts
+            (p.text, p.offset, p.role, p.annotations, p.suggestions, p.unknown, p.meta)
+            for p in draft.parts
         ]
         row = parts, draft.split, draft.name, draft.source, draft.meta, draft.digest
         self._offsets[draft.digest] = (*self._offsets.get(draft.digest, ())[:99], self._size)

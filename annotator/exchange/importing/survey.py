@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from annotator.bulk import batched
 from annotator.exchange.importing.choices import Choices
+from annotator.exchange.importing.differences import Differences
 from annotator.exchange.importing.drafts import Draft, Part, Spans, to_drafts
 from annotator.exchange.importing.gaps import Gaps
+from annotator.exchange.importing.keys import describe_keys
 from annotator.exchange.importing.labels import LabelMapping
 from annotator.exchange.importing.matching import Stored, carried
-from annotator.exchange.importing.origins import Origin, origins_of
+from annotator.exchange.importing.origins import Origin, origins_of, yedda_originals
 from annotator.exchange.importing.spool import Spool
+from annotator.exchange.importing.threads import KnownThreads, Thread, thread_of
 from annotator.exchange.models import Upload
 from annotator.exchange.notes import notes_of
 from annotator.exchange.uploads import sources_of
@@ -27,11 +31,21 @@ from nermodels.spans import Suggestion
 
 COUNTS = (
     "records", "documents", "sentences", "labelled", "spans", "suggested", "added_to_known",
-    "known", "with_html",
+    "differing", "known", "with_html",
 )  # fmt: skip
 SAMPLES = 4
 FILES_LISTED = 60
 _SAMPLE_LENGTH = 160
+
+
+class Repeat(NamedTuple):
+    """How an upload describes a document that the project has."""
+
+    name: str
+    source: str
+    meta: dict[str, Any]
+    #: `Part.meta` by sentence id, where there is any.
+    lines: dict[int, dict[str, Any]]
 
 
 class Survey:
@@ -45,20 +59,22 @@ class Survey:
         self.files: list[dict[str, Any]] = []
         self.file_count = 0
         self.samples: list[dict[str, Any]] = []
-        self.meta_columns: dict[str, None] = {}
-        #: The name, source and metadata given to documents that the project has, by their ids.
-        self.repeated: dict[int, tuple[str, str, dict[str, Any]]] = {}
+        self.repeated: dict[int, Repeat] = {}
         #: Work on sentences that it has, by their ids: spans, unknown labels, and what it repeats.
         #: A repeat is stored too, to take the original's place if that is undone.
         self.annotations: dict[tuple[int, str], tuple[Spans, Sequence[str], str]] = {}
         self.suggestions: dict[int, Spans] = {}
         self._stored = Stored(upload.project, self.labels)
+        self._threads = KnownThreads(upload.project)
+        self._differences = Differences(self.mapping)
         accounts = upload.project.author_set.exclude(user=None)
         self._accounts = set(accounts.values_list("name", flat=True))
 
     def run(self, on_progress: Callable[[float], object]) -> None:
         authors = set(self.upload.project.author_set.values_list("name", flat=True))
         with sources_of(self.upload, self.choices.read_options(), self.report) as sources:
+            originals = yedda_originals(sources)  # last, to add only what their copies lack
+            sources = sorted(sources, key=lambda source: source.name in originals)
             origins = origins_of(sources, self.upload.title, self.choices, authors)
             self.file_count = len(sources)
             done, total = 0, sum(source.size for source in sources) or 1
@@ -73,6 +89,7 @@ class Survey:
                 if len(self.files) < FILES_LISTED:
                     self._describe(source, origin, self.counts["records"] - before)
                 done += source.size
+        self.counts["differing"] += len(self._differences.stored)
         self.gaps.check()
 
     def _take_file(self, source: Source, origin: Origin) -> Iterator[None]:
@@ -82,14 +99,21 @@ class Survey:
         drafts = to_drafts(self._records(source), origin, keep_whole=recognise(source) == "yedda")
         for batch in batched(drafts):
             stored = self._stored.matches([draft for _, draft in batch])
-            for place, draft in batch:
+            threads = [
+                None if stored.get(draft.digest) else thread_of(draft.parts) for _, draft in batch
+            ]
+            self._threads.look_up(filter(None, threads))
+            for (place, draft), thread in zip(batch, threads, strict=True):
                 known = [*stored.get(draft.digest, ()), *self.spool.matches(draft.digest)]
-                if not self._is_absorbed(draft, known, place, origin, copies):
+                if self._is_absorbed(draft, known, place, origin, copies):
+                    continue
+                if thread:
+                    self._leave_out_known_answers(draft, thread, place)
+                if draft.parts:
                     self._add(draft)
             yield
         for name, key in source.label_keys.items():
-            self.mapping.meet(name, source.place())
-            self.mapping.keys[name] = key
+            self.mapping.ask_for_key(name, key, source.place())
 
     def _records(self, source: Source) -> Iterator[Located]:
         choices, report, apply = self.choices, self.report, self.mapping.apply
@@ -127,7 +151,7 @@ class Survey:
         """Give the draft's work to a known document with its text, if there is one to take it."""
         authors = draft.authors
         if known and not authors and draft.is_raw:
-            self._note_known(known[0], place)
+            self._note_known(place, is_stored=bool(known[0].parts[0].id))
             self._repeat(known[0], draft)
             return True
         copy = 0
@@ -147,10 +171,19 @@ class Survey:
         self._repeat(known[copy], draft)
         added = [self._merge(new, old, origin) for new, old in pairs]
         if not any(added):
-            self._note_known(known[copy], place)
+            self._note_known(place, is_stored=bool(known[copy].parts[0].id))
         elif authors:
             self.report.note(Kind.RELABELLED, place)
         return True
+
+    def _leave_out_known_answers(self, draft: Draft, thread: Thread, place: Place) -> None:
+        found = self._threads.trim(draft, thread) if draft.is_raw else []
+        self._threads.add(thread)
+        for known, part in found:
+            if known.document:
+                self._claim(known.document, draft, known.sentences, part.meta)
+        if found:
+            self._note_known(place, is_stored=any(known.document for known, _ in found))
 
     def _merge(self, new: Part, old: Part, origin: Origin) -> bool:
         added = False
@@ -165,12 +198,14 @@ class Survey:
                     self.annotations.setdefault((old.id, author), (spans, unknown, repeats.value))
                 continue
             added = True
-            self.counts["added_to_known"] += 1
+            self.counts["added_to_known" if old.id or old.annotations else "labelled"] += 1
             if old.id:
                 self.annotations[old.id, author] = spans, unknown, ""
+                self._differences.meet(old, new, author)
             else:
-                self.counts["labelled"] += not old.annotations
+                self.counts["differing"] -= self._differences.in_new(old)
                 old.annotations[author], old.unknown[author] = spans, unknown
+                self.counts["differing"] += self._differences.in_new(old)
             self.counts["spans"] += len(spans)
         if new.suggestions and not self._same(old.suggestions, new.suggestions):
             added = True
@@ -191,14 +226,25 @@ class Survey:
         )
 
     def _repeat(self, known: Draft, draft: Draft) -> None:
-        for part in known.parts:
-            if part.id:
-                document = self._stored.documents[part.id]
-                self.repeated.setdefault(document, (draft.name, draft.source, draft.meta))
+        if not known.parts[0].id:
+            return
+        has_lines = any(part.meta for part in draft.parts)
+        lines = [part.meta for part in (has_lines and carried(draft, known)) or ()]
+        for part, meta in zip_longest(known.parts, lines):
+            self._claim(self._stored.documents[part.id], draft, [part.id], meta)
 
-    def _note_known(self, known: Draft, place: Place) -> None:
+    def _claim(
+        self, document: int, draft: Draft, sentences: Sequence[int], meta: dict[str, Any] | None
+    ) -> None:
+        repeat = self.repeated.setdefault(
+            document, Repeat(draft.name, draft.source, draft.meta, {})
+        )
+        if meta:
+            repeat.lines.update(dict.fromkeys(sentences, meta))
+
+    def _note_known(self, place: Place, *, is_stored: bool) -> None:
         self.counts["known"] += 1
-        self.report.note(Kind.KNOWN if known.parts[0].id else Kind.DUPLICATE, place)
+        self.report.note(Kind.KNOWN if is_stored else Kind.DUPLICATE, place)
 
     def _add(self, draft: Draft) -> None:
         counts = self.counts
@@ -207,13 +253,11 @@ class Survey:
         for part in draft.parts:
             if part.annotations:
                 counts["labelled"] += 1
+                counts["added_to_known"] += len(part.annotations) - 1
+                counts["differing"] += self._differences.in_new(part)
                 counts["spans"] += sum(map(len, part.annotations.values()))
             if part.suggestions:
                 counts["suggested"] += 1
-        if draft.meta and len(self.meta_columns) < 200:
-            self.meta_columns |= dict.fromkeys(draft.meta)
-        if draft.name:
-            self.meta_columns["id"] = None
         self.spool.add(draft)
 
     def _sample(self, place: Place, record: Record) -> None:
@@ -244,6 +288,7 @@ class Survey:
 
     def summary(self) -> dict[str, Any]:
         mapping, new = self.mapping, self.mapping.new
+        keys = {label.name: label.key for label in self.labels.active}
         return {
             "counts": dict(self.counts),
             "files": self.files,
@@ -259,5 +304,5 @@ class Survey:
             ],
             "notes": notes_of(self.report),
             "samples": self.samples[:: -(-len(self.samples) // SAMPLES) or 1],
-            "meta_columns": list(self.meta_columns),
+            "label_keys": describe_keys(keys, new, mapping.keys) if mapping.keys else [],
         }

@@ -5,6 +5,7 @@ from typing import Any
 from annotator.accounts.models import User
 from annotator.api.errors import Conflict
 from annotator.corpus.models import Changeset
+from annotator.exchange.importing.keys import take_back_keys
 from annotator.exchange.importing.suggestions import take_back_suggestions
 from annotator.exchange.models import Upload
 from annotator.labelling.changesets import undo_changeset
@@ -30,6 +31,7 @@ def undo_import(upload: Upload, *, by: User | None) -> int:
     def take_back_the_rest(changeset: Changeset) -> None:
         take_back_suggestions(upload)
         remove_orphaned_labels(changeset)
+        take_back_keys(changeset)
 
     return undo_changeset(_changeset_of(upload), by=by, on_undo=take_back_the_rest)
 
@@ -37,4 +39,6 @@ def undo_import(upload: Upload, *, by: User | None) -> int:
 def _changeset_of(upload: Upload) -> Changeset:
     if upload.changeset is None:
         raise Conflict("This upload has not been imported.", "此次上传尚未导入。")
+    if upload.changeset.state != Changeset.State.APPLIED:
+        raise Conflict("This has already been undone.", "此操作已被撤销。")
     return upload.changeset

@@ -110,7 +110,10 @@ class ImportCountsSerializer(Shape):
     labelled = serializers.IntegerField(help_text="New sentences that come with an annotation.")
     spans = serializers.IntegerField()
     suggested = serializers.IntegerField(help_text="Sentences that are given suggestions.")
-    added_to_known = serializers.IntegerField(help_text="Annotations of texts already there.")
+    added_to_known = serializers.IntegerField(help_text="Annotations besides those.")
+    differing = serializers.IntegerField(
+        default=0, help_text="Sentences whose annotations differ, so that a reviewer must decide."
+    )
     known = serializers.IntegerField(help_text="Documents that add nothing.")
     with_html = serializers.IntegerField(help_text="Texts that `strip_html` would change.")
 
@@ -132,6 +135,12 @@ class ImportLabelSerializer(Shape):
     spans = serializers.IntegerField()
     target = serializers.CharField()
     is_new = serializers.BooleanField()
+
+
+class ImportKeySerializer(Shape):
+    label = serializers.CharField()  # type: ignore[assignment]
+    key = serializers.CharField()
+    note = MessageField(help_text="Why it is not the key asked for, or what its key was.")
 
 
 class FileNoteSerializer(Shape):
@@ -160,8 +169,16 @@ class ImportSummarySerializer(Shape):
     files = ImportFileSerializer(many=True, help_text="The first of them, if there are many.")
     file_count = serializers.IntegerField()
     labels = ImportLabelSerializer(many=True)
+    label_keys = ImportKeySerializer(many=True, default=list, help_text="From a YEDDA `.config`.")
     notes = FileNoteSerializer(many=True)
     samples = ImportSampleSerializer(many=True)
+
+
+class UndoPreviewSerializer(Shape):
+    removed = serializers.IntegerField(help_text="Documents that leave the project.")
+    in_other_imports = serializers.IntegerField(help_text="Documents that a later import keeps.")
+    worked_on = serializers.IntegerField(help_text="Documents that stay for people's work on them.")
+    labels = _names(help_text="The labels that go, by name.")
 
 
 class UploadSerializer(ModelShape):

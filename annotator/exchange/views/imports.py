@@ -13,12 +13,14 @@ from annotator.api.errors import say
 from annotator.api.fields import PageQuery, page_of
 from annotator.api.views import Access, endpoint
 from annotator.exchange.importing import control
+from annotator.exchange.importing.undoing import preview_undo
 from annotator.exchange.models import Upload
 from annotator.exchange.uploads import gone, store_upload, stored_chunks
 from annotator.exchange.views.downloads import download
 from annotator.exchange.views.import_shapes import (
     ImportChoicesSerializer,
     NewUploadSerializer,
+    UndoPreviewSerializer,
     UploadSerializer,
 )
 from annotator.projects.access import ProjectView
@@ -83,9 +85,14 @@ class ConfirmImport(UploadView):
 
 
 class UndoImport(UploadView):
+    @endpoint(Access.MANAGER, returns=UndoPreviewSerializer)
+    def get(self, upload_id: int) -> dict[str, Any]:
+        """What taking the import back would do."""
+        return preview_undo(self.upload(upload_id))
+
     @endpoint(Access.MANAGER, returns=UploadSerializer, status=202)
     def post(self, upload_id: int) -> Upload:
-        """Take an import back. Documents that people have worked on since then stay."""
+        """Take an import back. Documents that people worked on, or another import has, stay."""
         control.start_undo(upload := self.upload(upload_id), by=self.user)
         return upload
 

@@ -4,7 +4,18 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { api, ok, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
-import { Button, Card, ErrorNote, format, LinkButton, Loading, Notice, Page, Table, t } from "../ui";
+import {
+  Button,
+  Card,
+  ErrorNote,
+  format,
+  LinkButton,
+  Loading,
+  Notice,
+  Page,
+  Table,
+  t,
+} from "../ui";
 import { ExportChoices, type Query } from "./ExportChoices";
 import { Notes } from "./parts";
 import { NewRelease, Releases } from "./Releases";

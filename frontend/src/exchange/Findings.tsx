@@ -35,6 +35,14 @@ export function Counts({ counts }: Pick<Summary, "counts">) {
           )}
         </Figure>
       )}
+      {Boolean(counts.differing) && (
+        <Figure title={t("Need a reviewer", "需要审核")} value={n(counts.differing)}>
+          {t(
+            "Sentences whose annotations differ. They neither train nor export until decided.",
+            "这些句子的各份标注不一致，裁定之前不用于训练和导出。",
+          )}
+        </Figure>
+      )}
       {counts.suggested > 0 && (
         <Figure title={t("With suggestions", "带建议的句子")} value={n(counts.suggested)}>
           {t("They count once a person confirms them.", "经人确认后才算标注。")}
@@ -166,6 +174,30 @@ export function Labels({ summary, editing }: Props) {
                 (ours.get(target) ?? (target || left))
               ),
           },
+        ]}
+      />
+    </Card>
+  );
+}
+
+export function Keys({ rows }: { rows: NonNullable<Summary["label_keys"]> }) {
+  const { labels } = useProject();
+  const ours = new Map(labels.map((label) => [label.name, labelName(label)]));
+  return (
+    <Card
+      title={t("Keys", "快捷键")}
+      lead={t(
+        "The YEDDA configuration sets these keys for everyone in the project.",
+        "YEDDA 配置会为项目中的所有人设置这些快捷键。",
+      )}
+    >
+      <Table
+        rows={rows}
+        rowKey={(row) => row.label}
+        columns={[
+          { title: t("Label", "标签"), cell: ({ label }) => ours.get(label) ?? label },
+          { title: t("Key", "快捷键"), cell: ({ key }) => (key ? <kbd>{key}</kbd> : "—") },
+          { title: t("Changes", "变化"), cell: ({ note }) => note },
         ]}
       />
     </Card>

@@ -37,7 +37,7 @@ function DropZone() {
         onDrop={(event) => {
           event.preventDefault();
           setOver(false);
-          send.mutate(dropped(event.dataTransfer));
+          if (!send.isPending) send.mutate(dropped(event.dataTransfer));
         }}
       >
         <h2>

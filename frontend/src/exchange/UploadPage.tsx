@@ -17,9 +17,10 @@ import {
   Page,
   t,
 } from "../ui";
-import { Counts, Files, Labels, Samples } from "./Findings";
+import { Counts, Files, Keys, Labels, Samples } from "./Findings";
 import { ImportChoices } from "./ImportChoices";
 import { Notes } from "./parts";
+import { UndoPreview } from "./UndoPreview";
 import { type Choices, isBusy, STATES, type Upload } from "./uploads";
 
 const ADDRESS = "/api/projects/{project_id}/imports/{upload_id}";
@@ -81,6 +82,7 @@ function Details({ upload }: { upload: Upload }) {
             <Button
               kind="primary"
               disabled={state === "stopped" || !summary?.is_whole}
+              busy={start.isPending && start.variables.step === "confirm"}
               onClick={() => start.mutate({ step: "confirm", body: choices })}
             >
               {t("Import", "确认导入")}
@@ -91,10 +93,7 @@ function Details({ upload }: { upload: Upload }) {
               <ConfirmButton
                 kind="danger"
                 question={t("Undo this import?", "撤销此次导入？")}
-                detail={t(
-                  "Its sentences and annotations leave the project. Documents that people have worked on stay, and so do the labels that it created.",
-                  "其句子和标注将移出项目。已有人处理过的文档，以及此次新建的标签，会保留。",
-                )}
+                detail={<UndoPreview upload={upload.id} />}
                 action={async () => show(await ok(api.POST(`${ADDRESS}/undo`, at)))}
               >
                 {t("Undo", "撤销")}
@@ -126,8 +125,8 @@ function Details({ upload }: { upload: Upload }) {
       {state === "undone" && Boolean(kept) && (
         <Notice>
           {t(
-            `Documents that stay because people have worked on them: ${kept}.`,
-            `有 ${kept} 篇文档已有人处理过，因此保留。`,
+            `Documents that stay for another import, or for people's work on them: ${kept}.`,
+            `有 ${kept} 篇文档也属于其他导入或已有人处理过，因此保留。`,
           )}
         </Notice>
       )}
@@ -152,6 +151,7 @@ function Details({ upload }: { upload: Upload }) {
               </Card>
             )}
             {summary.labels.length > 0 && <Labels summary={summary} editing={editing} />}
+            {summary.label_keys?.[0] && <Keys rows={summary.label_keys} />}
           </div>
           {editing && <ImportChoices summary={summary} {...editing} />}
         </div>

@@ -24,6 +24,16 @@ def test_a_brat_file_brings_its_text_and_comes_out_the_same(tmp_path, capsys):
     assert (row["text"], row["spans"]) == ("头痛\n三天", [{"start": 0, "end": 2, "label": "症状"}])
 
 
+def test_an_import_tells_of_its_keys_and_of_what_it_leaves_to_a_reviewer(tmp_path, capsys):
+    files = {"a.config": '{"y": "S"}', "甲.ann": "[@头痛#S*]", "乙.ann": "[@头#S*]痛"}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content.encode())
+    call_command("import", "新", *(tmp_path / name for name in files), "--create")
+    out, err = capsys.readouterr()
+    assert "  key s: S  Not y, which confirms a suggestion.\n" in out
+    assert "not accepted until a reviewer decides: 1\n" in err
+
+
 def test_a_refused_import_and_a_preview_leave_no_project_and_no_file(tmp_path, settings):
     (path := tmp_path / "a").write_bytes(b'{"text": "a"}\n{')
     with pytest.raises(UserError, match="a, line 2"):

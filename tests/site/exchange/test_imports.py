@@ -231,14 +231,6 @@ def test_a_lone_file_named_test_is_not_held_out(upload):
     assert upload({"test.txt": "头痛\n"})["summary"]["files"][0]["split"] == ""
 
 
-def test_a_yedda_configuration_gives_labels_their_keys(project, upload):
-    upload({"a.config": '{"h": "Herb", "q": "Dose", "s": "Sign"}'}, create_labels=True)
-    keys = {label.name: label.key for label in LabelSet(project).active[5:]}
-    assert keys["Herb"] == "h"
-    assert keys.keys() == {"Herb", "Dose", "Sign"}
-    assert not {"q", "s"} & set(keys.values())
-
-
 def test_undo_spares_what_people_have_worked_on(project, manager, annotator, upload, run_jobs):
     done = upload({"a": "头痛\n发热\n"})
     (dealt,) = annotator.next()

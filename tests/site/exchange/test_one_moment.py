@@ -1,5 +1,6 @@
 """Exports and releases while other threads change the project, and when they fail half way."""
 
+import gzip
 import io
 import json
 import threading
@@ -15,6 +16,7 @@ from django.db import connection
 
 from annotator.corpus.models import Changeset, Sentence
 from annotator.corpus.reading import scan
+from annotator.curation.archive import writing
 from annotator.exchange.exporting import releases, selection
 from annotator.exchange.models import Release
 from annotator.jobs.models import Job
@@ -109,6 +111,18 @@ def test_a_release_and_its_card_are_of_one_moment(change, half_way, manager, run
     assert {label["name"]: label["spans"] for label in card["labels"]}["symptom"] == 6
 
 
+def test_an_archive_is_the_project_at_its_start(change, fetch, monkeypatch):
+    def interrupted(*args, **options):
+        change()
+        return rows_of(*args, **options)
+
+    before, rows_of = gzip.decompress(fetch("archive")), writing.rows_of
+    monkeypatch.setattr(writing, "rows_of", interrupted)
+    assert gzip.decompress(fetch("archive")) == before
+    monkeypatch.undo()
+    assert gzip.decompress(fetch("archive")) != before
+
+
 def test_a_change_that_is_half_applied_is_refused(corpus, manager, run_jobs):
     Changeset.objects.update(unsettled=True)
     assert manager.get("export").status_code == 409
@@ -174,3 +188,12 @@ def test_a_download_that_fails_is_a_broken_transfer(project, corpus, manager, ha
         assert response.status_code == 200
         with pytest.raises(httpx.RemoteProtocolError, match="incomplete chunked read"):
             response.read()
+
+
+def test_over_http_1_0_a_download_has_its_length_or_is_an_error(corpus, manager, fetch, half_way):
+    response = manager.get("export", SERVER_PROTOCOL="HTTP/1.0")
+    content = b"".join(response.streaming_content)
+    assert (content, int(response["Content-Length"])) == (fetch("export"), len(content))
+    half_way(fail)
+    manager.raise_request_exception = False
+    assert manager.get("export", SERVER_PROTOCOL="HTTP/1.0").status_code == 500

@@ -64,6 +64,10 @@ class Command(ZhupiCommand):
             if label["is_new"] or label["target"] != label["name"]:
                 fate = f"new label {label['target']}" if label["is_new"] else label["target"]
                 self.stdout.write(f"  {label['name']}: {fate or 'left out'} ({label['spans']:,})")
+        for row in summary["label_keys"]:
+            self.stdout.write(
+                f"  key {row['key'] or '-'}: {row['label']}  {row['note'][0]}".rstrip()
+            )
         self.stdout.write(
             "{verb} {sentences:,} sentences in {documents:,} documents: {labelled:,} labelled, "
             "{spans:,} spans, {suggested:,} with suggestions, {added_to_known:,} annotations of "
@@ -71,6 +75,9 @@ class Command(ZhupiCommand):
                 verb="Would import" if args.preview else "Imported", **summary["counts"]
             )
         )
+        if differing := summary["counts"]["differing"]:
+            what = "Sentences whose annotations differ, not accepted until a reviewer decides"
+            print(f"{what}: {differing:,}", file=sys.stderr)
         if html := summary["counts"]["with_html"]:
             print(f"Texts with HTML, which --strip-html removes: {html:,}", file=sys.stderr)
         for note in summary["notes"]:
