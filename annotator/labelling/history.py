@@ -45,7 +45,8 @@ class Answer(NamedTuple):
     """Spans that have a say in a sentence, with their labels as they were drawn."""
 
     spans: list[Stored]
-    labels_version: int
+    #: Of the label set, for each piece of work behind it. It knows the labels that any one knew.
+    versions: tuple[int, ...]
     #: It needs no second person and no review.
     is_trusted: bool = False
 
@@ -74,7 +75,7 @@ class History:
         self.decided: list[Answer] = []
         #: The annotations that came after that, by their author's id.
         self.since_decided: dict[int, Answer] = {}
-        self._versions: dict[int, int] = {}
+        self._versions: dict[int, tuple[int, ...]] = {}
         waiting = deque(decisions)
         for annotation in annotations:
             while waiting and waiting[0].through < annotation.pk:
@@ -102,15 +103,15 @@ class History:
     def _annotate(self, annotation: AnnotationEvent) -> None:
         if annotation.repeats and annotation.changeset_id and self._still_repeats(annotation):
             return
-        author, version = annotation.author_id, annotation.labels_version
+        author, versions = annotation.author_id, (annotation.labels_version,)
         self.current[author] = annotation
         if annotation.is_check:
             return
         if not annotation.changeset_id:  # a revision carries over the spans that it could not see
-            if author in self._versions:
-                version = _best_version([version, self._versions[author]], self.labels)
-            self._versions[author] = version
-        answer = Answer(annotation.spans, version, annotation.is_trusted)
+            self._versions[author] = (*self._versions.get(author, ()), *versions)
+        answer = Answer(
+            annotation.spans, self._versions.get(author, versions), annotation.is_trusted
+        )
         # Saving overruled spans again, unchanged, is no reason to reopen the decision.
         overruled = annotation.repeats and not annotation.changeset_id and self.decided
         if (
@@ -136,8 +137,8 @@ class History:
             self.decided = [before._replace(spans=spans)]
         elif before and decision.edits is not None:
             spans = edited(before.spans, decision.edits, labels, displace=True)
-            versions = before.labels_version, decision.labels_version
-            self.decided = [Answer(spans, _best_version(versions, labels), is_trusted=True)]
+            versions = (*before.versions, decision.labels_version)
+            self.decided = [Answer(spans, versions, is_trusted=True)]
         else:
             self.decided = self._with_unseen(decision)
         self.since_decided = {}
@@ -152,10 +153,10 @@ class History:
         return [
             Answer(
                 labels.carry_over([*shown, *answer.spans], decision.spans, version),
-                _best_version([version, answer.labels_version], labels),
+                (*answer.versions, version),
                 is_trusted=True,
             )
-            for answer in answers or [Answer([], version)]
+            for answer in answers or [Answer([], ())]
         ]
 
 
@@ -171,7 +172,8 @@ def judge(
         if people == 1 and require_review:
             return Verdict(State.UNREVIEWED)
     if agreed := consensus(answers, labels):
-        return Verdict(State.ACCEPTED, labels.resolve(agreed.spans), agreed.labels_version)
+        version = labels.version_within(agreed.versions)
+        return Verdict(State.ACCEPTED, labels.resolve(agreed.spans), version)
     return Verdict(State.DISPUTED)
 
 
@@ -183,18 +185,14 @@ def consensus(answers: Sequence[Answer], labels: LabelSet) -> Answer | None:
     readings = [{(a, b, now[pk]): pk for a, b, pk in each.spans if pk in now} for each in answers]
     union = {span: drawn for reading in readings for span, drawn in reading.items()}
     for answer, reading in zip(answers, readings, strict=True):
-        if any(labels.knows(answer.labels_version, s[2]) for s in union.keys() - reading.keys()):
+        lacked = {label for _, _, label in union.keys() - reading.keys()}
+        if any(lacked - labels.unknown_ids(version) for version in answer.versions):
             return None
     spans = sorted([start, end, drawn] for (start, end, _), drawn in union.items())
     if any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
         return None
-    version = _best_version([answer.labels_version for answer in answers], labels)
-    return Answer(spans, version, any(answer.is_trusted for answer in answers))
-
-
-def _best_version(versions: Iterable[int], labels: LabelSet) -> int:
-    """The version of the label set that knew the most of today's labels."""
-    return max(versions, key=lambda version: (-len(labels.unknown_ids(version)), version))
+    versions = tuple({version for answer in answers for version in answer.versions})
+    return Answer(spans, versions, any(answer.is_trusted for answer in answers))
 
 
 def edits_between(before: Sequence[Stored], after: Sequence[Stored]) -> list[Edit]:

@@ -79,7 +79,9 @@ class Intake:
             meta = as_json(document.meta or None)
             document_rows.append((*owner, digest, document.name, document.source[:255], meta))
             for s in document.sentences:
-                answers = [Answer(a.spans, self._version(a), a.is_trusted) for a in s.annotations]
+                answers = [
+                    Answer(a.spans, (self._version(a),), a.is_trusted) for a in s.annotations
+                ]
                 people = len(answers)
                 verdict = judge(answers, labels, people=people, needed=1, require_review=review)
                 verdicts.append(verdict.spans)

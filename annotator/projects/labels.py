@@ -213,12 +213,33 @@ class LabelSet:
     def unknown_ids(self, version: int) -> frozenset[int]:
         """The active labels that a version did not offer: added later, or deleted then."""
         if version not in self._unknown:
-            self._unknown[version] = frozenset(self.ids.values()) - {
-                now
-                for pk, now in self.successors.items()
-                if self.by_id[pk].since_version <= version and self.counted_as(pk, version)
-            }
+            known = {self.successors.get(pk) for pk in self._markable(version)}
+            self._unknown[version] = frozenset(self.ids.values()).difference(known)
         return self._unknown[version]
+
+    def _markable(self, version: int) -> set[int]:
+        """The labels, active or not, that a version offered as themselves or as merged."""
+        return {
+            pk
+            for pk, label in self.by_id.items()
+            if label.since_version <= version and self.counted_as(pk, version)
+        }
+
+    def _turning_points(self) -> list[int]:
+        """The versions at which some label came or went, in order."""
+        points = {0}
+        for label in self.by_id.values():
+            points.add(label.since_version)
+            points.update(v for absence in label.absences or () for v in absence[:2] if v)
+        return sorted(points)
+
+    def version_within(self, versions: Sequence[int]) -> int:
+        """One version to stand for several: it knew as much as they did together, and no more."""
+        if len(versions) == 1 or len(set(versions)) == 1:
+            return versions[0]
+        known = set().union(*map(self._markable, versions))
+        within = [v for v in (*versions, *self._turning_points()) if self._markable(v) <= known]
+        return max(within, key=lambda v: (-len(self.unknown_ids(v)), len(self._markable(v)), v))
 
     def knows(self, version: int, label_id: int) -> bool:
         return label_id not in self.unknown_ids(version)
@@ -228,12 +249,8 @@ class LabelSet:
 
     def lacking(self, label_ids: Iterable[int]) -> Q:
         """Selects the rows whose `labels_version` did not know all of these active labels."""
-        wanted, turns = set(label_ids), {0}
-        for label in self.by_id.values():
-            turns.add(label.since_version)
-            turns.update(v for absence in label.absences or () for v in absence[:2] if v)
-        condition = Q(pk__in=[])
-        for first, stop in pairwise(sorted(turns)):
+        wanted, condition = set(label_ids), Q(pk__in=[])
+        for first, stop in pairwise(self._turning_points()):
             if wanted & self.unknown_ids(first):
                 condition |= Q(labels_version__gte=first, labels_version__lt=stop)
         return condition

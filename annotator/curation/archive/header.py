@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from annotator.accounts.models import User
 from annotator.api.fields import Shape
+from annotator.api.handlers import describe_invalid
 from annotator.curation.archive import schema
 from annotator.curation.archive.reading import damaged, too_large
 from annotator.labelling.models import Author, Round
@@ -44,8 +45,7 @@ def create_hidden_project(header: schema.Header, name: str, *, link_accounts: bo
 
 def _valid(serializer: Shape) -> dict[str, Any]:
     if not serializer.is_valid():
-        name, problems = next(iter(serializer.errors.items()))
-        raise damaged(1, f"{name}: {problems[0] if isinstance(problems, list) else '?'}")
+        raise damaged(1, describe_invalid(serializer.errors))
     return dict(serializer.validated_data)
 
 

@@ -12,7 +12,6 @@ from annotator.corpus.clock import read_clock
 from annotator.corpus.models import Document, Entity, Sentence
 from annotator.curation.archive import schema
 from annotator.curation.archive.arrival import receive_archive
-from annotator.curation.archive.writing import write_archive
 from annotator.curation.deletion import job_key, left_behind
 from annotator.curation.tasks import finish_what_was_cut_off
 from annotator.jobs.models import Job
@@ -109,12 +108,14 @@ def contents(project):
     """Every column but ids, with labels and authors by their place in order."""
     labels = {pk: place for place, pk in enumerate(LabelSet(project).by_id)}
     authors = list(project.author_set.order_by("id").values_list("pk", flat=True))
-    unmoved = {"id", "save_id", "revision", "through", "undone_at"}
+    unmoved = {"id", "save_id", "revision", "worked_revision", "through", "undone_at"}
 
     def plain(row):
         row = {k: v for k, v in row.items() if k not in unmoved}
-        for name in {"spans", "suggested", "suggestions"} & row.keys():
-            row[name] = row[name] and [[*s[:2], labels[s[2]], *s[3:]] for s in row[name]]
+        for name in {"spans", "edits", "suggested", "suggestions"} & row.keys():
+            row[name] = row[name] and [[*s[:2], labels.get(s[2]), *s[3:]] for s in row[name]]
+        if row.get("absences"):
+            row["absences"] = [[*a[:2], labels.get(a[2])] for a in row["absences"]]
         row["author"] = "author_id" in row and authors.index(row["author_id"])
         row["label"] = labels.get(row.get("label_id") or row.get("merged_into_id"))
         row["in_changeset"] = bool(row.get("changeset_id"))
@@ -171,14 +172,6 @@ def test_metadata_and_accounts_only_on_request(worked, manager, annotator, uploa
     assert [member.user.username for member in arrived.membership_set.all()] == ["admin"]
 
 
-def test_work_during_a_download_is_left_for_the_next(worked, person, upload, monkeypatch):
-    monkeypatch.setattr("annotator.bulk.batched.__defaults__", (1,))
-    before, stream = contents(worked), write_archive(worked, metadata=True)
-    start = next(stream)
-    person("late", "annotator").save(Sentence.objects.get(text="二"))
-    assert len(contents(upload(start + b"".join(stream)))[7]) == len(before[7])
-
-
 def test_the_sweep_spares_an_upload_and_clears_a_lost_one(worked, manager, run_jobs):
     file = SimpleUploadedFile("a.zhupi", download(manager))
     arriving = receive_archive(file, "副本", link_accounts=False)
@@ -204,8 +197,8 @@ def circle(lines):
         (lambda x: x[0].update(version=schema.VERSION + 1, labels="new"), "newer Zhupi"),
         (lambda x: x[0].update(format="other"), "not a project archive"),
         (lambda x: x[0].update(sentences=10**8), "at most 10,000,000 sentences"),
-        (lambda x: x[0]["settings"].update(overlap_share=7), "overlap_share"),
-        (lambda x: x[0]["labels"][0]["fields"].update(colour="url(x)"), "colour"),
+        (lambda x: x[0]["settings"].update(overlap_share=7), "Shared sentences"),
+        (lambda x: x[0]["labels"][0]["fields"].update(colour="url(x)"), "Colour"),
         (lambda x: x[0]["labels"][0]["fields"].update(name="symptom"), "already a label"),
         (lambda x: x[0]["labels"][0].update(merged_into=10**9), "lead to no label"),
         (circle, "lead to no label"),

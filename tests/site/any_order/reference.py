@@ -1,0 +1,176 @@
+"""What the site should hold after any sequence of actions, on a very simple corpus.
+
+A span is always one of a sentence's terms, so an answer is a map from term to label. Nothing is
+cached: each question replays the actions that have not been undone.
+"""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Answer:
+    labels: dict
+    #: The labels that its author could mark, if only as the one that they were merged into.
+    knows: frozenset
+    trusted: bool = False
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: str
+    #: What undoing it names, if it can be undone.
+    action: object = None
+    who: str = ""
+    answer: Answer | None = None
+    #: For a fix, or a decision on spans that everyone agreed on: only the terms that it changed.
+    edits: dict | None = None
+    #: What each label showed as at the time: itself, another, or None while it was deleted.
+    view: dict | None = None
+    #: It said nothing new when it was made.
+    repeats: bool = False
+
+
+@dataclass
+class Sentence:
+    text: str
+    events: list = field(default_factory=list)
+    visible: bool = True
+    #: People had worked on it when its last import was undone.
+    kept: bool = False
+
+
+def carried(earlier, chosen, view):
+    """Leaving a term as it showed leaves it as it was."""
+    labels = dict(chosen)
+    for answer in earlier:
+        labels |= {
+            term: was for term, was in answer.items() if view.get(was, was) == chosen.get(term)
+        }
+    return labels
+
+
+class Reference:
+    def __init__(self, labels):
+        self.labels = list(labels)
+        #: For each retired label, the one that it was merged into, or None.
+        self.retired = {}
+        self.undone = set()
+        self.sentences = {}
+
+    def now(self, label):
+        while label in self.retired:
+            label = self.retired[label]
+        return label
+
+    def view(self):
+        return {label: self.now(label) for label in self.labels}
+
+    def active(self):
+        return [label for label in self.labels if label not in self.retired]
+
+    def read(self, labels):
+        return {term: self.now(label) for term, label in labels.items() if self.now(label)}
+
+    def answer(self, labels, view=None, *, trusted=False):
+        knows = frozenset(label for label, shown in (view or self.view()).items() if shown)
+        return Answer(labels, knows, trusted)
+
+    def visible(self):
+        return {pk: sentence for pk, sentence in self.sentences.items() if sentence.visible}
+
+    def live(self, sentence, *kinds):
+        events = [event for event in sentence.events if event.action not in self.undone]
+        return [event for event in events if not kinds or event.kind in kinds]
+
+    def agreed(self, answers):
+        if len(answers) < 2:
+            return next(iter(answers), None)
+        labels = {t: a for answer in answers for t, a in answer.labels.items() if self.now(a)}
+        for answer in answers:
+            own, known = self.read(answer.labels), set(map(self.now, answer.knows))
+            for term, label in self.read(labels).items():
+                if own.get(term) != label and (term in own or label in known):
+                    return None
+        knows = frozenset().union(*(answer.knows for answer in answers))
+        return Answer(labels, knows, any(answer.trusted for answer in answers))
+
+    def replay(self, sentence):
+        """Return each person's latest answer, and the answers that have a say."""
+        latest, decided, since = {}, [], {}
+        for event in self.live(sentence):
+            answer, standing = event.answer, [*decided, *since.values()]
+            before = self.agreed(standing)
+            if event.kind == "import" and answer:
+                if not (event.repeats and self.is_repeat(event.who, answer, latest, before)):
+                    latest[event.who] = since[event.who] = answer
+            elif event.kind == "save":
+                if event.who in latest:
+                    answer = Answer(answer.labels, answer.knows | latest[event.who].knows)
+                latest[event.who] = answer
+                stays_overruled = event.repeats and event.who not in since
+                if not stays_overruled or self.agreed([*decided, answer]):
+                    since[event.who] = answer
+            elif event.kind == "fix" and before:
+                labels = before.labels | event.edits
+                decided, since = [Answer(labels, before.knows, before.trusted)], {}
+            elif event.kind == "decision" and before and event.edits is not None:
+                labels = before.labels | event.edits
+                decided, since = [Answer(labels, before.knows | answer.knows, True)], {}
+            elif event.kind == "decision":
+                decided, since = self._over_a_dispute(event, standing), {}
+        return latest, [*decided, *since.values()]
+
+    def _over_a_dispute(self, decision, standing):
+        """The reviewer settles what they could see. In the rest, people differ as they did."""
+        chosen, view = decision.answer, decision.view
+        shown = [{t: a for t, a in each.labels.items() if view.get(a, a)} for each in standing]
+        return [
+            Answer(
+                carried([*shown, each.labels], chosen.labels, view), each.knows | chosen.knows, True
+            )
+            for each in standing or [chosen]
+        ]
+
+    def is_repeat(self, who, answer, latest, accepted):
+        """A file that names its author can repeat only them. Any other can repeat anyone."""
+        known = [latest.get(who)] if who.isupper() else [*latest.values(), accepted]
+        return any(each and self.read(each.labels) == self.read(answer.labels) for each in known)
+
+    def outcome(self, sentence, *, needed, review):
+        """Return its state, and its accepted answer or None."""
+        latest, standing = self.replay(sentence)
+        if not standing:
+            return "open", None
+        if not any(answer.trusted for answer in standing):
+            if len(latest) < needed:
+                return "partial", None
+            if len(latest) == 1 and review:
+                return "unreviewed", None
+        agreed = self.agreed(standing)
+        return "accepted" if agreed else "disputed", agreed
+
+    def is_flagged(self, sentence):
+        events = self.live(sentence, "flag", "decision", "send back")
+        return bool(events) and events[-1].kind == "flag"
+
+    def is_owed(self, sentence, who):
+        """Whether it was given to a person, who has not saved it since."""
+        owed = None
+        for event in self.live(sentence):
+            if event.who == who and event.kind in ("assign", "send back"):
+                owed = event.kind
+            elif event.who == who and event.kind == "requeue":
+                owed = owed or event.kind
+            elif (event.who, event.kind) == (who, "save") or (event.kind, owed) == (
+                "decision",
+                "send back",
+            ):
+                owed = None
+        return owed is not None
+
+    def undo_import(self, action):
+        self.undone.add(action)
+        for sentence in self.visible().values():
+            if not sentence.kept and not self.live(sentence, "import"):
+                sentence.kept = bool(self.live(sentence, "save", "decision", "flag"))
+                sentence.visible = sentence.kept
