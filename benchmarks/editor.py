@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.corpora import load_corpus
 from benchmarks.sentences import pieces
 from nermodels.records import Record
-from tests.browser.editing import add_records
+from tests.browser.editing import Editor, add_records
 from tests.livesite import LiveSite
 
 PRESSES = 60
@@ -26,6 +26,7 @@ READING_MS = 500
 STOPWATCH = """
 const shown = () => document.querySelector("[data-sentence]")?.dataset.sentence;
 addEventListener("keydown", ({timeStamp}) => {
+    if (document.querySelector(".editor-status .badge")) return;  // this Enter only scrolls
     const before = shown();
     window.lap = new Promise(stop => requestAnimationFrame(function frame() {
         if ([before, undefined].includes(shown())) return requestAnimationFrame(frame);
@@ -80,8 +81,10 @@ def measure(site: LiveSite, browser: Browser, name: str, source: Iterator[dict[s
         metrics = devtools.send("Performance.getMetrics")["metrics"]
         return 1000 * float(next(m["value"] for m in metrics if m["name"] == "TaskDuration"))
 
+    editor = Editor(page, project)
     laps, costs = [], []
     for _ in range(PRESSES):
+        editor.read_to_the_end()
         page.wait_for_timeout(READING_MS)
         before = cpu_ms()
         page.keyboard.press("Enter")

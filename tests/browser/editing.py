@@ -86,6 +86,10 @@ class Editor:
     def click(self, name):
         self.page.get_by_role("button", name=name).click()
 
+    def flag(self, comment):
+        self.press("!")
+        self.page.keyboard.type(f"{comment}\n")
+
     def painted(self):
         """Each span on the screen, as its text and the name under it."""
         pairs = self.spans.evaluate_all("all => all.map(s => [s.dataset.text, s.textContent])")
@@ -107,6 +111,19 @@ def saved(person, project):
         row["text"]: [(span["start"], span["end"], names[span["label"]]) for span in row["spans"]]
         for row in person.call("GET", f"projects/{project['id']}/my-work")
     }
+
+
+def label_id(project, name):
+    return next(label["id"] for label in project["labels"] if label["name"] == name)
+
+
+def label_next(person, project, *spans):
+    """Save a person's next sentence through the API, and return its id."""
+    api = f"projects/{project['id']}"
+    [task] = person.call("POST", f"{api}/queue", {"count": 1})["sentences"]
+    body = [{"start": a, "end": b, "label": label_id(project, name)} for a, b, name in spans]
+    person.call("PUT", f"{api}/sentences/{task['id']}/annotation", {"spans": body})
+    return task["id"]
 
 
 def open_editor(open_page, site, project, person=None):

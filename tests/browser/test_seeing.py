@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.editing import Editor, new_project, open_editor, predicted, saved
+from tests.browser.editing import Editor, label_next, new_project, open_editor, predicted, saved
 
 LINES = [f"第{day}天头痛{day}次" for day in range(10, 35)]
 RECORD = "\n".join(LINES)
@@ -39,17 +39,11 @@ def read_through(editor, submit):
     return seen
 
 
-def open_case(site, open_page, *texts):
-    """Open Review on texts that one person has saved, each with `SPANS` as far as they fit."""
-    project = new_project(site, *texts, require_review=True)
-    api = f"projects/{project['id']}"
-    person = site.invite(project["id"], f"person{project['id']}")
-    symptom = next(label["id"] for label in project["labels"] if label["name"] == "symptom")
-    for task in person.call("POST", f"{api}/queue", {"count": 5})["sentences"]:
-        fitting = [span for span in SPANS if span[1] <= len(task["text"])]
-        spans = [{"start": start, "end": end, "label": symptom} for start, end, _ in fitting]
-        person.call("PUT", f"{api}/sentences/{task['id']}/annotation", {"spans": spans})
-    page = open_page(site, f"/{api}/review?tab=unreviewed", site.admin)
+def open_case(site, open_page, record, *spans):
+    """Open Review on a record that one person has saved."""
+    project = new_project(site, record, require_review=True)
+    label_next(site.invite(project["id"], f"person{project['id']}"), project, *spans)
+    page = open_page(site, f"/projects/{project['id']}/review?tab=unreviewed", site.admin)
     return Editor(page, project)
 
 
@@ -84,7 +78,12 @@ def test_the_save_button_goes_back_to_what_a_jump_passed_over(site, open_page):
     editor.shows(RECORD)
     first = in_view(editor)
     editor.press("End")
-    assert {*first, *read_through(editor, lambda: editor.click("Save and next"))} == set(TERMS)
+
+    def click_save():
+        editor.press("Shift")  # or two quick clicks would count as one
+        editor.click("Save and next")
+
+    assert {*first, *read_through(editor, click_save)} == set(TERMS)
     assert saved(site.admin, project) == {}
 
 
@@ -114,7 +113,7 @@ def test_the_save_button_saves_a_typed_command_unless_it_is_wrong(site, open_pag
 
 
 def test_a_reviewer_sees_all_of_a_long_record_before_deciding(site, open_page):
-    editor = open_case(site, open_page, predicted(RECORD, ("头痛", "symptom", 0.9)))
+    editor = open_case(site, open_page, LONG, *SPANS)
     editor.shows(RECORD)
     comment = editor.page.get_by_role("textbox", name="Comment")
     assert read_through(editor, lambda: comment.press("Enter")) == set(TERMS)

@@ -1,5 +1,4 @@
 import { type PointerEvent, type RefObject, useLayoutEffect, useRef, useState } from "react";
-import type { LabelLook } from "../ui/labels";
 import type { Plan } from "./command";
 import * as edit from "./draft";
 import { dragged, Geometry, type Hit, nearest } from "./geometry";
@@ -29,7 +28,6 @@ interface Props {
   text: Text;
   textRef: RefObject<HTMLDivElement | null>;
   geometry: Geometry | undefined;
-  labels: readonly LabelLook[];
   draft: edit.Draft;
   preview: Plan | undefined;
   scrolled: number;
@@ -44,7 +42,7 @@ const SLIP = 5;
  * So no span can move a character, and a long record costs little more than a short one.
  */
 export function Canvas(props: Props) {
-  const { text, textRef, geometry, labels, draft, preview, scrolled, onChange } = props;
+  const { text, textRef, geometry, draft, preview, scrolled, onChange } = props;
   const drag = useRef<{ from: Hit; x: number; y: number; moved: boolean }>(null);
   const [resizing, setResizing] = useState<{ edge: edit.Edge; to: number }>();
   const caretRef = useRef<HTMLElement>(null);
@@ -132,7 +130,6 @@ export function Canvas(props: Props) {
           <Marks
             geometry={geometry}
             marks={preview ? preview.marks.reduce(edit.withMark, [...draft.marks]) : draft.marks}
-            labels={labels}
             current={edit.current(draft)}
             scrolled={scrolled}
           />

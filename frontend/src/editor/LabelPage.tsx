@@ -2,8 +2,8 @@ import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef, useState 
 import { useSearchParams } from "wouter";
 import { can, refreshProject, useProject } from "../app/project";
 import {
-  Badge,
   Button,
+  ConfirmButton,
   Empty,
   ErrorNote,
   LinkButton,
@@ -15,13 +15,14 @@ import {
 } from "../ui";
 import { Context } from "./desk/Context";
 import { Desk } from "./desk/desk";
-import { EmptyQueue, goesBack } from "./desk/EmptyQueue";
+import { EmptyQueue } from "./desk/EmptyQueue";
 import { FlagDialog } from "./desk/FlagDialog";
 import { Guide } from "./desk/Guide";
+import { Flags, SheetNotice, UnsavedNotice } from "./desk/Notices";
 import { SaveStatus, useOutbox } from "./desk/OutboxProvider";
 import { countSave, Progress, recount } from "./desk/Progress";
 import { Refusals } from "./desk/Refusals";
-import { isChanged, type Sheet } from "./desk/sheet";
+import { enterSaves, isChanged, type Sheet } from "./desk/sheet";
 import { useStore } from "./desk/store";
 import { Terms } from "./desk/Terms";
 import type { KeyHelp } from "./Help";
@@ -38,16 +39,22 @@ const PAGE_KEYS: KeyHelp[] = [
   ["?", t("This help", "显示本帮助")],
 ];
 
+const goesBack = ({ key, altKey }: KeyboardEvent) =>
+  key === "PageUp" || (altKey && key === "ArrowUp");
+
 /** `trouble` stands under the editor: it comes at any moment, and must not move the text. */
 function Workbench({ desk, sheet, trouble }: { desk: Desk; sheet: Sheet; trouble: ReactNode }) {
   const project = useProject();
   const { task, draft } = sheet;
   const [flagging, setFlagging] = useState(false);
-  const [flagged, setFlagged] = useState<number>();
   // The sentence is painted first, and the panels under it a moment later.
   const settled = useDeferredValue(sheet);
   const editor = useRef<EditorHandle>(null);
-  const save = () => desk.save(project.labels_version) && countSave(project.id);
+  // A label that is added while the sentence is open was not on offer when it was read.
+  const labelsVersion = useMemo(() => project.labels_version, [task.id]);
+  const save = () => desk.save(labelsVersion) && countSave(project.id);
+  const saved = sheet.status === "saved";
+  const answering = !saved && enterSaves(sheet);
 
   function onKey(key: string, event: KeyboardEvent) {
     const { altKey, repeat } = event;
@@ -60,9 +67,15 @@ function Workbench({ desk, sheet, trouble }: { desk: Desk; sheet: Sheet; trouble
 
   return (
     <>
+      {task.note && (
+        <Notice tone="warn">
+          {t("Note for you: ", "给您的留言：")}
+          {task.note}
+        </Notice>
+      )}
       <SpanEditor
         ref={editor}
-        seen={sheet.done ? undefined : sheet.seen}
+        seen={answering ? sheet.seen : undefined}
         text={task.text}
         labels={project.labels}
         draft={draft}
@@ -81,47 +94,71 @@ function Workbench({ desk, sheet, trouble }: { desk: Desk; sheet: Sheet; trouble
         <Button kind="quiet" title="!" onClick={() => setFlagging(true)}>
           {t("Flag", "标记存疑")}
         </Button>
-        {flagged === task.id && <Badge>{t("Flagged", "已提交审核员")}</Badge>}
         <span className="grow" />
-        {task.spans && (
+        {task.save_id && (
           <span className="muted small">{t("You saved this before", "您保存过这句话")}</span>
         )}
         <Button kind="primary" onClick={() => editor.current?.submit()}>
-          {t("Save and next", "保存并继续")} <kbd>Enter</kbd>
+          {saved || answering ? t("Save and next", "保存并继续") : t("Next", "下一句")}{" "}
+          <kbd>Enter</kbd>
         </Button>
       </SpanEditor>
+      <SheetNotice desk={desk} sheet={sheet} />
       {trouble}
-      {task.note && (
-        <Notice tone="warn">
-          {t("Note for you: ", "给您的留言：")}
-          {task.note}
-        </Notice>
-      )}
+      <Flags flags={task.flags} />
       <div className="desk-below">
         <Context task={settled.task} />
         <Terms task={settled.task} draft={settled.draft} />
       </div>
-      {flagging && (
-        <FlagDialog
-          desk={desk}
-          onClose={(sent) => {
-            setFlagging(false);
-            if (sent) setFlagged(task.id);
-          }}
-        />
-      )}
+      {flagging && <FlagDialog desk={desk} onClose={() => setFlagging(false)} />}
     </>
   );
 }
 
-function Labelling({ first }: { first: number }) {
+/** In the editor's place while there is no sentence: the queue is empty, slow or out of reach. */
+function Waiting({ desk }: { desk: Desk }) {
+  const { empty, fetchError } = useStore(desk);
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent) =>
+      goesBack(event) && !document.querySelector("dialog[open]") && desk.back();
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, [desk]);
+  if (!fetchError) return empty ? <EmptyQueue desk={desk} reason={empty} /> : <Loading />;
+  return (
+    <>
+      <ErrorNote error={fetchError} retry={() => desk.refill()} />
+      <div>
+        <Button onClick={() => desk.back()}>{t("Go back", "上一句")}</Button>
+      </div>
+    </>
+  );
+}
+
+/** Starts the desk at the address's `?sentence=`, which stays only while that sentence is `shown`. */
+function useStart(desk: Desk, shown: number | undefined) {
+  const [search, setSearch] = useSearchParams();
+  const asked = Number(search.get("sentence"));
+  const [started, setStarted] = useState(false);
+  useEffect(() => {
+    const running = new AbortController();
+    void desk.start(running.signal, asked).then(() => setStarted(true));
+    return () => running.abort();
+  }, [desk]);
+  useEffect(() => {
+    if (started && asked && asked !== shown) setSearch({}, { replace: true });
+  }, [started, asked, shown]);
+}
+
+function Labelling() {
   const { id, labels_version, guidelines_version } = useProject();
   const outbox = useOutbox();
   const desk = useMemo(() => new Desk(id, outbox), [id, outbox]);
   const { trail, at, empty, versions, error, fetchError } = useStore(desk);
+  const { unsaved } = useStore(desk.drafts);
   const sheet = trail[at];
   useTitle(TITLE);
-  useEffect(() => desk.start(first), [desk, first]);
+  useStart(desk, sheet?.task.id);
   const outdated = (versions ?? 0) > labels_version + guidelines_version;
   useEffect(() => {
     if (outdated) void refreshProject({ id });
@@ -129,13 +166,27 @@ function Labelling({ first }: { first: number }) {
   // The count is worth a request when the queue runs out or fills up.
   useEffect(() => void recount(id), [id, empty]);
 
+  const left = unsaved.filter((sentence) => sentence !== sheet?.task.id);
   const trouble = (
     <>
       <ErrorNote error={error} />
-      <Refusals desk={desk} />
+      <Refusals outbox={outbox} />
+      {/* While the first sentence is on its way, the changes may well be to that one. */}
+      <UnsavedNotice count={sheet || empty || fetchError ? left.length : 0}>
+        <Button small onClick={() => desk.open(left[0] as number)}>
+          {t("Show", "查看")}
+        </Button>
+        <ConfirmButton
+          small
+          question={t("Discard these changes?", "放弃这些修改？")}
+          detail={t("What you saved before stays as it is.", "先前保存的内容保持不变。")}
+          action={async () => desk.discardChanges(left)}
+        >
+          {t("Discard changes", "放弃修改")}
+        </ConfirmButton>
+      </UnsavedNotice>
     </>
   );
-  const waiting = empty ? <EmptyQueue desk={desk} reason={empty} /> : <Loading />;
   return (
     <div className="desk">
       <div className="stack" data-sentence={sheet?.task.id}>
@@ -143,12 +194,14 @@ function Labelling({ first }: { first: number }) {
           <h1>{TITLE}</h1>
           <Progress />
           <span role="status">
-            <SaveStatus edited={sheet && isChanged(sheet)} />
+            <SaveStatus
+              edited={sheet && isChanged(sheet) && enterSaves(sheet)}
+              unsaved={unsaved.length}
+            />
           </span>
         </header>
         {sheet ? <Workbench desk={desk} sheet={sheet} trouble={trouble} /> : trouble}
-        {!sheet &&
-          (fetchError ? <ErrorNote error={fetchError} retry={() => desk.refill()} /> : waiting)}
+        {!sheet && <Waiting desk={desk} />}
       </div>
       <Guide />
     </div>
@@ -157,8 +210,7 @@ function Labelling({ first }: { first: number }) {
 
 export default function LabelPage() {
   const project = useProject();
-  const first = Number(useSearchParams()[0].get("sentence"));
-  if (project.labels.length > 0) return <Labelling key={first} first={first} />;
+  if (project.labels.length > 0) return <Labelling />;
   const add = can(project, "manager") && (
     <LinkButton kind="primary" href={`/projects/${project.id}/settings`}>
       {t("Add labels", "添加标签")}

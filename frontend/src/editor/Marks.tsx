@@ -1,8 +1,9 @@
 import { memo } from "react";
+import { useProject } from "../app/project";
 import { format, labelName, labelStyle, t } from "../ui";
-import type { LabelLook } from "../ui/labels";
 import { isSuggestion, type Mark, overlaps } from "./draft";
 import type { Box, Geometry } from "./geometry";
+import { lookOf } from "./labels";
 
 /** Below this confidence a suggestion is drawn so as to draw the eye. */
 const DOUBT = 0.7;
@@ -17,6 +18,7 @@ const SOURCES: Record<string, string> = {
 /** Where a suggestion came from, and how sure that source is. */
 export function origin({ source = "", confidence }: Mark) {
   if (source === "recent") return t("Your last sentence", "您刚才的标注");
+  if (source === "own") return t("Your earlier answers", "您之前的标注");
   if (source === "accepted") return t("Accepted earlier", "先前已采纳");
   const name = SOURCES[source] ?? source;
   return confidence == null ? name : `${name} · ${format.percent(confidence, 0)}`;
@@ -48,17 +50,14 @@ function nameWidth(name: string) {
 interface Props {
   geometry: Geometry;
   marks: readonly Mark[];
-  labels: readonly LabelLook[];
   current: Mark | undefined;
   /** How far the text is scrolled, in whole steps of `SCROLL_STEP`. */
   scrolled: number;
 }
 
 /** The spans, drawn behind the text with their names between the lines. */
-export const Marks = memo(function Marks({ geometry, marks, labels, current, scrolled }: Props) {
-  const looks = new Map(
-    labels.map((label) => [label.id, { name: labelName(label), style: labelStyle(label) }]),
-  );
+export const Marks = memo(function Marks({ geometry, marks, current, scrolled }: Props) {
+  const project = useProject();
   let taken: Box | undefined;
   // Drawing all the spans of a long record would take longer than a frame.
   const top = (scrolled - 2) * SCROLL_STEP;
@@ -68,7 +67,8 @@ export const Marks = memo(function Marks({ geometry, marks, labels, current, scr
     const boxes = geometry.boxes(mark);
     const [first] = boxes;
     if (!first) return null;
-    const { name = "?", style = labelStyle(undefined) } = looks.get(mark.label) ?? {};
+    const look = lookOf(project, mark.label);
+    const name = labelName(look);
     const suggested = isSuggestion(mark);
     const doubtful = isDoubtful(mark);
     const caption = doubtful ? `? ${name}` : name;
@@ -85,7 +85,7 @@ export const Marks = memo(function Marks({ geometry, marks, labels, current, scr
       <div
         key={mark.start}
         className={`span${suggested ? " suggested" : ""}${doubtful ? " doubtful" : ""}${mark === current ? " current" : ""}`}
-        style={style}
+        style={labelStyle(look)}
         data-start={mark.start}
         data-end={mark.end}
         data-text={geometry.text.slice(mark.start, mark.end)}

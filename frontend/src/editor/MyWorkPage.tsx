@@ -1,17 +1,42 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useMemo } from "react";
 import { api, ok } from "../api/client";
 import { useProject } from "../app/project";
-import { Card, Empty, format, Highlighted, LinkButton, Loaded, Page, Pager, Table, t } from "../ui";
+import { useFilters } from "../curation/address";
+import {
+  Card,
+  Empty,
+  format,
+  Highlighted,
+  LinkButton,
+  Loaded,
+  Notice,
+  Page,
+  Pager,
+  Table,
+  t,
+} from "../ui";
+import { Drafts } from "./desk/drafts";
+import { UnsavedNotice } from "./desk/Notices";
+import { useOutbox } from "./desk/OutboxProvider";
+import { useStore } from "./desk/store";
 
 const PAGE = 20;
 
 export default function MyWorkPage() {
   const { id: project_id, labels } = useProject();
-  const [page, setPage] = useState(1);
+  const outbox = useOutbox();
+  const { letters } = useStore(outbox);
+  const unsent = letters.filter(({ kind, project }) => kind === "save" && project === project_id);
+  const { unsaved } = useMemo(
+    () => new Drafts(outbox.owner, project_id).state,
+    [outbox, project_id],
+  );
+  const { page, setPage } = useFilters();
   const query = { offset: (page - 1) * PAGE, limit: PAGE + 1 };
   const work = useQuery({
-    queryKey: ["project", project_id, "my-work", page],
+    // The list is fetched again whenever a save leaves the outbox.
+    queryKey: ["project", project_id, "my-work", page, unsent.map(({ key }) => key)],
     queryFn: () =>
       ok(
         api.GET("/api/projects/{project_id}/my-work", { params: { path: { project_id }, query } }),
@@ -27,9 +52,22 @@ export default function MyWorkPage() {
         "您保存过的句子，最新的在前。修改后，旧版本仍会保留。",
       )}
     >
+      {unsent.length > 0 && (
+        <Notice tone="warn">
+          {t(
+            `Saves that have not reached the server yet: ${unsent.length}. Each appears here when it does.`,
+            `还有 ${unsent.length} 条尚未送达服务器，送达后会显示在这里。`,
+          )}
+        </Notice>
+      )}
+      <UnsavedNotice count={unsaved.length}>
+        <LinkButton small href={`${editor}?sentence=${unsaved[0]}`}>
+          {t("Show", "查看")}
+        </LinkButton>
+      </UnsavedNotice>
       <Loaded query={work}>
         {(rows) =>
-          rows.length === 0 ? (
+          rows.length === 0 && page === 1 ? (
             <Empty
               title={t("You have not labelled anything yet", "您还没有标注过")}
               action={

@@ -1,5 +1,4 @@
 import {
-  type MouseEvent as ReactMouseEvent,
   type ReactNode,
   type Ref,
   useEffect,
@@ -51,17 +50,6 @@ interface Props {
 
 /** The marks that end or divide a clause. Those in `3.5%`, `CT-A` and brackets belong to terms. */
 const PUNCTUATION = /[，。、；：？！…,;?!]/;
-
-/**
- * The second click of a double click would land on a sentence that nobody has read. Buttons that
- * people click several times in a row, such as Undo, have `data-repeats`.
- */
-function ignoreSecondClick(event: ReactMouseEvent) {
-  const button = (event.target as Element).closest("button:not([data-repeats])");
-  if (!button || event.detail < 2) return;
-  event.preventDefault();
-  event.stopPropagation();
-}
 
 /** The span editor. It takes the whole page's keys, so a page has one. */
 export function SpanEditor(props: Props) {
@@ -172,7 +160,7 @@ export function SpanEditor(props: Props) {
   );
 
   return (
-    <section className="editor card" onClickCapture={ignoreSecondClick}>
+    <section className="editor card">
       <div className="editor-labels">
         {labels.map((label) => (
           <button
@@ -196,14 +184,14 @@ export function SpanEditor(props: Props) {
         tabIndex={0}
         aria-label={t("Text to label", "待标注文本")}
       >
-        <Canvas {...{ text, textRef, geometry, labels, draft, preview, scrolled, onChange }} />
+        <Canvas {...{ text, textRef, geometry, draft, preview, scrolled, onChange }} />
       </div>
       <div className="editor-tools">
         <div className="editor-status" aria-live="polite">
           {hasUnseen && !preview && (
             <Badge tone="warn">{t("Enter shows the unread part", "按 Enter 查看未读部分")}</Badge>
           )}
-          <StatusLine {...{ text, labels, draft, preview }} />
+          <StatusLine {...{ text, draft, preview }} />
         </div>
         {tool(t("Remove", "删除"), "q", current ?? edit.selection(draft), () => edit.remove(draft))}
         {tool(t("Confirm", "确认"), "y", current && edit.isSuggestion(current), () =>

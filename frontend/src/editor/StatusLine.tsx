@@ -1,13 +1,13 @@
+import { useProject } from "../app/project";
 import { LabelChip, t } from "../ui";
-import type { LabelLook } from "../ui/labels";
 import type { Plan } from "./command";
 import * as edit from "./draft";
+import { lookOf } from "./labels";
 import { origin } from "./Marks";
 import type { Text } from "./text";
 
 interface Props {
   text: Text;
-  labels: readonly LabelLook[];
   draft: edit.Draft;
   preview: Plan | undefined;
 }
@@ -18,8 +18,9 @@ const PROBLEMS = {
 };
 
 /** Says what the next key will do. */
-export function StatusLine({ text, labels, draft, preview }: Props) {
-  const chip = (id: number) => <LabelChip label={labels.find((label) => label.id === id)} />;
+export function StatusLine({ text, draft, preview }: Props) {
+  const project = useProject();
+  const chip = (id: number) => <LabelChip label={lookOf(project, id)} />;
   if (preview) {
     return (
       <>

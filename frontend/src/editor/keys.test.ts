@@ -167,6 +167,16 @@ describe("white space", () => {
   });
 });
 
+test.each([
+  ["5mg", "25mg 2.5mg ２5mg", 0],
+  ["维生素B", "维生素B12", 0],
+  ["IFN", "IFNγ", 0],
+  ["2", "2.5", 0],
+  ["CT", "①CT 1.CT 查CT了", 3],
+])("%s stands whole in %s %i times", (term, value, count) => {
+  expect(new Text(value).occurrences(term)).toHaveLength(count);
+});
+
 test("the first unseen character is found, whatever order the text is read in", () => {
   const [text, seen] = [new Text("头痛三天\n\n伴有发热 "), new Seen()];
   const parts = [span(8, 10), span(0, 2), span(1, 4), span(6, 8)];

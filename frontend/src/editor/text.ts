@@ -13,6 +13,13 @@ const UNJOINED =
 /** With the zero-width characters that text copied from the web has. */
 const BLANK = /^[\p{White_Space}\u200b\ufeff]$/u;
 
+/** The whole-word rule of `nermodels/words.py`: between two letters or digits, or beside a decimal point. */
+const LETTER = "[\\p{Nd}A-Za-zµÀ-ÖØ-öø-ɏΑ-ωＡ-Ｚａ-ｚ]";
+const INSIDE_WORD = new RegExp(
+  `(?<=${LETTER})${LETTER}|(?<=\\p{Nd})[.．]\\p{Nd}|(?<=\\p{Nd}[.．])\\p{Nd}`,
+  "uy",
+);
+
 export interface Extent {
   start: number;
   end: number;
@@ -105,7 +112,7 @@ export class Text {
   }
 
   private isEdge(offset: number) {
-    const around = offset > 0 ? this.slice(offset - 1, offset + 1) : "";
-    return this.step(offset, 0) === offset && !/^(\p{Script=Latin}|\d){2}$/u.test(around);
+    INSIDE_WORD.lastIndex = this.toUnit(offset);
+    return this.step(offset, 0) === offset && !INSIDE_WORD.test(this.value);
   }
 }

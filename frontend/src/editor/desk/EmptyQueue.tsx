@@ -1,14 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import { useEffect } from "react";
 import { api, ok, type Schemas } from "../../api/client";
 import { can, inProject, useProject } from "../../app/project";
 import { Button, Empty, ErrorNote, LinkButton, t } from "../../ui";
 import type { Desk } from "./desk";
 
 type Reason = NonNullable<Schemas["Queue"]["empty"]>;
-
-export const goesBack = ({ key, altKey }: KeyboardEvent) =>
-  key === "PageUp" || (altKey && key === "ArrowUp");
 
 export function EmptyQueue({ desk, reason }: { desk: Desk; reason: Reason }) {
   const project = useProject();
@@ -18,11 +14,6 @@ export function EmptyQueue({ desk, reason }: { desk: Desk; reason: Reason }) {
       ok(api.DELETE("/api/projects/{project_id}/queue/skipped", inProject(project))),
     onSuccess: () => desk.refill(),
   });
-  useEffect(() => {
-    const onKeyDown = (event: KeyboardEvent) => goesBack(event) && desk.back();
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
-  }, [desk]);
   const said: Record<Reason, [string, string]> = {
     no_sentences: [
       t("There is no text to label yet", "还没有可标注的文本"),

@@ -1,13 +1,15 @@
 import { Button, Dialog, Form, TextField, t } from "../../ui";
 import type { Desk } from "./desk";
 
-export function FlagDialog({ desk, onClose }: { desk: Desk; onClose: (flagged: boolean) => void }) {
+export function FlagDialog({ desk, onClose }: { desk: Desk; onClose: () => void }) {
   return (
-    <Dialog
-      title={t("Flag this sentence for a reviewer", "将这句话提交审核员")}
-      onClose={() => onClose(false)}
-    >
-      <Form onSubmit={(value) => onClose(Boolean(desk.flag(value("text"))))}>
+    <Dialog title={t("Flag this sentence for a reviewer", "将这句话提交审核员")} onClose={onClose}>
+      <Form
+        onSubmit={(value) => {
+          desk.flag(value("text").trim());
+          onClose();
+        }}
+      >
         <TextField
           label={t("Comment", "说明")}
           hint={t(

@@ -1,7 +1,8 @@
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { useUser } from "../../app/session";
-import { Badge, t } from "../../ui";
+import { Badge, Dialog, t } from "../../ui";
 import { Outbox } from "./outbox";
+import { Refusals } from "./Refusals";
 import { useStore } from "./store";
 
 const OutboxContext = createContext<Outbox | null>(null);
@@ -16,14 +17,41 @@ export function OutboxProvider({ children }: { children: ReactNode }) {
   return <OutboxContext value={outbox}>{children}</OutboxContext>;
 }
 
-/** Whether the person's work is saved. When `quiet`, it speaks only of trouble. */
-export function SaveStatus({ quiet, edited }: { quiet?: boolean; edited?: boolean }) {
-  const { letters, stalled } = useStore(useOutbox());
+/** Opens the refused work on any page, since its own project may be closed to the person. */
+function RefusedBadge({ count }: { count: number }) {
+  const outbox = useOutbox();
+  const [open, setOpen] = useState(false);
+  const title = t(`${count} not saved`, `${count} 条未能保存`);
+  return (
+    <>
+      <button type="button" className="badge bad" onClick={() => setOpen(true)}>
+        {title}
+      </button>
+      {open && (
+        <Dialog title={title} wide onClose={() => setOpen(false)}>
+          <Refusals outbox={outbox} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+interface StatusProps {
+  /** Speak only of trouble. */
+  quiet?: boolean;
+  /** The open sentence has changes that Enter will save. */
+  edited?: boolean;
+  /** How many sentences are changed and not saved. */
+  unsaved?: number;
+}
+
+/** Whether the person's work is saved. */
+export function SaveStatus({ quiet, edited, unsaved }: StatusProps) {
+  const { letters, offline } = useStore(useOutbox());
   const count = letters.length;
   const refused = letters.filter(({ refusal }) => refusal).length;
-  if (refused)
-    return <Badge tone="bad">{t(`${refused} not saved`, `${refused} 条未能保存`)}</Badge>;
-  if (stalled && count) {
+  if (refused) return <RefusedBadge count={refused} />;
+  if (offline && count) {
     return (
       <Badge tone="warn">
         {quiet
@@ -34,6 +62,10 @@ export function SaveStatus({ quiet, edited }: { quiet?: boolean; edited?: boolea
   }
   if (quiet) return null;
   if (edited) return <Badge>{t("Enter saves this sentence", "本句按 Enter 保存")}</Badge>;
+  if (unsaved)
+    return (
+      <Badge tone="warn">{t(`${unsaved} changed, not saved`, `${unsaved} 句已修改，未保存`)}</Badge>
+    );
   return count ? (
     <Badge>{t("Saving…", "保存中…")}</Badge>
   ) : (

@@ -1,56 +1,101 @@
-import { useProject } from "../../app/project";
+import { useQuery } from "@tanstack/react-query";
+import { api, ok, type Schemas } from "../../api/client";
+import { inProject } from "../../app/project";
 import { Button, Card, ConfirmButton, Highlighted, t } from "../../ui";
-import type { Desk } from "./desk";
-import { useOutbox } from "./OutboxProvider";
+import { lookOf } from "../labels";
+import { isNotFound, isRetried, type Outbox, type Posted, type Refusal } from "./outbox";
 import { useStore } from "./store";
+import "./refusals.css";
 
-/** Work that the server refused, one piece at a time, with the person's choices. */
-export function Refusals({ desk }: { desk: Desk }) {
-  const project = useProject();
-  const outbox = useOutbox();
-  const letter = useStore(outbox).letters.find(({ refusal }) => refusal);
-  if (!letter?.refusal) return null;
-  const { detail, spans: saved, save_id = null } = letter.refusal;
-  const mine = letter.kind === "save" ? letter.body.spans : [];
-  const version = (title: string, spans: typeof mine) => (
+function explain(refusal: Refusal, projectError: Error | null) {
+  if (isNotFound(projectError)) {
+    return `${projectError.message} ${t(
+      "Your work is kept on this computer, and can be sent if a manager adds you again.",
+      "您的工作已暂存在本机，负责人重新添加您之后即可发送。",
+    )}`;
+  }
+  if (refusal.status === 404)
+    return t("This sentence has been removed from the project.", "这句话已从项目中移除。");
+  if (!isRetried(refusal)) return refusal.detail;
+  return `${refusal.detail} ${t(
+    "It is kept on this computer and sent again from time to time. Your other work is not held up.",
+    "这份工作已暂存在本机，会定时重新发送，不影响您的其他工作。",
+  )}`;
+}
+
+function Choice({ outbox, letter, refusal }: { outbox: Outbox; letter: Posted; refusal: Refusal }) {
+  // The letter may be for any of the person's projects, or one that they have left.
+  const { data: project, error } = useQuery({
+    queryKey: ["project", letter.project],
+    queryFn: () => ok(api.GET("/api/projects/{project_id}", inProject({ id: letter.project }))),
+  });
+  const version = (title: string, spans: Schemas["Span"][]) => (
     <div className="grow">
       <h3 className="muted">{title}</h3>
-      <Highlighted text={letter.text} spans={spans} labels={project.labels} />
+      <Highlighted
+        text={letter.text}
+        spans={spans}
+        labels={spans.map(({ label: id }) => ({
+          ...(project ? lookOf(project, id) : { name: "" }),
+          id,
+        }))}
+      />
     </div>
   );
+  const { spans: saved, taken } = refusal;
+  const again = taken
+    ? t("Send as a second opinion", "作为第二份意见提交")
+    : t("Try again", "重试");
+  return (
+    <Card
+      title={t("This work is not saved yet", "这份工作尚未保存")}
+      lead={explain(refusal, error)}
+    >
+      <div className="row">
+        {letter.kind === "flag"
+          ? version(t(`Your flag: ${letter.body.text}`, `您的疑问：${letter.body.text}`), [])
+          : version(
+              t("From here", "本次的版本"),
+              outbox.lastSave(letter.sentence)?.body.spans ?? [],
+            )}
+        <Button onClick={() => outbox.insist(letter)}>
+          {saved ? t("Keep this version", "保留本次版本") : again}
+        </Button>
+        {taken && (
+          <Button onClick={() => outbox.discard(letter)}>{t("Drop it", "不再提交")}</Button>
+        )}
+        {!saved && !taken && (
+          <ConfirmButton
+            kind="danger"
+            question={t("Discard this work?", "放弃这份工作？")}
+            detail={t("It cannot be brought back.", "放弃后无法恢复。")}
+            action={async () => outbox.discard(letter)}
+          >
+            {t("Discard", "放弃")}
+          </ConfirmButton>
+        )}
+      </div>
+      {saved && (
+        <div className="row">
+          {version(t("Saved before", "先前保存的版本"), saved)}
+          <Button onClick={() => outbox.discard(letter)}>
+            {t("Keep the saved version", "保留先前版本")}
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+/** Work that the server did not take, one piece at a time, with the person's choices. */
+export function Refusals({ outbox }: { outbox: Outbox }) {
+  const refused = useStore(outbox).letters.filter(({ refusal }) => refusal);
+  // One that may never go through must not hide those that only need an answer.
+  const letter = refused.find(({ refusal }) => refusal?.spans || refusal?.taken) ?? refused[0];
+  if (!letter?.refusal) return null;
   return (
     <div className="refusal" role="alert">
-      <Card title={t("This work is not saved yet", "这份工作尚未保存")} lead={detail}>
-        <div className="row">
-          {version(t("From here", "本次的版本"), mine)}
-          <Button onClick={() => outbox.insist(letter)}>
-            {saved ? t("Keep this version", "保留本次版本") : t("Try again", "重试")}
-          </Button>
-          {!saved && (
-            <ConfirmButton
-              kind="danger"
-              question={t("Discard this work?", "放弃这份工作？")}
-              detail={t("It cannot be brought back.", "放弃后无法恢复。")}
-              action={async () => outbox.discard(letter)}
-            >
-              {t("Discard", "放弃")}
-            </ConfirmButton>
-          )}
-        </div>
-        {saved && (
-          <div className="row">
-            {version(t("Saved before", "先前保存的版本"), saved)}
-            <Button
-              onClick={() => {
-                outbox.discard(letter);
-                desk.adopt(letter.sentence, { spans: saved, save_id });
-              }}
-            >
-              {t("Keep the saved version", "保留先前版本")}
-            </Button>
-          </div>
-        )}
-      </Card>
+      <Choice key={letter.key} outbox={outbox} letter={letter} refusal={letter.refusal} />
     </div>
   );
 }

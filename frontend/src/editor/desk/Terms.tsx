@@ -4,6 +4,7 @@ import { api, ok } from "../../api/client";
 import { useProject } from "../../app/project";
 import { format, LabelChip, t } from "../../ui";
 import { current, type Draft, isSuggestion, selection } from "../draft";
+import { lookOf } from "../labels";
 import { isDoubtful, origin } from "../Marks";
 import { Text } from "../text";
 import type { Task } from "./sheet";
@@ -12,7 +13,8 @@ const LONGEST_TERM = 100;
 const ROWS = 16;
 
 function History({ sentence_id, term }: { sentence_id: number; term: string }) {
-  const { id: project_id, labels } = useProject();
+  const project = useProject();
+  const project_id = project.id;
   // A selection that is still growing is not worth a request.
   const [settled, setSettled] = useState("");
   useEffect(() => {
@@ -45,7 +47,7 @@ function History({ sentence_id, term }: { sentence_id: number; term: string }) {
       {error && t("not known", "暂时无法查询")}
       {data?.map(({ label, count }) => (
         <span key={label}>
-          <LabelChip label={labels.find(({ id }) => id === label)} /> ×{format.number(count)}
+          <LabelChip label={lookOf(project, label)} /> ×{format.number(count)}
         </span>
       ))}
     </>
@@ -54,7 +56,7 @@ function History({ sentence_id, term }: { sentence_id: number; term: string }) {
 
 /** How the term at the cursor was labelled before, and where each suggestion came from. */
 export const Terms = memo(function Terms({ task, draft }: { task: Task; draft: Draft }) {
-  const { labels } = useProject();
+  const project = useProject();
   const text = useMemo(() => new Text(task.text), [task.text]);
   if (!task.assisted) {
     return (
@@ -69,7 +71,8 @@ export const Terms = memo(function Terms({ task, draft }: { task: Task; draft: D
       </section>
     );
   }
-  const focus = selection(draft) ?? current(draft);
+  const selected = selection(draft);
+  const focus = selected ? text.trim(selected) : current(draft);
   const suggestions = draft.marks.filter(isSuggestion);
   // A long record lists those around the cursor.
   const from = Math.max(0, suggestions.filter(({ end }) => end < draft.cursor).length - ROWS / 2);
@@ -87,7 +90,7 @@ export const Terms = memo(function Terms({ task, draft }: { task: Task; draft: D
         {suggestions.slice(from, from + ROWS).map((mark) => (
           <li key={mark.start} aria-current={mark === focus}>
             <span>{text.slice(mark.start, mark.end)}</span>
-            <LabelChip label={labels.find(({ id }) => id === mark.label)} />
+            <LabelChip label={lookOf(project, mark.label)} />
             <span className={isDoubtful(mark) ? "badge warn" : "muted"}>{origin(mark)}</span>
           </li>
         ))}

@@ -1,11 +1,13 @@
 import { api, ok, type Schemas } from "../../api/client";
 import { t } from "../../ui";
-import { type Draft, openDraft, spansOf } from "../draft";
+import { type Draft, spansOf } from "../draft";
+import { Drafts } from "./drafts";
 import { type Outbox, type Posted, type SendSave, uuid, type Work } from "./outbox";
+import { fetchOwnTask, findEarlierWork } from "./ownWork";
 import {
-  Drafts,
   drawnTerms,
-  isChanged,
+  enterSaves,
+  openSheet,
   type Sheet,
   type Task,
   type Term,
@@ -37,7 +39,7 @@ interface State {
 
 /** One person's passage through a project's queue. No key waits for the network. */
 export class Desk extends Store<State> {
-  private readonly drafts: Drafts;
+  readonly drafts: Drafts;
   private ahead: Task[] = [];
   /** What the last answer from the queue cannot know of. */
   private terms: (Term & { sentence: number })[] = [];
@@ -47,6 +49,8 @@ export class Desk extends Store<State> {
   /** The last save that brought the sentences ahead. */
   private answered?: Posted;
   private running = false;
+  /** When the open sentence's time was last counted. */
+  private timedAt = Date.now();
   private touchedAt = Date.now();
   private timer?: number;
 
@@ -55,46 +59,54 @@ export class Desk extends Store<State> {
     private readonly outbox: Outbox,
   ) {
     super({ trail: [], at: 0 });
-    this.drafts = new Drafts(`${outbox.owner}/draft/${project_id}`);
+    this.drafts = new Drafts(outbox.owner, project_id);
   }
 
   get sheet(): Sheet | undefined {
     return this.state.trail[this.state.at];
   }
 
-  /** Works until the function that it returns is called, beginning with `first` if it is given. */
-  start(first?: number) {
+  /** Works until `signal` aborts, beginning with the sentence `first` if it is given. */
+  async start(signal: AbortSignal, first?: number) {
     this.outbox.follower = {
       save: (letter, send) => this.saveAndRefill(letter, send),
       delivered: (letter) => letter !== this.answered && void this.refill(),
+      discarded: (letter) => this.revert(letter),
     };
+    this.drafts.watch(signal);
+    for (const type of ["keydown", "pointermove", "wheel", "focus"])
+      addEventListener(type, () => this.touch(), { signal, passive: true });
     this.running = true;
-    void (first ? this.recall(async () => first) : Promise.resolve()).then(() => this.refill());
-    return () => {
+    signal.addEventListener("abort", () => {
       this.running = false;
       clearTimeout(this.timer);
       this.outbox.follower = undefined;
-    };
+    });
+    if (first) await this.open(first);
+    void this.refill();
   }
 
   edit(draft: Draft) {
     const before = this.sheet;
     if (!before) return;
-    const sheet = { ...this.timed(before), draft };
+    const redrawn = draft.marks !== before.draft.marks;
+    const status = redrawn && before.status === "skipped" ? "open" : before.status;
+    const sheet = { ...this.timed(before), draft, status };
     this.set({ trail: this.with(sheet) });
-    if (draft.marks !== before.draft.marks) this.attempt(() => this.drafts.keep(sheet));
+    if (redrawn || draft.command !== before.draft.command)
+      this.attempt(() => this.drafts.keep(sheet));
   }
 
-  /** Saves what is painted and moves on. True if that makes one more sentence labelled. */
+  /** Saves what is painted, if Enter should, and moves on. True if one more sentence is labelled. */
   save(labels_version: number) {
     if (!this.sheet) return false;
     const sheet = this.timed(this.sheet);
     const { task, seconds } = sheet;
-    if (sheet.done && !isChanged(sheet)) {
-      this.advance(sheet);
+    if (!enterSaves(sheet)) {
+      this.skip();
       return false;
     }
-    const [spans, save_id] = [spansOf(sheet.draft), uuid()];
+    const [spans, save_id, isFirst] = [spansOf(sheet.draft), uuid(), task.save_id === null];
     const body = {
       spans,
       save_id,
@@ -102,53 +114,70 @@ export class Desk extends Store<State> {
       suggested: task.suggestions,
       seconds,
       labels_version,
+      unless_taken: isFirst && !sheet.secondOpinion,
     };
     if (!this.post(task, { kind: "save", body })) return false;
-    this.drafts.forget(task);
+    this.drafts.forget(task.id);
     this.terms.push(...drawnTerms(sheet).map((term) => ({ ...term, sentence: task.id })));
-    this.advance({
-      task: { ...task, spans, save_id },
-      draft: openDraft(spans),
-      done: true,
-      seconds,
-    });
-    return task.spans === null;
+    this.advance({ ...openSheet({ ...task, spans, save_id }, "saved"), seconds });
+    return isFirst;
   }
 
+  /** Moves on without saving. Any changes stay among the unsaved drafts. */
   skip() {
     const { sheet } = this;
-    if (sheet && (sheet.done || this.post(sheet.task, { kind: "skip" }))) this.advance(sheet);
+    if (!sheet) return;
+    if (sheet.status !== "open") this.advance(sheet);
+    else if (this.post(sheet.task, { kind: "skip" })) this.advance({ ...sheet, status: "skipped" });
+  }
+
+  /** Moves on, and gives up the changes. */
+  abandon() {
+    if (this.sheet) this.discardChanges([this.sheet.task.id]);
+    this.skip();
+  }
+
+  /** Takes up a skipped or taken sentence after all, so that Enter saves it. */
+  resume() {
+    const { sheet } = this;
+    if (sheet)
+      this.set({ trail: this.with({ ...sheet, status: "open", secondOpinion: sheet.taken }) });
+  }
+
+  discardChanges(sentences: number[]) {
+    for (const id of sentences) this.drafts.forget(id);
+    const trail = this.state.trail.map((sheet) =>
+      sentences.includes(sheet.task.id)
+        ? { ...sheet, draft: openSheet(sheet.task, sheet.status).draft }
+        : sheet,
+    );
+    this.set({ trail, error: undefined });
   }
 
   flag(text: string) {
-    return (
-      this.sheet && this.post(this.sheet.task, { kind: "flag", body: { text, is_flag: true } })
-    );
+    const { sheet } = this;
+    if (!sheet || !this.post(sheet.task, { kind: "flag", body: { text, is_flag: true } })) return;
+    // The server keeps an open flag once, however often it is made.
+    if (sheet.task.flags.some((flag) => flag.text === text && !flag.answered_at)) return;
+    const created_at = new Date().toISOString();
+    const flag = { text, created_at, reply: "", answered_by: null, answered_at: null };
+    const task = { ...sheet.task, flags: [...sheet.task.flags, flag] };
+    this.set({ trail: this.with({ ...sheet, task }) });
   }
 
   /** Goes back along the trail, and then through what the person saved before it. */
   async back() {
     const { trail, at } = this.state;
-    this.touchedAt = Date.now();
-    if (at > 0) return this.set({ at: at - 1 });
-    await this.recall(async () => {
-      const params = {
-        path: { project_id: this.project_id },
-        query: { limit: Math.min(200, trail.length + 1) },
-      };
-      const saved = await ok(api.GET("/api/projects/{project_id}/my-work", { params }));
-      return saved.find(({ id }) => !trail.some(({ task }) => task.id === id))?.id;
-    });
+    if (at > 0) return this.goTo(at - 1);
+    const shown = trail.map(({ task }) => task.id);
+    await this.recall(() => findEarlierWork(this.outbox, this.project_id, shown));
   }
 
-  /** Takes the server's version of a sentence, after the person chose it over their own. */
-  adopt(sentence: number, { spans, save_id }: Pick<Task, "spans" | "save_id">) {
-    const trail = this.state.trail.map((sheet) =>
-      sheet.task.id === sentence
-        ? this.drafts.open({ ...sheet.task, spans, save_id }, true)
-        : sheet,
-    );
-    this.set({ trail });
+  /** Shows a sentence that the person has been dealt, now or earlier. */
+  async open(sentence: number) {
+    const at = this.state.trail.findIndex(({ task }) => task.id === sentence);
+    if (at >= 0) this.goTo(at);
+    else await this.recall(async () => sentence);
   }
 
   /** Fetches the sentences ahead, or fetches them again for their latest suggestions. */
@@ -175,19 +204,26 @@ export class Desk extends Store<State> {
   ) {
     [this.fetching, this.again] = [true, false];
     clearTimeout(this.timer);
-    const letters = this.outbox.state.letters.filter(({ kind }) => kind !== "flag");
+    const letters = this.outbox.state.letters.filter(
+      ({ kind, project }) => kind !== "flag" && project === this.project_id,
+    );
     const unsent = letters.filter(({ key }) => key !== saving?.key).map(({ sentence }) => sentence);
     const open = this.state.trail.slice(this.state.at).map(({ task }) => task.id);
     const known = this.terms.filter(({ sentence }) => !unsent.includes(sentence));
     this.shownMeanwhile.clear();
     try {
       const queue = await ask({ count: AHEAD, exclude: [...unsent, ...open] });
+      const trail = this.state.trail.map((sheet) => {
+        const taken = queue.taken.includes(sheet.task.id);
+        const news = open.includes(sheet.task.id) && taken !== Boolean(sheet.taken);
+        return news ? { ...sheet, taken } : sheet;
+      });
       this.ahead = queue.sentences.filter(({ id }) => !this.shownMeanwhile.has(id));
       this.terms = this.terms.filter((term) => !known.includes(term));
       // Why the queue is empty is not final while the person holds a sentence.
       const empty = open.length > 0 ? undefined : queue.empty;
       const versions = queue.labels_version + queue.guidelines_version;
-      this.set({ empty, versions, fetchError: undefined });
+      this.set({ trail, empty, versions, fetchError: undefined });
       if (!this.sheet) this.show(this.state.trail, this.state.at);
     } finally {
       this.fetching = false;
@@ -204,33 +240,66 @@ export class Desk extends Store<State> {
     }, POLL_MS);
   }
 
+  /** After a pause, the sentences in hand may have gone to colleagues. */
+  private touch() {
+    const paused = Date.now() - this.touchedAt > IDLE_MS;
+    this.touchedAt = Date.now();
+    if (paused) void this.refill();
+  }
+
+  private goTo(at: number) {
+    this.timedAt = Date.now();
+    this.set({ at, error: undefined });
+    // Colleagues may have finished it since it was skipped.
+    if (this.sheet?.status === "skipped") void this.refill();
+  }
+
+  /** Fetches a sentence that is not on the trail, and shows it before the open one. */
   private async recall(find: () => Promise<number | undefined>) {
+    const from = this.sheet?.task.id;
     try {
-      const sentence_id = await find();
-      if (sentence_id === undefined) return;
-      const params = { path: { project_id: this.project_id, sentence_id } };
-      let task = await ok(
-        api.GET("/api/projects/{project_id}/sentences/{sentence_id}/annotation", { params }),
-      );
-      for (const letter of this.outbox.state.letters) {
-        if (letter.sentence !== task.id || letter.kind !== "save") continue;
-        task = { ...task, spans: letter.body.spans, save_id: letter.body.save_id ?? null };
-      }
+      const sentence = await find();
+      if (sentence === undefined) return;
+      const task = await fetchOwnTask(this.outbox, this.project_id, sentence);
       const { trail, at } = this.state;
       // The person may have moved on meanwhile, and their screen must not change under them.
-      if (at > 0 || trail.some((sheet) => sheet.task.id === task.id)) return;
-      this.set({
-        trail: [this.drafts.open(task, task.spans !== null), ...trail],
-        error: undefined,
-      });
+      const moved = from !== undefined && from !== this.sheet?.task.id;
+      if (moved || trail.some((sheet) => sheet.task.id === task.id)) return;
+      // A note means that it was sent back, and wants an answer even if that is the same.
+      const sheet = this.drafts.open(task, task.save_id && !task.note ? "saved" : "open");
+      this.ahead = this.ahead.filter(({ id }) => id !== task.id);
+      this.shownMeanwhile.add(task.id);
+      this.timedAt = Date.now();
+      this.set({ trail: [...trail.slice(0, at), sheet, ...trail.slice(at)], error: undefined });
     } catch (error) {
       this.set({ error: error as Error });
     }
   }
 
+  /** Takes a discarded letter's work off the trail, for the server's version if that is known. */
+  private revert(letter: Posted) {
+    const { trail, at } = this.state;
+    const place = trail.findIndex(({ task }) => task.id === letter.sentence);
+    const task = trail[place]?.task;
+    if (!task) return;
+    const { spans, save_id = null } = letter.refusal ?? {};
+    const instead = (sheet: Sheet) => trail.map((old, index) => (index === place ? sheet : old));
+    if (letter.kind === "flag") {
+      const flags = task.flags.filter((flag) => flag.text !== letter.body.text || flag.answered_at);
+      return this.set({ trail: instead({ ...(trail[place] as Sheet), task: { ...task, flags } }) });
+    }
+    this.drafts.forget(task.id);
+    if (spans) return this.set({ trail: instead(openSheet({ ...task, spans, save_id }, "saved")) });
+    this.show(
+      trail.filter((_, index) => index !== place),
+      place < at ? at - 1 : at,
+    );
+    void this.refill();
+  }
+
   private timed(sheet: Sheet): Sheet {
-    const passed = Math.min(PAUSE_SECONDS, Math.max(0, Date.now() - this.touchedAt) / 1000);
-    this.touchedAt = Date.now();
+    const passed = Math.min(PAUSE_SECONDS, Math.max(0, Date.now() - this.timedAt) / 1000);
+    this.timedAt = Date.now();
     return { ...sheet, seconds: sheet.seconds + passed };
   }
 
@@ -246,10 +315,10 @@ export class Desk extends Store<State> {
 
   private show(trail: Sheet[], at: number) {
     const task = at === trail.length ? this.ahead.shift() : undefined;
+    this.timedAt = Date.now();
     if (!task) return this.set({ trail, at });
-    this.touchedAt = Date.now();
     const earlier = trail.filter((sheet) => sheet.task.id !== task.id).slice(-TRAIL);
-    const sheet = this.drafts.open(withTerms(task, this.terms), false);
+    const sheet = this.drafts.open(withTerms(task, this.terms), "open");
     this.shownMeanwhile.add(task.id);
     this.set({ trail: [...earlier, sheet], at: earlier.length, empty: undefined });
   }

@@ -10,15 +10,32 @@ type Suggestion = Schemas["Suggestion"];
 export interface Sheet {
   task: Task;
   draft: Draft;
-  /** Whether it is saved, so that Enter has nothing to send unless it is changed. */
-  done: boolean;
+  status: "open" | "saved" | "skipped";
+  /** Colleagues have finished it since it was dealt. */
+  taken?: boolean;
+  /** The person knows that it is taken, and has chosen to answer it. */
+  secondOpinion?: boolean;
   seconds: number;
-  seen?: Seen;
+  seen: Seen;
 }
 
+export function openSheet(task: Task, status: Sheet["status"]): Sheet {
+  const draft = openDraft(task.spans ?? task.suggestions);
+  return { task, draft, status, seconds: 0, seen: new Seen() };
+}
+
+/** Whether what is painted differs from the task. A typed command is painted too. */
 export const isChanged = ({ task, draft }: Sheet) =>
+  draft.command !== "" ||
   JSON.stringify(spansOf(draft)) !==
-  JSON.stringify(spansOf(openDraft(task.spans ?? task.suggestions)));
+    JSON.stringify(spansOf(openDraft(task.spans ?? task.suggestions)));
+
+/** Whether Enter saves the sheet. Otherwise it only moves on. */
+export function enterSaves(sheet: Sheet) {
+  if (sheet.status === "skipped") return sheet.draft.command !== "";
+  const wanted = sheet.status === "open" && (!sheet.taken || sheet.secondOpinion);
+  return wanted || isChanged(sheet);
+}
 
 export interface Term {
   text: string;
@@ -58,40 +75,4 @@ export function withTerms(task: Task, terms: readonly Term[]): Task {
     }
   }
   return { ...task, suggestions: marks as Suggestion[] };
-}
-
-/** Keeps edits that are not yet saved across a reload. It stores offsets, and no text. */
-export class Drafts {
-  constructor(private readonly prefix: string) {}
-
-  keep({ task, draft, seconds }: Sheet) {
-    const { save_id, suggestions, text } = task;
-    const kept = { save_id, suggestions, length: text.length, marks: draft.marks, seconds };
-    localStorage.setItem(`${this.prefix}/${task.id}`, JSON.stringify(kept));
-  }
-
-  forget(task: Task) {
-    localStorage.removeItem(`${this.prefix}/${task.id}`);
-  }
-
-  open(task: Task, done: boolean): Sheet {
-    const kept = JSON.parse(localStorage.getItem(`${this.prefix}/${task.id}`) ?? "null");
-    if (kept?.save_id !== task.save_id || kept.length !== task.text.length) {
-      return {
-        task,
-        draft: openDraft(task.spans ?? task.suggestions),
-        done,
-        seconds: 0,
-        seen: new Seen(),
-      };
-    }
-    const { suggestions, marks, seconds } = kept;
-    return {
-      task: { ...task, suggestions },
-      draft: openDraft(marks),
-      done,
-      seconds,
-      seen: new Seen(),
-    };
-  }
 }
