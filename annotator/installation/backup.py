@@ -4,8 +4,6 @@ import json
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from django.core.files import File
@@ -16,58 +14,55 @@ from django.db.migrations.executor import MigrationExecutor
 
 from annotator.bulk import batched
 from annotator.installation.tables import dump_table, kept_models, load_table
+from annotator.snapshots import snapshot
 from annotator.storage import stored_files
 from nermodels.messages import UserError
 
 FORMAT_VERSION = 1
 MANIFEST = "zhupi-backup.json"
+ATTEMPTS = 3
 
 
 def write_backup(path: Path) -> None:
     """Write a backup while people go on working. `path` appears only once it is whole."""
     if path.exists():
         raise UserError(f"{path} exists. Choose another name.", f"{path} 已存在，请换一个文件名。")
-    loader = MigrationExecutor(connection).loader
-    applied = sorted(loader.applied_migrations)
     unfinished = path.with_name(f"{path.name}.partial")
     unfinished.touch(mode=0o600)
     try:
-        with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(
-                MANIFEST, json.dumps({"format": FORMAT_VERSION, "migrations": applied})
+        if not any(_write_whole(unfinished) for _ in range(ATTEMPTS)):
+            raise UserError(
+                "Stored files kept being deleted while they were backed up. Try again later.",
+                "备份期间不断有已存储的文件被删除。请稍后重试。",
             )
-            with _snapshot():
-                # The tables as they are, which before an upgrade is not as the code has them.
-                for model in kept_models(loader.project_state(applied).apps):
-                    name = f"tables/{model._meta.db_table}.jsonl"
-                    with archive.open(name, "w", force_zip64=True) as member:
-                        member.writelines(map(b"".join, batched(dump_table(model))))
-            for name in stored_files():
-                with (
-                    suppress(FileNotFoundError),  # pruned since it was listed
-                    default_storage.open(name) as file,
-                    archive.open(f"files/{name}", "w", force_zip64=True) as member,
-                ):
-                    shutil.copyfileobj(file, member)
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
 
 
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Read as of one moment, and block no writer."""
-    if connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-    else:
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock
+def _write_whole(path: Path) -> bool:
+    """Return False if a file was deleted before it was copied, since a table may still name it."""
+    loader = MigrationExecutor(connection).loader
+    applied = sorted(loader.applied_migrations)
+    names = set(stored_files())
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive, snapshot():
+        archive.writestr(MANIFEST, json.dumps({"format": FORMAT_VERSION, "migrations": applied}))
+        for name in sorted(names.union(stored_files())):
             try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")
+                with (
+                    default_storage.open(name) as file,
+                    archive.open(f"files/{name}", "w", force_zip64=True) as member,
+                ):
+                    shutil.copyfileobj(file, member)
+            except FileNotFoundError:
+                if "/learning/" not in name:  # old weights are pruned all day, and are not missed
+                    return False
+        # The tables as they are, which before an upgrade is not as the code has them.
+        for model in kept_models(loader.project_state(applied).apps):
+            name = f"tables/{model._meta.db_table}.jsonl"
+            with archive.open(name, "w", force_zip64=True) as member:
+                member.writelines(map(b"".join, batched(dump_table(model))))
+    return True
 
 
 def restore_backup(path: Path) -> None:

@@ -46,6 +46,8 @@ def run_web(host: str, port: int) -> None:
         connection_limit=400,
         max_request_body_size=MAX_REQUEST_BYTES,
         recv_bytes=2**18,  # each read costs a pass over all connections, and an upload takes many
+        # A slow client's download waits on disk, and so holds no thread and no database snapshot.
+        outbuf_high_watermark=2**30,
         ident="Zhupi",
         **(proxy if settings.BEHIND_HTTPS_PROXY else {}),
     )

@@ -13,7 +13,7 @@ from annotator.projects.models import Project
 
 #: `[start, end, label id, confidence, source]`, in text order and never overlapping.
 Suggested = Sequence[Sequence[Any]]
-Provider = Callable[[Project, LabelSet, Sequence[Sentence]], Mapping[int, Suggested]]
+Provider = Callable[[Project, LabelSet, Sequence[Sentence], Author], Mapping[int, Suggested]]
 
 
 def imported_suggestions(
@@ -29,7 +29,13 @@ def imported_suggestions(
     }
 
 
-_provider: Provider = imported_suggestions
+def _only_imported(
+    project: Project, labels: LabelSet, sentences: Sequence[Sentence], author: Author
+) -> dict[int, Suggested]:
+    return imported_suggestions(project, labels, sentences)
+
+
+_provider: Provider = _only_imported
 
 
 def set_suggestion_provider(provider: Provider) -> None:
@@ -57,7 +63,7 @@ def present(
         and claims[sentence.pk].kind == Claim.Kind.REQUEUED
     }
     fresh = [s for s in sentences if s.assisted and s.pk not in own and s.pk not in requeued]
-    suggestions = _provider(project, labels, fresh) if fresh else {}
+    suggestions = _provider(project, labels, fresh, author) if fresh else {}
     context = surroundings(list(sentences))
     tasks = []
     for sentence in sentences:

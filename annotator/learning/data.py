@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.bulk import batched
-from annotator.corpus.models import Sentence, Split
+from annotator.corpus.models import Changeset, Sentence, Split
 from annotator.corpus.reading import accepted, as_records, scan
+from annotator.labelling.models import Annotation
 from annotator.projects.models import Project
+from annotator.snapshots import snapshot
 from nermodels.records import Record
 from nermodels.suggestions.retraining import Tier, scorable, training_records
 
@@ -18,6 +20,16 @@ LATEST = 10_000
 
 def teaching(project: Project) -> QuerySet[Sentence]:
     return accepted(project).exclude(split=Split.TEST)
+
+
+def teaching_imports(project: Project) -> list[int]:
+    """The imports with a say in `teaching`, which an undone one has until it is settled."""
+    taught = Annotation.objects.filter(
+        changeset=OuterRef("pk"), sentence__state=Sentence.State.ACCEPTED
+    ).exclude(sentence__split=Split.TEST)
+    in_force = Q(state=Changeset.State.APPLIED) | Q(unsettled=True)
+    found = Changeset.objects.filter(in_force, Exists(taught), project=project)
+    return list(found.values_list("pk", flat=True))
 
 
 def pool_from(project: Project, lot: float) -> Iterator[tuple[int, str]]:
@@ -39,6 +51,7 @@ class Snapshot:
     held_out: list[Record]
 
 
+@snapshot()
 def take_snapshot(project: Project, tier: Tier = Tier.MAIN) -> Snapshot:
     train, dev, tests = (
         accepted(project).filter(split=split) for split in (Split.TRAIN, Split.DEV, Split.TEST)

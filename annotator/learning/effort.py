@@ -27,7 +27,7 @@ def measure_effort(project: Project) -> dict[str, Any]:
     shown, kept, totals = Counter[str](), Counter[str](), Counter[str]()
     times: dict[bool, list[tuple[float, int]]] = {True: [], False: []}
     for stored, suggested, seconds, length in rows[:LATEST]:
-        if seconds:
+        if seconds and suggested != []:  # one that was offered nothing belongs to neither side
             times[suggested is not None].append((seconds, length))
         if suggested is None:
             continue

@@ -19,7 +19,9 @@ from annotator.learning.versions import served
 from annotator.prepared import update_row
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
+from nermodels.spans import Suggestion
 from nermodels.suggestions.retraining import Tier, within
+from nermodels.taggers.base import rename_labels
 
 #: The head is refilled to `AHEAD` sentences when fewer than `LOW` of them are ready.
 AHEAD, LOW = 200, 60
@@ -131,20 +133,28 @@ def _forecast(
     from annotator.learning.warm import predict
     from nermodels.suggestions.combine import average
 
-    labels, stamp = LabelSet(project), _stamp(serving)
+    def read(version: Version, texts: list[str]) -> list[list[Suggestion]]:
+        """Labels are pooled by id, since the versions may know one under two names."""
+        ids = {name: str(pk) for name, pk in version.labels.items()}
+        found = predict(version, texts, None, running.report)
+        return [rename_labels(prediction.candidates, ids) for prediction in found]
+
+    stamp = _stamp(serving)
     for batch in batched(ids, 250):
         texts = dict(Sentence.objects.filter(pk__in=batch).values_list("pk", "text"))
-        readings = [
-            [p.candidates for p in predict(version, list(texts.values()), labels, running.report)]
-            for version in serving.values()
-        ]
+        readings = [read(version, list(texts.values())) for version in serving.values()]
         pooled = {
-            pk: [[a, b, labels.ids[name], *rest] for a, b, name, *rest in average(each)]
+            pk: [[a, b, int(label), *rest] for a, b, label, *rest in average(each)]
             for pk, *each in zip(texts, *readings, strict=True)
         }
         with transaction.atomic():
             lock(project)
-            if not (now := served(project)) or now.get(Tier.MAIN) != serving.get(Tier.MAIN):
+            now, used = served(project), [version.pk for version in serving.values()]
+            if (
+                not now
+                or now.get(Tier.MAIN) != serving.get(Tier.MAIN)
+                or Version.objects.filter(pk__in=used, verdict=Version.UNDONE, is_served=False)
+            ):
                 return  # these are out of date already, and a new pass is on its way
             remaining = Sentence.objects.filter(pk__in=batch).values_list("pk", flat=True)
             Forecast.objects.bulk_create(

@@ -48,6 +48,8 @@ class Run(models.Model):
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
     project = models.ForeignKey(Project, models.CASCADE)
+    #: The model that it trains, which the plan may no longer name.
+    model = models.CharField(max_length=50, db_default="")
     #: `{epoch, loss, dev_f1}` for each epoch.
     curve = models.JSONField(default=list)
     #: `[seconds from the start, English, Chinese]` for each step.
@@ -55,6 +57,10 @@ class Run(models.Model):
 
 
 class Version(models.Model):
+    #: Verdicts besides the gate's: the served version changed while it trained; an import or a
+    #: merge of labels that it learnt from has been undone.
+    OVERTAKEN, UNDONE = "overtaken", "undone"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="model_versions")
     number = models.PositiveIntegerField()
     tier = models.CharField(max_length=5, choices=TIERS)
@@ -69,6 +75,9 @@ class Version(models.Model):
     #: The training snapshot: the project's revision, and how much was accepted by then.
     revision = models.BigIntegerField()
     sentences = models.PositiveIntegerField()
+    #: The ids of the imports that it learnt from, and of the labels that were merged into others.
+    imports = models.JSONField(default=list)
+    merged_labels = models.JSONField(default=list)
     seconds = models.FloatField()
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -99,7 +108,8 @@ class Forecast(models.Model):
     """The served models' candidates for a sentence. The live lexicon joins them as it is shown."""
 
     sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True)
-    #: `[start, end, label id, confidence, source]`; they may overlap.
+    #: `[start, end, label id, confidence, source]`; they may overlap. The labels are the models'
+    #: own, so that merges, deletions and their undoing apply on reading.
     candidates = models.JSONField()
     #: The number of the version of each tier that made them, or 0.
     quick = models.IntegerField()

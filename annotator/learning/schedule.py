@@ -1,12 +1,15 @@
 """Whether a project's models are due to be retrained."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Any, NamedTuple
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.corpus.clock import changed_since, read_clock
-from annotator.corpus.models import Split
+from annotator.corpus.models import Sentence, Split
 from annotator.jobs.models import Job
 from annotator.learning.data import teaching
 from annotator.learning.models import Plan, Version
@@ -15,12 +18,21 @@ from annotator.projects.models import Project
 from nermodels import MODELS
 from nermodels.suggestions.retraining import Tier, new_sentences_wanted
 
+WHILE_RUNNING = datetime.max.replace(tzinfo=UTC)
+#: How long a run that failed or was cancelled keeps the next automatic one from starting.
+PAUSES = {Tier.MAIN: timedelta(hours=1), Tier.QUICK: timedelta(minutes=1)}
 
-class Backlog(NamedTuple):
-    #: Sentences accepted, changed or withdrawn since the tier's last version.
-    new: int
-    wanted: int
-    last: Version | None
+
+class WaitsFor(StrEnum):
+    """What keeps a tier's next run from starting."""
+
+    NOTHING = "nothing"
+    REQUEST = "request"
+    RUN = "run"  #: one that is under way
+    SENTENCES = "sentences"
+    SPANS = "spans"
+    PAUSE = "pause"
+    HOUR = "hour"
 
 
 def plan_of(project: Project) -> Plan:
@@ -39,44 +51,78 @@ def starts_download(plan: Plan, changes: dict[str, Any]) -> bool:
     return new_encoder or (model != plan.model and MODELS[model].needs_encoder)
 
 
-def backlog(project: Project, tier: Tier, plan: Plan) -> Backlog:
-    last = versions_of(project).filter(tier=tier, is_withdrawn=False).first()
-    if last is None:
-        new = teaching(project).count()
-    else:
+def training_key(project: Project, tier: Tier) -> str:
+    return f"train-{project.pk}" if tier == Tier.MAIN else f"train-quick-{project.pk}"
+
+
+class NextRun:
+    """The one statement of the schedule, which starts runs and which the Models page shows."""
+
+    def __init__(self, project: Project, tier: Tier, plan: Plan) -> None:
+        self._project = project
+        self._plan = plan if tier == Tier.MAIN else Plan()  # the quick model has no settings
+        self._is_daily = self._plan.schedule == Plan.Schedule.DAILY
+        last = versions_of(project).filter(tier=tier, is_withdrawn=False).first()
+        self._last = last if last and last.verdict != Version.UNDONE else None
+        self._held_until = held_back_until(project, training_key(project, tier), PAUSES[tier])
+        usual = new_sentences_wanted(tier, self._last.sentences if self._last else 0)
+        #: How many new sentences start a run.
+        self.wanted = self._plan.new_sentences or (1 if self._is_daily else usual)
+
+    @property
+    def waits_for(self) -> WaitsFor:
+        if self._held_until == WHILE_RUNNING:
+            return WaitsFor.RUN
+        if self._plan.schedule == Plan.Schedule.MANUAL:
+            return WaitsFor.REQUEST
+        if self.new < self.wanted:
+            return WaitsFor.SENTENCES
+        if not teaching(self._project).filter(split=Split.TRAIN).exclude(spans=[]).exists():
+            return WaitsFor.SPANS
+        if self._is_daily and not self._was_due_at_its_hour():
+            return WaitsFor.HOUR
+        return WaitsFor.PAUSE if self._held_until else WaitsFor.NOTHING
+
+    @property
+    def paused_until(self) -> datetime | None:
+        automatic = self._plan.schedule != Plan.Schedule.MANUAL
+        return self._held_until if automatic and self._held_until != WHILE_RUNNING else None
+
+    @cached_property
+    def new(self) -> int:
+        """Count the sentences that were accepted, changed or withdrawn since the last version."""
+        project, last = self._project, self._last
+        if last is None or self._is_daily:
+            return self._accepted_since().count()
         changed = changed_since(project, last.revision).exclude(split=Split.TEST)
         new = changed.filter(spans__isnull=False).count()
         if read_clock(project).bulk_revision > last.revision:
-            new = max(new, abs(teaching(project).count() - last.sentences))
-    chosen = plan.new_sentences if tier == Tier.MAIN else None
-    return Backlog(new, chosen or new_sentences_wanted(tier, last.sentences if last else 0), last)
+            return max(new, abs(teaching(project).count() - last.sentences))
+        return new
 
+    def _accepted_since(self) -> QuerySet[Sentence]:
+        project, last = self._project, self._last
+        if last is None:
+            return teaching(project)
+        began = last.created_at - timedelta(seconds=last.seconds)
+        since = teaching(project).filter(accepted_at__gt=began)
+        if read_clock(project).bulk_revision > last.revision:
+            return since
+        return since & changed_since(project, last.revision)  # which an index finds
 
-def is_due(project: Project, tier: Tier, plan: Plan) -> bool:
-    if tier == Tier.MAIN and plan.schedule == Plan.Schedule.MANUAL:
-        return False
-    new, wanted, last = backlog(project, tier, plan)
-    if tier == Tier.MAIN and plan.schedule == Plan.Schedule.DAILY:
-        wanted = plan.new_sentences or 1
+    def _was_due_at_its_hour(self) -> bool:
+        """A computer that was off at the hour catches up, but only on what was waiting by then."""
         now = timezone.now()
-        today = datetime.combine(now.date(), plan.daily_at, UTC)
+        today = datetime.combine(now.date(), self._plan.daily_at, UTC)
         struck = today if today <= now else today - timedelta(days=1)
-        # A computer that was off at the hour catches up, but only on what was waiting by then.
-        if last and last.created_at >= struck:
-            return False
-        waiting = teaching(project).filter(accepted_at__lt=struck)
-        if not (waiting.filter(accepted_at__gt=_began(last)) if last else waiting).exists():
-            return False
-    return new >= wanted and teaching(project).filter(split=Split.TRAIN).exclude(spans=[]).exists()
+        waiting = self._accepted_since().filter(accepted_at__lt=struck)
+        return waiting[: self.wanted].count() == self.wanted
 
 
-def is_held_back(project: Project, key: str, pause: timedelta) -> bool:
-    """Whether a job with this key is under way, or stopped too recently to be tried again."""
+def held_back_until(project: Project, key: str, pause: timedelta) -> datetime | None:
+    """When a job with this key may start, if one is under way or stopped too recently."""
     latest = Job.objects.filter(project_id=project.pk, key=key).order_by("-pk").first()
     if latest is None or latest.state == Job.State.DONE:
-        return False
-    return latest.finished_at is None or timezone.now() - latest.finished_at < pause
-
-
-def _began(version: Version) -> datetime:
-    return version.created_at - timedelta(seconds=version.seconds)
+        return None
+    until = latest.finished_at + pause if latest.finished_at else WHILE_RUNNING
+    return until if until > timezone.now() else None

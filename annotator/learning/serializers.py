@@ -1,10 +1,12 @@
 from rest_framework import serializers
 
+from annotator.api.edits import base_field
 from annotator.api.errors import say
 from annotator.api.fields import IdField, MessageField, ModelShape, PageQuery, Shape
 from annotator.corpus.spans import SuggestionSerializer
 from annotator.jobs.serializers import JobSerializer
 from annotator.learning.models import TIERS, Plan, TermList, Version
+from annotator.learning.schedule import WaitsFor
 from annotator.learning.verdicts import explain
 from nermodels import MODELS
 
@@ -109,6 +111,13 @@ class TrainingPlanSerializer(ModelShape):
         return name
 
 
+class TrainingPlanEditSerializer(TrainingPlanSerializer):
+    base = base_field()
+
+    class Meta(TrainingPlanSerializer.Meta):
+        fields = [*TrainingPlanSerializer.Meta.fields, "base"]
+
+
 class ModelChoiceSerializer(Shape):
     name = serializers.CharField()
     description = MessageField()
@@ -122,8 +131,14 @@ class LearningSerializer(Shape):
     served = ModelVersionSerializer(many=True)
     new_sentences = serializers.IntegerField(help_text="Since the main model was last trained.")
     new_sentences_wanted = serializers.IntegerField()
+    waits_for = serializers.ChoiceField(
+        [each.value for each in WaitsFor], help_text="What keeps the next run from starting."
+    )
+    paused_until = serializers.DateTimeField(
+        allow_null=True, help_text="After a failed or cancelled run, none starts by itself."
+    )
     held_out_spans = serializers.IntegerField(help_text="Counted up to the number wanted.")
-    held_out_spans_wanted = serializers.IntegerField(help_text="Before the gate compares.")
+    held_out_spans_wanted = serializers.IntegerField(help_text="Before the gate compares closely.")
 
 
 class PoolSerializer(Shape):
@@ -144,6 +159,7 @@ class LogLineSerializer(Shape):
 
 class TrainingRunSerializer(Shape):
     job = JobSerializer()
+    model = serializers.CharField(help_text="Blank until it starts.")
     curve = EpochSerializer(many=True)
     log = LogLineSerializer(many=True)
 

@@ -1,6 +1,5 @@
 """Training, pre-annotation and trials as jobs, and the duties that start them."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -14,14 +13,18 @@ from annotator.jobs.registry import job, periodic
 from annotator.jobs.running import Running
 from annotator.learning import forecasts
 from annotator.learning.models import Upkeep, Version
-from annotator.learning.schedule import is_due, is_held_back, plan_of
-from annotator.learning.versions import check_soon, served
+from annotator.learning.schedule import (
+    PAUSES,
+    NextRun,
+    WaitsFor,
+    held_back_until,
+    plan_of,
+    training_key,
+)
+from annotator.learning.versions import check_soon, retire_undone, served
 from annotator.projects.access import project_of
 from annotator.projects.models import Project
 from nermodels.suggestions.retraining import QUICK_MODEL, Tier
-
-#: How long a run that failed or was cancelled keeps the next automatic one from starting.
-MAIN_PAUSE, SHORT_PAUSE = timedelta(hours=1), timedelta(minutes=1)
 
 
 @periodic(seconds=2)
@@ -40,21 +43,19 @@ def follow_the_clock() -> None:
 
 def keep_up(project: Project) -> None:
     """Start whatever work a project is due."""
+    retire_undone(project)
     upkeep, clock = Upkeep.objects.get_or_create(project=project)[0], read_clock(project)
     Upkeep.objects.filter(project=project).exclude(checked_revision=clock.revision).update(
         checked_revision=clock.revision
     )
     plan, serving = plan_of(project), served(project)
-    key = f"train-quick-{project.pk}"
-    if not is_held_back(project, key, SHORT_PAUSE) and is_due(project, Tier.QUICK, plan):
-        submit(train_quick, project.pk, key=key)
-    key = f"train-{project.pk}"
-    if not is_held_back(project, key, MAIN_PAUSE) and is_due(project, Tier.MAIN, plan):
-        start_training(project)
+    for tier, kind in ((Tier.QUICK, train_quick), (Tier.MAIN, train_main)):
+        if NextRun(project, tier, plan).waits_for == WaitsFor.NOTHING:
+            submit(kind, project.pk, key=training_key(project, tier))
     if not serving:
         return
     key = f"preannotate-{project.pk}"
-    if not is_held_back(project, key, SHORT_PAUSE) and forecasts.head_is_behind(
+    if not held_back_until(project, key, PAUSES[Tier.QUICK]) and forecasts.head_is_behind(
         project, serving, upkeep
     ):
         submit(preannotate_head, project.pk, key=key)
@@ -64,7 +65,7 @@ def keep_up(project: Project) -> None:
 
 def start_training(project: Project, *, by: User | None = None) -> Job:
     """Queue a run, unless one is waiting already. It takes the plan as it is when it starts."""
-    return submit(train_main, project.pk, by=by, key=f"train-{project.pk}")
+    return submit(train_main, project.pk, by=by, key=training_key(project, Tier.MAIN))
 
 
 @job("train", queue=Queue.TRAINING)

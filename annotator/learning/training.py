@@ -6,39 +6,43 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from annotator.corpus.clock import lock, read_clock
 from annotator.jobs.running import Running
 from annotator.learning import versions, weights
-from annotator.learning.data import pool_from, take_snapshot, teaching
+from annotator.learning.data import pool_from, take_snapshot, teaching, teaching_imports
 from annotator.learning.models import Plan, Run, Version
 from annotator.learning.processes.pipes import Child
 from annotator.learning.terms import all_terms
 from annotator.learning.verdicts import explain
-from annotator.learning.warm import current_names
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
+from annotator.snapshots import snapshot
+from annotator.storage import delete_stored
 from nermodels import MODELS
 from nermodels.messages import Message, UserError
+from nermodels.metrics.text import percent
 from nermodels.suggestions import retraining
 from nermodels.suggestions.retraining import Tier, Verdict
+from nermodels.taggers.base import Download
 
 
 def train_version(
     running: Running, project: Project, tier: Tier, model: str, *, echo: bool = False
 ) -> Version:
-    diary = _Diary(running, project, echo=echo)
+    diary = _Diary(running, project, model, echo=echo)
     diary.note("Reading the accepted sentences", "正在读取已确认的句子")
-    revision, labels = read_clock(project).revision, LabelSet(project)
-    sentences, serving = teaching(project).count(), versions.served(project)
-    data = take_snapshot(project, tier)
-    lesson: dict[str, Any] = {"records": data.records, "terms": all_terms(project)}
-    if tier == Tier.MAIN:
-        pool = ((text, text) for _, text in pool_from(project, 0))
-        lesson["unlabelled"] = retraining.within(pool, retraining.UNLABELLED_CHARACTERS)
-        lesson["encoder"] = _encoder(project, model)
+    versions.retire_undone(project)  # or it would be the one to beat
+    with snapshot():
+        revision, labels = read_clock(project).revision, LabelSet(project)
+        sentences, serving = teaching(project).count(), versions.served(project)
+        data, imports = take_snapshot(project, tier), teaching_imports(project)
+        lesson: dict[str, Any] = {"records": data.records, "terms": all_terms(project)}
+        if tier == Tier.MAIN:
+            pool = ((text, text) for _, text in pool_from(project, 0))
+            lesson["unlabelled"] = retraining.within(pool, retraining.UNLABELLED_CHARACTERS)
+            lesson["encoder"] = _encoder(project, model)
     count, tests = len(data.records), len(data.held_out)
     diary.note(
         f"Training {model} on {count:,} sentences, with {tests:,} held out",
@@ -65,6 +69,8 @@ def train_version(
             labels=labels.ids,
             revision=revision,
             sentences=sentences,
+            imports=imports,
+            merged_labels=[pk for pk, now in labels.successors.items() if pk != now],
             seconds=diary.seconds,
             held_out=tests,
             score=result["evaluation"]["overall"],
@@ -77,7 +83,7 @@ def train_version(
     try:
         _publish(running, version, replaces=serving.get(tier))
     except BaseException:
-        default_storage.delete(version.weights)
+        delete_stored(version.weights)
         raise
     diary.write(*explain(version))
     versions.prune(project)
@@ -114,7 +120,7 @@ def _rival(
         weights.unpack(rival, folder)
     except weights.WeightsGone:  # then anything is better, and training is the way out
         return None, None
-    names = current_names(rival, labels)
+    names = versions.current_names(rival, labels)
     return rival, {"folder": str(folder), "names": names, "same_tier": rival.tier == tier}
 
 
@@ -124,20 +130,26 @@ def _publish(running: Running, version: Version, *, replaces: Version | None) ->
     running.confirm()
     latest = versions.versions_of(version.project).first()
     version.number = latest.number + 1 if latest else 1
+    versions.retire_undone(version.project)
+    now_served, serves = versions.served(version.project).get(version.tier), False
+    if versions.learnt_from_undone(version):
+        version.verdict = Version.UNDONE
     # The gate's word holds only for the version that it measured against.
-    if versions.served(version.project).get(version.tier) != replaces:
-        version.verdict = "overtaken"
+    elif now_served != replaces:
+        version.verdict = Version.OVERTAKEN
+    else:
+        serves = Verdict(version.verdict).serves
     version.save()
-    if version.verdict != "overtaken" and Verdict(version.verdict).serves:
+    if serves:
         versions.serve(version)
 
 
 class _Diary:
     """Keeps a run's curve and log where the model page can watch them."""
 
-    def __init__(self, running: Running, project: Project, *, echo: bool) -> None:
+    def __init__(self, running: Running, project: Project, model: str, *, echo: bool) -> None:
         self.running, self.echo, self.began = running, echo, time.monotonic()
-        self.run = Run(job=running.job, project=project)
+        self.run = Run(job=running.job, project=project, model=model)
 
     @property
     def seconds(self) -> float:
@@ -154,19 +166,27 @@ class _Diary:
         self.write(en, zh)
 
     def follow(self, child: Child) -> Any:
+        training = Message(*self.running.job.note)
         while "result" not in (message := child.receive(self.running.report)):
-            if at := message.get("progress"):
-                self.running.report(0.95 * at["fraction"])
+            if not (at := message.get("progress")):
+                self.note("Scoring on the held-out set", "正在留出集上评分")
+            elif at["download"]:
+                self._download(Download(*at["download"]))
+            else:
+                self.running.report(0.95 * at["fraction"], training)
                 if at["loss"] is not None or at["dev_f1"] is not None:
                     self._epoch(at["epoch"], at["loss"], at["dev_f1"])
-            else:
-                self.note("Scoring on the held-out set", "正在留出集上评分")
         return message["result"]
+
+    def _download(self, download: Download) -> None:
+        if download == (0, 0):
+            self.write(*download.describe())
+        self.running.report(download.share, download.describe())
 
     def _epoch(self, epoch: int, loss: float | None, dev_f1: float | None) -> None:
         self.run.curve.append({"epoch": epoch, "loss": loss, "dev_f1": dev_f1})
         figures = [] if loss is None else [(f"loss {loss:.4f}", f"损失 {loss:.4f}")]
         if dev_f1 is not None:
-            figures.append((f"dev F1 {100 * dev_f1:.1f}", f"开发集 F1 {100 * dev_f1:.1f}"))
+            figures.append((f"dev F1 {percent(dev_f1)}", f"开发集 F1 {percent(dev_f1)}"))
         en, zh = zip(*figures, strict=True)
         self.write(f"Epoch {epoch}: {', '.join(en)}", f"第 {epoch} 轮：{'，'.join(zh)}")

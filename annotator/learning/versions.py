@@ -1,10 +1,8 @@
 """Serving, pruning and withdrawing model versions."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -12,13 +10,15 @@ from django.utils import timezone
 from annotator.accounts.audit import audit
 from annotator.accounts.models import User
 from annotator.bulk import batched
-from annotator.corpus.clock import lock
-from annotator.corpus.models import Sentence, Split
+from annotator.corpus.clock import lock, read_clock
+from annotator.corpus.models import Changeset, Sentence, Split
 from annotator.jobs import control
 from annotator.jobs.models import Job
 from annotator.learning.models import Forecast, Upkeep, Version
 from annotator.learning.weights import WeightsGone
-from annotator.projects.models import Project
+from annotator.projects.labels import LabelSet
+from annotator.projects.models import Label, Project
+from annotator.storage import delete_stored
 from nermodels.suggestions.retraining import Tier
 
 #: Of each tier, besides the served version and the one served before it.
@@ -31,6 +31,11 @@ def versions_of(project: Project) -> QuerySet[Version]:
 
 def served(project: Project) -> dict[str, Version]:
     return {version.tier: version for version in versions_of(project).filter(is_served=True)}
+
+
+def current_names(version: Version, labels: LabelSet) -> dict[str, str]:
+    """Map the model's label names to today's. Deleted labels are left out."""
+    return {old: labels.names[pk] for old, pk in version.labels.items() if pk in labels.names}
 
 
 @transaction.atomic
@@ -62,6 +67,26 @@ def choose(version: Version, *, serving: bool, by: User) -> None:
         _drop_forecasts(project)
 
 
+def learnt_from_undone(version: Version) -> bool:
+    """Whether an import or a merge of labels that shaped its training set has been undone."""
+    imports = Changeset.objects.filter(pk__in=version.imports, state=Changeset.State.APPLIED)
+    merges = Label.objects.filter(pk__in=version.merged_labels, merged_into__isnull=False)
+    return imports.count() < len(version.imports) or merges.count() < len(version.merged_labels)
+
+
+def retire_undone(project: Project) -> None:
+    """Stop serving what was learnt from something undone. A manager may serve it again."""
+    undoings = read_clock(project).bulk_revision
+    candidates = versions_of(project).filter(revision__lt=undoings).exclude(weights="")
+    for version in filter(learnt_from_undone, candidates.exclude(verdict=Version.UNDONE)):
+        with transaction.atomic():
+            lock(project)
+            row = Version.objects.filter(pk=version.pk).exclude(verdict=Version.UNDONE)
+            if row.filter(is_served=True).exists():
+                _drop_forecasts(project)
+            row.update(is_served=False, verdict=Version.UNDONE)
+
+
 def check_soon(project: Project) -> None:
     Upkeep.objects.filter(project=project).update(checked_revision=-1)
 
@@ -76,12 +101,20 @@ def prune(project: Project) -> None:
         _drop_weights(stored.exclude(Q(pk__in=spared) | Q(is_served=True)))
 
 
-@transaction.atomic
 def forget_purged(project: Project, sentence_ids: Sequence[int], **_: Any) -> None:
-    """Models keep words of what they learnt from, so all go, and new ones are trained."""
+    if may_have_learnt(sentence_ids):
+        withdraw_all(project)
+
+
+def may_have_learnt(sentence_ids: Sequence[int]) -> bool:
+    """Whether a model may hold words of these. Of unlabelled text it keeps single characters."""
     worked_on = Sentence.objects.exclude(split=Split.TEST).exclude(state="open", revision=0)
-    if not any(worked_on.filter(pk__in=ids).exists() for ids in batched(sentence_ids)):
-        return
+    return any(worked_on.filter(pk__in=ids).exists() for ids in batched(sentence_ids))
+
+
+@transaction.atomic
+def withdraw_all(project: Project) -> None:
+    """Delete every version's weights, and stop the runs under way. New ones are then trained."""
     lock(project)
     for job in Job.objects.filter(
         project_id=project.pk, kind__in=["train", "train-quick"], state=Job.State.RUNNING
@@ -94,8 +127,7 @@ def forget_purged(project: Project, sentence_ids: Sequence[int], **_: Any) -> No
 
 
 def _drop_weights(versions: QuerySet[Version]) -> None:
-    for name in versions.values_list("weights", flat=True):
-        transaction.on_commit(partial(default_storage.delete, name), robust=True)
+    delete_stored(*versions.values_list("weights", flat=True))
     versions.update(weights="")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from annotator.learning.models import Version
 from annotator.learning.processes.pipes import Child
+from annotator.learning.versions import current_names
 from annotator.learning.weights import scratch, unpack
 from annotator.projects.labels import LabelSet
 from nermodels.spans import Suggestion
@@ -18,26 +19,23 @@ MOST_LOADED = 4
 BATCH_CHARACTERS = 8000
 
 
-def current_names(version: Version, labels: LabelSet) -> dict[str, str]:
-    """Map the model's label names to today's. Deleted labels are left out."""
-    return {old: labels.names[pk] for old, pk in version.labels.items() if pk in labels.names}
-
-
 def predict(
     version: Version,
     texts: Sequence[str],
-    labels: LabelSet,
+    labels: LabelSet | None,
     between_batches: Callable[[], None] = lambda: None,
 ) -> Iterator[Prediction]:
-    names, source = current_names(version, labels), f"{version.model} v{version.number}"
+    """Predict under the names in `labels` or, given None, those that the version learnt."""
+    names, source = labels and current_names(version, labels), f"{version.model} v{version.number}"
 
-    def renamed(rows: list[list[Any]]) -> list[Suggestion]:
-        return [Suggestion(a, b, names[old], p, source) for a, b, old, p, _ in rows if old in names]
+    def credited(rows: list[list[Any]]) -> list[Suggestion]:
+        return [Suggestion(a, b, label, confidence, source) for a, b, label, confidence, _ in rows]
 
     for batch in batched(texts, BATCH_CHARACTERS):
         between_batches()
         for spans, uncertainty, candidates in _shelf.ask(version, batch):
-            yield Prediction(renamed(spans), uncertainty, renamed(candidates))
+            prediction = Prediction(credited(spans), uncertainty, credited(candidates))
+            yield prediction if names is None else prediction.renamed(names)
 
 
 class _Shelf:

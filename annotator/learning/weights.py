@@ -1,13 +1,15 @@
 """Weights live in Django's storage, which may be on another machine. Models need a local folder."""
 
+import json
 import shutil
 import tempfile
 import time
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 from uuid import uuid4
 
 from django.conf import settings
@@ -17,6 +19,7 @@ from django.core.files.storage import default_storage
 from annotator.jobs.models import Job
 from annotator.learning.models import Version
 from nermodels.messages import UserError
+from nermodels.taggers.storage import MANIFEST, with_label_names
 
 LEFT_BEHIND_SECONDS = 600
 
@@ -35,11 +38,38 @@ def store(project_id: int, archive: Path) -> str:
 
 
 def unpack(version: Version, folder: Path) -> None:
+    with _opened(version) as archive:
+        archive.extractall(folder)
+
+
+def for_download(version: Version, names: Mapping[str, str]) -> IO[bytes]:
+    """Open the zip, or a temporary copy whose model gives its labels the `names` of today."""
+    with _opened(version) as archive:
+        trained = json.loads(archive.read(MANIFEST))
+        manifest = with_label_names(trained, names)
+        if manifest == trained:
+            return default_storage.open(version.weights)
+        file = tempfile.TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 (the response closes it)
+        with zipfile.ZipFile(file, "w") as copy:  # compressing would keep the person waiting
+            copy.writestr(MANIFEST, json.dumps(manifest, ensure_ascii=False))
+            for member in archive.infolist():
+                if member.filename != MANIFEST and not member.is_dir():
+                    with (
+                        archive.open(member) as source,
+                        copy.open(member.filename, "w", force_zip64=True) as target,
+                    ):
+                        shutil.copyfileobj(source, target)
+    file.seek(0)
+    return file
+
+
+@contextmanager
+def _opened(version: Version) -> Iterator[zipfile.ZipFile]:
     if not version.weights:
         raise WeightsGone(version)
     try:
         with default_storage.open(version.weights) as file, zipfile.ZipFile(file) as archive:
-            archive.extractall(folder)
+            yield archive
     except (FileNotFoundError, zipfile.BadZipFile, zlib.error) as error:
         raise WeightsGone(version) from error
 

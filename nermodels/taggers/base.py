@@ -54,9 +54,14 @@ class Download(NamedTuple):
     done: int
     total: int
 
+    @property
+    def share(self) -> float:
+        """The small files that come before the weights count for nothing."""
+        return self.done / self.total if self.total > 2e6 else 0
+
     def describe(self) -> Message:
         size = f"{self.done / 1e6:,.0f} / {self.total / 1e6:,.0f} MB"
-        if self.total < 1e6:  # the settings and the vocabulary, which come first
+        if not self.share:
             return Message("Downloading the encoder", "正在下载编码器")
         return Message(f"Downloading the encoder: {size}", f"正在下载编码器：{size}")
 

@@ -9,6 +9,32 @@ from tests.livesite import wait_for
 SYMPTOMS = ["头痛", "咳嗽", "发烧", "恶心", "腹泻", "乏力"]
 
 
+def test_two_managers_edit_the_model_settings(site, open_page):
+    project = site.admin.call("POST", "projects", {"name": "两人改模型"})["id"]
+    address = f"/projects/{project}/models?tab=plan"
+    mine = open_page(site, address, site.admin)
+    theirs = open_page(site, address, site.invite(project, "另一位负责人", "manager"))
+
+    def save(page):
+        page.get_by_role("button", name="Save").click()
+
+    mine.get_by_label("Model", exact=True).select_option("crf")
+    theirs.get_by_label("Train", exact=True).select_option("daily")
+    theirs.get_by_label("New sentences needed").fill("40")
+    for page in (theirs, mine):
+        save(page)
+        expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    expect(mine.get_by_label("New sentences needed")).to_have_value("40")
+    expect(theirs.get_by_label("Model", exact=True)).to_have_value("crf")
+
+    mine.get_by_label("New sentences needed").fill("50")
+    site.admin.call("PATCH", f"projects/{project}/learning", {"new_sentences": 60})
+    save(mine)
+    expect(mine.get_by_text("New sentences needed: 40 → 60")).to_be_visible()
+    theirs.get_by_role("tab", name="Training").click()
+    expect(theirs.get_by_text("A daily run needs 60.")).to_be_visible()
+
+
 def test_train_watch_compare_roll_back_and_try(site, open_page, tmp_path):
     body = {"name": "模型页", "template": "medical-qa"}
     project = site.admin.call("POST", "projects", body)["id"]

@@ -18,6 +18,7 @@ from nermodels.records import Record
 from nermodels.spans import Span
 from nermodels.suggestions.curve import SHARES, learning_curve
 from nermodels.suggestions.retraining import judge
+from nermodels.taggers.base import EncoderError
 
 
 def main() -> None:
@@ -40,9 +41,16 @@ def _train(
     rival: dict[str, Any] | None,
     **lesson: Any,
 ) -> dict[str, Any]:
-    tagger = nermodels.train(model, on_progress=lambda at: send(progress=at), **lesson)
+    try:
+        tagger = nermodels.train(model, on_progress=lambda at: send(progress=at), **lesson)
+    except EncoderError as error:
+        raise error.with_advice(
+            "An admin sets the encoder under Models, in Model and schedule. "
+            "A folder must be on the server.",
+            "编码器由管理员在“模型”页的“模型与计划”中设置，文件夹须位于服务器上。",
+        ) from error
     send(scoring=True)
-    found = _spans(tagger, held_out, {label: label for label in tagger.labels})
+    found = _spans(tagger, held_out)
     evaluation = asdict(evaluate(held_out, found))
     for group in evaluation["errors"]:
         group["examples"] = [_without_text(example) for example in group["examples"]]
@@ -51,8 +59,9 @@ def _train(
     del tagger
     to_beat = None
     if rival:
-        theirs = _spans(nermodels.load(rival["folder"]), held_out, rival["names"])
-        to_beat = count_spans(held_out, theirs)
+        served = nermodels.load(rival["folder"])
+        served.rename(rival["names"])
+        to_beat = count_spans(held_out, _spans(served, held_out))
     same_tier = bool(rival and rival["same_tier"])
     return {
         "archive": archive,
@@ -73,14 +82,9 @@ def _draw_curve(
     return {"points": points, "held_out": len(held_out)}
 
 
-def _spans(
-    tagger: nermodels.Tagger, records: Sequence[Record], names: dict[str, str]
-) -> list[list[Span]]:
-    """Predict under today's label names."""
-    return [
-        [Span(s.start, s.end, names[s.label]) for s in prediction.spans if s.label in names]
-        for prediction in tagger.predict(record.text for record in records)
-    ]
+def _spans(tagger: nermodels.Tagger, records: Sequence[Record]) -> list[list[Span]]:
+    predictions = tagger.predict(record.text for record in records)
+    return [[each.span for each in prediction.spans] for prediction in predictions]
 
 
 def _without_text(example: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,10 @@
 from typing import Any
 
+from django.db import transaction
 from rest_framework import exceptions
 
+from annotator.accounts.audit import audit_settings
+from annotator.api.edits import resolve_edit
 from annotator.api.errors import say
 from annotator.api.fields import PageQuery, page_of
 from annotator.api.views import Access, endpoint
@@ -15,6 +18,7 @@ from annotator.learning.forecasts import pool_progress
 from annotator.learning.reports import overview, run_report
 from annotator.learning.schedule import change_plan, plan_of, starts_download
 from annotator.projects.access import ProjectView
+from nermodels.messages import Message
 
 
 class Learning(ProjectView):
@@ -22,17 +26,25 @@ class Learning(ProjectView):
     def get(self) -> dict[str, Any]:
         return overview(self.project)
 
-    @endpoint(Access.MANAGER, body=shapes.TrainingPlanSerializer, returns=shapes.LearningSerializer)
+    @endpoint(
+        Access.MANAGER, body=shapes.TrainingPlanEditSerializer, returns=shapes.LearningSerializer
+    )
     def patch(self, data: dict[str, Any]) -> dict[str, Any]:
         """Change the main model or its schedule. Only an admin chooses a pretrained encoder."""
-        if self.level < Access.ADMIN and starts_download(plan_of(self.project), data):
-            raise exceptions.PermissionDenied(
-                say(
-                    "Only an admin can choose a pretrained encoder, as the server downloads it.",
-                    "预训练编码器须由服务器下载，因此只有管理员可以选择。",
+        with transaction.atomic():
+            self.project.lock_and_refresh()
+            plan = plan_of(self.project)
+            changes = resolve_edit(shapes.TrainingPlanSerializer(), plan, data)
+            if self.level < Access.ADMIN and starts_download(plan, changes):
+                raise exceptions.PermissionDenied(
+                    say(
+                        "Only an admin can choose a pretrained encoder: the server downloads it.",
+                        "预训练编码器须由服务器下载，因此只有管理员可以选择。",
+                    )
                 )
-            )
-        change_plan(self.project, data)
+            subject = Message("the model settings", "模型设置")
+            audit_settings(self.user, self.project.pk, subject, plan, changes)
+            change_plan(self.project, changes)
         return overview(self.project)
 
 

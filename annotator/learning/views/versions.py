@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 
@@ -16,9 +15,10 @@ from annotator.learning.asking import try_text
 from annotator.learning.models import Version
 from annotator.learning.reports import version_report
 from annotator.learning.tasks import compare_models
-from annotator.learning.versions import choose, served, versions_of
-from annotator.learning.weights import WeightsGone
+from annotator.learning.versions import choose, current_names, served, versions_of
+from annotator.learning.weights import WeightsGone, for_download
 from annotator.projects.access import ProjectView
+from annotator.projects.labels import LabelSet
 from nermodels.suggestions.retraining import Tier
 
 
@@ -68,10 +68,7 @@ class Download(VersionView):
     def get(self, number: int) -> FileResponse:
         """A zip of the folder that `nermodels` loads. It holds words from the corpus."""
         version = self.runnable(number)
-        try:
-            file = default_storage.open(version.weights)
-        except FileNotFoundError as error:
-            raise WeightsGone(version) from error
+        file = for_download(version, current_names(version, LabelSet(self.project)))
         words = f"Downloaded model {number}", f"下载了模型版本 {number}"
         audit(self.user, self.project.pk, "export", *words)
         return FileResponse(file, as_attachment=True, filename=f"{version.model}-v{number}.zip")

@@ -7,6 +7,8 @@ import { key } from "./queries";
 
 const SOURCES: Record<string, string> = {
   lexicon: t("lexicon", "词典"),
+  own: t("own earlier answers", "本人之前的标注"),
+  recent: t("own last sentence", "本人刚才的标注"),
   import: t("import", "导入"),
   accepted: t("earlier labels", "原有标注"),
 };

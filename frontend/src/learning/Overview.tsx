@@ -38,14 +38,29 @@ function Served({ tier, version }: { tier: Version["tier"]; version?: Version })
   );
 }
 
-function nextRun({ plan, new_sentences_wanted }: Schemas["Learning"]) {
-  const wanted = format.number(new_sentences_wanted);
-  if (plan.schedule === "manual") {
-    return t("The main model is trained only when you ask.", "主模型仅在手动触发时训练。");
-  }
-  return plan.schedule === "daily"
-    ? t("They go into the next daily run.", "将在下一次每日训练中使用。")
-    : t(`The main model is trained when there are ${wanted}.`, `达到 ${wanted} 句时训练主模型。`);
+function nextRun(learning: Schemas["Learning"]) {
+  const wanted = format.number(learning.new_sentences_wanted);
+  const until = format.dateTime(learning.paused_until);
+  const waiting = {
+    nothing: t("The main model is about to be trained.", "即将训练主模型。"),
+    request: t("The main model is trained only when you ask.", "主模型仅在手动触发时训练。"),
+    run: t("A run is under way.", "训练正在进行。"),
+    spans: t("None has a span to learn from yet.", "其中还没有可供学习的实体。"),
+    hour: t("They go into the next daily run.", "将在下一次每日训练中使用。"),
+    pause: "",
+    sentences:
+      learning.plan.schedule === "daily"
+        ? t(`A daily run needs ${wanted}.`, `达到 ${wanted} 句才会进行每日训练。`)
+        : t(
+            `The main model is trained when there are ${wanted}.`,
+            `达到 ${wanted} 句时训练主模型。`,
+          ),
+  }[learning.waits_for];
+  if (!learning.paused_until) return waiting;
+  return t(
+    `${waiting} The last run did not finish, so none starts by itself before ${until}.`,
+    `${waiting}上次训练未完成，${until} 之前不会自动训练。`,
+  );
 }
 
 function Pool() {
@@ -91,12 +106,12 @@ export function Overview() {
             {have < want && (
               <Notice>
                 {t(
-                  `The held-out set has ${have} of the ${want} spans needed to compare versions fairly. Until then the newest is served, and scores are rough.`,
-                  `留出集现有 ${have} 个实体，公平比较各版本需要 ${want} 个。在此之前总是启用最新版本，分数仅供参考。`,
+                  `The held-out set has ${have} of the ${want} spans needed to compare versions closely. Until then scores are rough, and the newest is served unless it is clearly worse.`,
+                  `留出集现有 ${have} 个实体，细致比较各版本需要 ${want} 个。在此之前分数仅供参考，最新版本只要不明显更差就会启用。`,
                 )}
               </Notice>
             )}
-            <Runs model={learning.plan.model ?? ""} />
+            <Runs planned={learning.plan.model ?? ""} />
           </>
         );
       }}

@@ -75,7 +75,7 @@ function OneRun({ run }: { run: Run }) {
   );
 }
 
-export function Runs({ model }: { model: string }) {
+export function Runs({ planned }: { planned: string }) {
   const project = useProject();
   const at = inProject(project);
   const [picked, setPicked] = useState<number>();
@@ -103,9 +103,15 @@ export function Runs({ model }: { model: string }) {
     all.find(({ job }) => job.state === "running") ??
     all[0];
   const waiting = all.some(({ job }) => job.state === "queued");
+  const model = !shown || shown.job.state === "queued" ? planned : shown.model;
   return (
     <Card
       title={t(`Training ${model}`, `训练 ${model}`)}
+      lead={
+        model && model !== planned
+          ? t(`The next run will train ${planned}.`, `下一次将训练 ${planned}。`)
+          : undefined
+      }
       actions={
         <>
           {all.length > 1 && (

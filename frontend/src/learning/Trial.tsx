@@ -39,6 +39,7 @@ export function Trial() {
         )}
       >
         <Form
+          unsaved={false}
           error={trial.error}
           onSubmit={(value) =>
             trial.mutate({ text: value("text"), version: Number(value("version")) || undefined })

@@ -6,6 +6,7 @@ import { numbered, refresh, type Version, versionName } from "./queries";
 export function VersionState({ version }: { version: Version }) {
   if (version.is_served) return <Badge tone="good">{t("Served", "使用中")}</Badge>;
   if (!version.has_weights) return <span className="muted small">{t("Pruned", "已清理")}</span>;
+  if (version.verdict === "undone") return <Badge>{t("Set aside", "已搁置")}</Badge>;
   if (version.served_at) return <Badge>{t("Replaced", "已替换")}</Badge>;
   return <Badge tone="warn">{t("Kept back", "未启用")}</Badge>;
 }
@@ -37,8 +38,8 @@ export function ServeButton({ version, small }: { version: Version; small?: bool
       small={small}
       question={t(`Serve ${name}?`, `启用 ${name}？`)}
       detail={t(
-        "Its suggestions replace the served version's. A later version takes over if it is no worse.",
-        "将改用此版本给出建议。之后的新版本只要不比它差，就会接替它。",
+        "Its suggestions replace the served version's. A later version takes over unless the held-out set shows it to be worse.",
+        "将改用此版本给出建议。之后的新版本只要在留出集上未见变差，就会接替它。",
       )}
       action={() => change("PUT")}
     >

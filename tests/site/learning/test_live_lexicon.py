@@ -3,6 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.corpus.models import Changeset, Sentence
 from annotator.labelling.changesets import undo_changeset
+from annotator.labelling.models import Claim
+from annotator.learning import suggesting
 from annotator.projects.labels import LabelSet
 
 
@@ -104,3 +106,45 @@ def test_effort_counts_first_answers_as_they_were_suggested(project, add, annota
     assert effort["corrections_per_span"] == pytest.approx(1 / 3)
     assert {s["name"]: s["accepted_share"] for s in effort["sources"]} == {"lexicon": 1, "crf": 0.5}
     assert (effort["assisted"]["seconds"], effort["unassisted"]["seconds"]) == (3, 10)
+
+
+@pytest.fixture(params=["shared", "reviewed"])
+def pilot(request, manager, annotator, teammate):
+    """No sentence is accepted on one person's word."""
+    shared = {"overlap_people": 2, "overlap_share": 1}
+    rules = shared if request.param == "shared" else {"require_review": True}
+    assert manager.patch("", rules).status_code == 200
+
+
+def own_terms(person, sentence):
+    task = next(each for each in person.next(10) if each["id"] == sentence.pk)
+    Claim.objects.all().delete()  # so that a colleague can be dealt it too
+    return [(sentence.text[s["start"] : s["end"]], s["source"]) for s in task["suggestions"]]
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_a_pilot_suggests_to_each_person_their_own_terms(
+    pilot, add, annotator, teammate, restarted
+):
+    first, second, last = add("头痛三天了", "咳嗽两周", "头痛咳嗽发烧")
+    (held_out,) = add("发烧一天", split="test")
+    assert own_terms(annotator, last) == own_terms(teammate, last) == []
+    base = annotator.save(first, (0, 2, "symptom")).json()["save_id"]
+    annotator.save(held_out, (0, 2, "symptom"))
+    teammate.save(second, (0, 2, "symptom"))
+    if restarted:
+        suggesting._memory.cache_clear()
+    assert own_terms(annotator, last) == [("头痛", "own")]
+    assert own_terms(teammate, last) == [("咳嗽", "own")]
+    annotator.save(first, base=base)
+    assert own_terms(annotator, last) == []
+
+
+def test_an_own_term_ends_when_a_reviewer_overrules_it(pilot, add, annotator, reviewer):
+    first, last = add("头痛三天了", "还是头痛")
+    annotator.save(first, (0, 2, "symptom"))
+    assert own_terms(annotator, last) == [("头痛", "own")]
+    revision = reviewer.get(f"review/cases/{first.pk}").json()["revision"]
+    body = {"spans": [], "revision": revision}
+    assert reviewer.post(f"review/cases/{first.pk}", body).status_code == 201
+    assert own_terms(annotator, last) == []

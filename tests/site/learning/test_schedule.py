@@ -102,3 +102,55 @@ def test_the_quick_model_learns_from_new_work_before_a_large_import(
     annotator.save(sentence, (0, 2, "symptom"))
     records = take_snapshot(project, retraining.Tier.QUICK).records
     assert len(records) == 3 and records[-1].text == "头痛"
+
+
+def outlook(manager):
+    learning = manager.get("learning").json()
+    return learning["waits_for"], learning["new_sentences_wanted"], bool(learning["paused_until"])
+
+
+def test_the_page_promises_only_the_daily_run_that_will_start(add, labelled, manager):
+    add(*labelled(10))
+    hour_ago = (timezone.now() - timedelta(hours=1)).strftime("%H:%M")
+    manager.patch("learning", {"schedule": "daily", "daily_at": hour_ago})
+    assert outlook(manager) == ("hour", 1, False)
+    Sentence.objects.update(accepted_at=timezone.now() - timedelta(hours=2))
+    manager.patch("learning", {"new_sentences": 11})
+    assert outlook(manager) == ("sentences", 11, False) and "train" not in started()
+    add(*labelled(1, start=10))
+    assert outlook(manager) == ("hour", 11, False) and "train" not in started()
+    manager.patch("learning", {"new_sentences": 10})
+    assert outlook(manager) == ("nothing", 10, False) and "train" in started()
+    assert outlook(manager) == ("run", 10, False)
+
+
+def test_a_daily_run_takes_what_was_saved_since_the_last(add, annotator, manager, version):
+    first, second = add("头痛", "咳嗽")
+    annotator.save(first, (0, 2, "symptom"))
+    version(sentences=1, created_at=timezone.now() + timedelta(seconds=1))
+    manager.patch("learning", {"schedule": "daily"})
+    assert outlook(manager) == ("sentences", 1, False)
+    annotator.save(second)
+    assert manager.get("learning").json()["new_sentences"] == 1
+
+
+def test_the_page_tells_of_the_pause_after_a_failure(add, labelled, manager):
+    add(*labelled(100))
+    started()
+    Job.objects.filter(kind="train").update(state="failed", finished_at=timezone.now())
+    assert outlook(manager) == ("pause", 100, True)
+    manager.patch("learning", {"schedule": "manual"})
+    assert outlook(manager) == ("request", 100, False)
+
+
+def test_two_managers_changes_both_apply_or_clash_and_are_audited(manager, person):
+    colleague, seen = person("colleague", "manager"), manager.get("learning").json()["plan"]
+    colleague.patch("learning", {"schedule": "daily", "daily_at": "03:00", "base": seen})
+    saved = manager.patch("learning", {**seen, "model": "lexicon", "base": seen}).json()["plan"]
+    assert saved == seen | {"model": "lexicon", "schedule": "daily", "daily_at": "03:00:00"}
+    refused = manager.patch("learning", {"schedule": "manual", "new_sentences": 7, "base": seen})
+    assert refused.status_code == 409 and "once a day" in refused.json()["detail"]
+    assert manager.get("learning").json()["plan"] == saved
+    newest, first = manager.get("audit").json()
+    assert newest["summary"] == "Changed the model settings. Model: crf → lexicon"
+    assert (newest["actor"], first["actor"]) == ("manager", "colleague")

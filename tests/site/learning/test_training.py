@@ -1,5 +1,6 @@
 import io
 import zipfile
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,8 @@ from annotator.learning import asking, forecasts, training
 from annotator.learning.models import Forecast, Version
 from annotator.learning.processes.pipes import Child
 from annotator.projects.labels import LabelSet
+from tests.encoders import write_encoder
+from tests.hub import NAME, Hub
 
 
 def test_new_data_trains_the_quick_model_and_its_finds_reach_the_queue(
@@ -179,3 +182,44 @@ def test_the_command_trains_with_no_worker(project, add, labelled, capsys):
     assert capsys.readouterr().out == (
         "Version 1 (lexicon): F1 100.0 on 3 held-out sentences; served\n"
     )
+
+
+def test_a_clearly_worse_version_is_kept_back_on_a_small_held_out_set(
+    add, labelled, train, manager
+):
+    add(*labelled(20))
+    add(*labelled(10, start=1000), split="test")
+    train()
+    add(*((text, [(2, 4, "disease")]) for text, _ in labelled(90, start=100)))
+    train()
+    assert [v["is_served"] for v in manager.get("models").json()] == [False, True]
+
+
+def test_a_run_keeps_the_name_of_the_model_that_it_trained(add, labelled, train, manager):
+    add(*labelled(5))
+    train()
+    manager.patch("learning", {"model": "lexicon"})
+    assert manager.get("training").json()[0]["model"] == "crf"
+
+
+def test_a_run_shows_its_download_and_tells_a_web_user_what_to_do(
+    add, labelled, train, admin, monkeypatch, tmp_path
+):
+    notes, report = [], running.Running.report
+
+    def watch(self, progress=None, note=None):
+        notes.append(note and note.en)
+        report(self, progress, note)
+
+    monkeypatch.setattr(running.Running, "report", watch)
+    add(*labelled(5))
+    with Hub(write_encoder(tmp_path / "encoder", "我有头痛")) as hub:
+        (hub.folder / "tokenizer.json").write_text("{")
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
+        admin.patch("learning", {"model": "roberta-c", "encoder": NAME})
+        error = train()["error"]
+    assert "the vocabulary" in error and "Model and schedule" in error
+    assert "--encoder" not in error
+    stages = [stage for stage, _ in groupby(note.split()[0] for note in notes if note)]
+    assert stages == ["Reading", "Training", "Downloading", "Training"]

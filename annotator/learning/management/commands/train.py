@@ -7,6 +7,7 @@ from annotator.jobs.running import run_here
 from annotator.learning.tasks import train_main
 from annotator.learning.versions import versions_of
 from annotator.projects.access import project_named
+from nermodels.metrics.text import percent
 
 
 class Command(Base):
@@ -18,7 +19,7 @@ class Command(Base):
         found = project_named(project)
         result = run_here(train_main, found.pk, model=model, echo=True)
         version = versions_of(found).get(number=result["version"])
-        f1 = "not defined" if version.score["f1"] is None else f"{100 * version.score['f1']:.1f}"
+        f1 = percent(version.score["f1"])
         self.stdout.write(
             f"Version {version.number} ({version.model}): F1 {f1} on {version.held_out:,} "
             f"held-out sentences; {'served' if version.is_served else 'not served'}"
