@@ -57,7 +57,7 @@ def make_project(size: int) -> Any:
         intake = Intake(changeset)
         for batch in batched(enumerate(islice(cycle(records), size))):
             intake.add_documents([document(*each) for each in batch])
-    Annotation.objects.filter(sentence__split="train").update(suggested=[])
+    Annotation.objects.filter(sentence__split="train").update(suggested=[[0, 1, ids[0], 1, "crf"]])
     return project
 
 
@@ -94,7 +94,12 @@ def measure(project: Any) -> None:
 
     report("first comparison (a background job)", lambda: catch_up(project), 1)
     report("agreement, first request", lambda: call("agreement"), 1)
-    for path in ("agreement", "agreement?assistance=unassisted", "agreement/sentences?kind=label"):
+    for path in (
+        "agreement",
+        "agreement?assistance=unassisted",
+        "agreement/sentences?kind=label",
+        "rounds",
+    ):
         report(path, partial(call, path))
     report("first case (fits the merge model)", decide, 1)
     report("next case and its decision", decide)

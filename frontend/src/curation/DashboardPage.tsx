@@ -20,7 +20,7 @@ function Headline({ figures }: { figures: Dashboard }) {
     <Figures>
       <Figure
         title={t("Progress", "进度")}
-        value={format.percent(Math.floor((states.accepted / total) * 1000) / 1000)}
+        value={format.percent(Math.floor((states.accepted * 1000) / total) / 1000)}
       >
         {t(
           `${accepted} of ${format.number(total)} sentences are accepted.`,
@@ -56,7 +56,7 @@ function Headline({ figures }: { figures: Dashboard }) {
                 `按当前速度估算；含重叠标注和已分配的任务在内，还需 ${left} 句次。`,
               )
             : t(
-                `${left} answers are still needed, overlap and assignments included.`,
+                `Answers still needed, overlap and assignments included: ${left}.`,
                 `含重叠标注和已分配的任务在内，还需 ${left} 句次。`,
               )}
       </Figure>

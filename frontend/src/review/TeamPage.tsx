@@ -35,8 +35,8 @@ function Rounds() {
     <Card
       title={t("Rounds", "轮次")}
       lead={t(
-        "Start a round when you change the guidelines or the labels. The round before keeps its figures, so the agreement page shows whether the change helped.",
-        "修改标注指南或标签时开始新的一轮。上一轮的数字就此固定，可在“一致性”页看到修改是否有效。",
+        "Start a round before you change the guidelines or the labels. The last one keeps its figures, so the agreement page shows whether the change helped.",
+        "修改标注指南或标签之前，先开始新的一轮。上一轮的数字就此固定，可在“一致性”页看到修改是否有效。",
       )}
     >
       <Loaded query={useRounds(project)}>
