@@ -3,7 +3,7 @@
 People who come from YEDDA type its keys without looking, so they win over the project's.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from annotator.corpus.models import Changeset
@@ -36,11 +36,13 @@ def _is_usable(key: str) -> bool:
 
 
 def describe_keys(
-    present: Mapping[str, str], new: Iterable[str], asked: Asked
+    labels: Sequence[Label], new: Iterable[str], asked: Asked
 ) -> list[dict[str, Any]]:
     """For the preview: each label that the configuration names, or takes a key from."""
+    present = {label.name: label.key for label in labels}
+    shown = {label.name: Message(label.name_en, label.name_zh) for label in labels}
     plan = plan_keys(present, new, asked)
-    owners = {key: name for name, key in plan.items()}
+    owners = {key: shown.get(name, Message(name, name)) for name, key in plan.items()}
     rows = []
     for name, key in plan.items():
         before = present.get(name, "")
@@ -48,7 +50,9 @@ def describe_keys(
         if before not in ("", key):
             owner = owners.get(before)
             notes.append(
-                Message(f"Its key {before} goes to {owner}.", f"原快捷键 {before} 改给“{owner}”。")
+                Message(
+                    f"Its key {before} goes to {owner.en}.", f"原快捷键 {before} 改给“{owner.zh}”。"
+                )
                 if owner
                 else Message(f"Its key was {before}.", f"原快捷键为 {before}。")
             )
@@ -58,7 +62,7 @@ def describe_keys(
     return rows
 
 
-def _refusal(key: str, owners: Mapping[str, str]) -> Message:
+def _refusal(key: str, owners: Mapping[str, Message]) -> Message:
     if key == "q":
         return Message("Not q, which removes a span.", "不能用 q：它用于删除标注。")
     if key == "y":
@@ -66,7 +70,7 @@ def _refusal(key: str, owners: Mapping[str, str]) -> Message:
     if not _is_usable(key):
         return Message(f"Not {key}: a key is one letter.", f"不能用 {key}：快捷键须为单个字母。")
     if owner := owners.get(key):
-        return Message(f"Not {key}, which {owner} has.", f"不能用 {key}：它已属于“{owner}”。")
+        return Message(f"Not {key}, which {owner.en} has.", f"不能用 {key}：它已属于“{owner.zh}”。")
     return Message(f"Not {key} too: a label has one key.", f"不再另用 {key}：每个标签只有一个键。")
 
 
@@ -87,9 +91,8 @@ def give_keys(changeset: Changeset, new: Iterable[str], asked: Asked) -> None:
 def take_back_keys(undone: Changeset) -> None:
     """A key stays if someone has changed it since, or if a later import asks for it."""
     changes: dict[str, list[str]] = undone.details.get("keys", {})
-    imports = undone.project.changeset_set.filter(state=Changeset.State.APPLIED, pk__gt=undone.pk)
-    later = [each for each in imports.filter(kind=undone.kind) if each.details.get("keys")]
-    later.sort(key=lambda each: each.pk)
+    imports = undone.project.changeset_set.filter(kind=undone.kind, state=Changeset.State.APPLIED)
+    later = [c for c in imports.filter(pk__gt=undone.pk).order_by("pk") if c.details.get("keys")]
     spoken_for = {pk for each in later for pk in each.details["keys"]}
     now = {str(label.pk): label.key for label in active_labels(undone.project)}
     back = {

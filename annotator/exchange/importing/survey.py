@@ -288,7 +288,6 @@ class Survey:
 
     def summary(self) -> dict[str, Any]:
         mapping, new = self.mapping, self.mapping.new
-        keys = {label.name: label.key for label in self.labels.active}
         return {
             "counts": dict(self.counts),
             "files": self.files,
@@ -304,5 +303,5 @@ class Survey:
             ],
             "notes": notes_of(self.report),
             "samples": self.samples[:: -(-len(self.samples) // SAMPLES) or 1],
-            "label_keys": describe_keys(keys, new, mapping.keys) if mapping.keys else [],
+            "label_keys": describe_keys(self.labels.active, new, mapping.keys),
         }

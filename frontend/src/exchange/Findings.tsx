@@ -81,8 +81,8 @@ export function Files({ summary, editing }: Props) {
           },
           people && {
             title: t("Annotator", "标注者"),
-            cell: ({ name, annotator }) =>
-              editing ? (
+            cell: ({ name, annotator, format }) =>
+              format === "yedda-config" ? null : editing ? (
                 <input
                   key={annotator}
                   className="input"

@@ -78,7 +78,7 @@ def test_a_configurations_keys_apply_or_the_preview_says_why_not(project, upload
     assert {row["label"]: (row["key"], row["note"]) for row in seen} == {
         "Event": ("b", ""),
         "symptom": ("d", "Its key was s."),
-        "disease": ("i", "Its key d goes to symptom."),
+        "disease": ("i", "Its key d goes to Symptom."),
         "body_part": ("o", "Its key b goes to Event."),
         "Dose": ("a", "Not y, which confirms a suggestion."),
         "Herb": ("h", "Not f1: a key is one letter."),
