@@ -54,7 +54,8 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
         person = fields.name_of(item.get("user")) if type(item) is dict else None
         span = _span(item)
         if offsets and _is_doccanos(key, item):
-            given, span = span, Span(*map(offsets.to_points, span[:2]), span.label)
+            given = span
+            span = Span(offsets.to_points(span.start), offsets.to_points(span.end), span.label)
             report.note(Kind.FROM_UTF16, place, span != given)
         elif type(item) is dict:
             span = fields.match_quote(span, item.get("text"), text, place, report)

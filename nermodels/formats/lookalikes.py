@@ -133,6 +133,9 @@ _SIGNS = [
 _NAMED = {
     "WebAnno TSV": re.compile(r"#FORMAT=WebAnno|\d+-\d+\t\d+-\d+\t"),
     "CoNLL-U": re.compile(r"# global\.columns =|1(?:\t[^\t]+){5}\t(?:\d+|_)(?:\t[^\t]+){3}$"),
+    "XML with offsets": re.compile(
+        r'\s*<[^<>]{1,200} (?:start|begin|offset)="\d+" (?:end|length)="'
+    ),
     "PubTator": re.compile(r"\d+\t\d+\t\d+\t[^\t]+\t[A-Z][A-Za-z]+\t(?:MESH:|OMIM:|[CD]\d{6})"),
 }
 
@@ -153,7 +156,7 @@ def _is_waived(source: Source) -> bool:
 
 
 def named_format(source: Source) -> tuple[Place, str] | None:
-    for number, line in enumerate(source.head[:50], 1):
+    for number, line in enumerate(source.head[:SAMPLE], 1):
         for name, pattern in _NAMED.items():
             if pattern.match(line):
                 return source.place(number), name
@@ -188,6 +191,7 @@ _ABOUT_LABELS = re.compile(
     r"label|entit|span|mention|tag|ner\b|type|category|标签|标注|实体|类[型别]", re.I
 )
 _ABOUT_ENTITIES = re.compile(r"(?<!id)entit|mention|spo_list|^ner($|_)|实体", re.I)
+_INSIDE = re.compile(rf"I[-_]{_LABEL}")
 _SEGMENTS = ("tokens", "words", "sentences", "segments")
 
 
@@ -201,6 +205,13 @@ def check_row(
         if name not in _SEGMENTS and _holds_spans(name, value):
             what = Message(f"entities in “{name[:40]}”", f"“{name[:40]}”中的实体")
             raise _refusal(source, place, what)
+    is_token = len(records) == 1 and len(records[0].text) <= 20
+    if is_token and any(
+        type(value) is str and _INSIDE.fullmatch(value) for value in others.values()
+    ):
+        raise _refusal(
+            source, place, Message("a token and its tag on each row", "每行一个字或词及其标记")
+        )
     start, end = (_number(others, pattern) for pattern in (_START, _END))
     length = sum(len(record.text) for record in records)
     if 0 <= start <= end <= length and any(map(_ABOUT_LABELS.search, others)):

@@ -38,7 +38,7 @@ def path_sources(paths: Iterable[str | Path], options: ReadOptions, report: Repo
         elif path.is_file():
             sources.append(source(path))
             text = path.with_suffix(".txt")
-            if path.suffix == ".ann" and text.is_file() and _is_standoff(sources[-1]):
+            if path.suffix.lower() == ".ann" and text.is_file() and _is_standoff(sources[-1]):
                 sources[-1].companion = source(text)
         elif path.exists():  # a pipe, which cannot be read twice
             content = path.read_bytes()
@@ -60,7 +60,7 @@ def corpus_files(folder: str, files: dict[str, Source]) -> list[Source]:
     for name, source in sorted(files.items()):
         if _LITTER.search(name):
             continue
-        if _PAPERWORK.search(name) or not (source.size or name.endswith(".ann")):
+        if _PAPERWORK.search(name) or not (source.size or name.lower().endswith(".ann")):
             source.report.note(Kind.OTHER_FILE, source.place())
         else:
             kept.append(source)
@@ -140,11 +140,11 @@ def _is_standoff(source: Source) -> bool:
 
 
 def _paired(sources: list[Source]) -> list[Source]:
-    by_name = {source.name: source for source in sources}
+    texts = {s.name[:-3]: s for s in sources if s.name.lower().endswith(".txt")}
     taken = set()
     for source in sources:
-        if PurePath(source.name).suffix == ".ann":
-            text = by_name.get(source.name.removesuffix("ann") + "txt")
+        if PurePath(source.name).suffix.lower() == ".ann":
+            text = texts.get(source.name[:-3])
             if text and _is_standoff(source):
                 source.companion = text
                 taken.add(text.name)

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import Literal
 
 from nermodels.formats import limits, lookalikes
 from nermodels.formats.report import Kind, Place
@@ -113,7 +114,7 @@ def _quotes_pair_up(source: Source) -> bool:
 
 def _rows(source: Source, separator: str, *, quoted: bool) -> Iterator[tuple[Place, Cells]]:
     """A stray quotation mark swallows the lines below it, which are then read again."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     again: deque[str] = deque()
     taken: list[str] = []
     number, read_again = 1, 0

@@ -59,7 +59,9 @@ class _Lines(dict[str, tuple[str, ...] | None]):
         if not row or not (tag := normal_tag(row.cells[layout.column])):
             return line, _NOT_A_TAG
         for rival in layout.rivals:
-            if names_a_label(row.cells[rival]) and normal_tag(row.cells[rival]) != tag:
+            cell = row.cells[rival]
+            is_label = names_a_label(cell) or (cell.isalpha() and not normal_tag(cell))
+            if is_label and normal_tag(cell) != tag:
                 raise self._two_columns()
         return layout.bare(row.token), tag
 
@@ -124,7 +126,8 @@ def recognises(source: Source) -> bool:
     outside = {tag for _, tag in rows if normal_tag(tag) == OUTSIDE}
     lengths = [len(token.encode()) for token, _ in rows]
     if outside == {"0"}:
-        are_tokens = all(len(token) == 1 and not token.isdigit() for token, _ in rows[:5])
+        characters = (len(token) == 1 and not token.isdigit() for token, _ in rows[:5])
+        are_tokens = layout.width == 1 and all(characters)
     else:
         are_tokens = bool(outside) and sum(lengths) <= 14 * len(lengths)
     return are_tokens and len(rows) >= len(sample) * 2 / 3

@@ -197,7 +197,7 @@ def _rows(source: Source) -> Iterator[_Row]:
                 if any("\0" in cell for cell in cells):
                     raise csv.Error
                 cells = [cell.strip() for cell in cells]
-                if any(cells) and not cells[0].startswith("# "):
+                if any(cells) and not cells[0].startswith(("# ", "```")):
                     yield reader.line_num, cells
         except csv.Error:
             raise source.place(reader.line_num).error(

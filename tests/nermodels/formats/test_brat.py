@@ -43,6 +43,12 @@ def test_crlf_whether_or_not_the_offsets_count_it(tmp_path, read_path, annotatio
     assert (result.texts, result.entities) == ([TEXT], ENTITIES)
 
 
+def test_extensions_in_capitals(tmp_path, read_path):
+    for path in list(save(tmp_path).iterdir()):
+        path.rename(path.with_suffix(path.suffix.upper()))
+    assert read_path(tmp_path).entities == ENTITIES
+
+
 def test_an_empty_ann_is_not_labelled(tmp_path, read_path):
     assert read_path(save(tmp_path, annotations="")).entities == [None]
 

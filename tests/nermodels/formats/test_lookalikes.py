@@ -46,6 +46,8 @@ LABELLED = [
     "头\t症状\n痛\t症状\n了\tO\n。\tO\n",
     "头 1\n痛 2\n布 3\n了 0\n",
     "B-症状\t头\nI-症状\t痛\nO\t了\n",
+    '<doc>\n头痛\n<TAGS>\n<SYMPTOM id="1" start="0" end="2"/>\n</TAGS>\n</doc>\n',
+    '{"text": "头", "tag": "B-症状"}\n{"text": "痛", "tag": "I-症状"}\n',
     "text,tags\n头痛了,B-症状 I-症状 O\n",
     "text,tags\n头痛了,\"['B-症状', 'I-症状', 'O']\"\n",
     "id,text\n1,{{症状:头痛}}三天\n",

@@ -126,6 +126,10 @@ def test_word_boundaries_tagged_like_entities_are_passed_over(read):
     assert (result.entities[0], list(result.notes)) == ([("头痛", "s")], ["OTHER_TAGS"])
 
 
+def test_bare_labels_beside_a_column_of_outside_tags_are_not_dropped(refusal):
+    assert "Columns 2, 3 hold different tags" in refusal("好 O O\n" * 9 + "痛 症状 O\n")
+
+
 def test_words_that_end_in_digits_keep_them(read):
     assert read("T2 B-s\nN0 I-s\nM1 I-s\n").texts == ["T2 N0 M1"]
 

@@ -65,6 +65,7 @@ def test_a_label_after_any_mark_that_people_type(mark, header):
         "drug\t阿司匹林\ndisease\t慢性胃炎\n",
         "阿司匹林\t120\tdrug\n慢性胃炎\t30\tdisease\n",
         "1. 阿司匹林 drug\n2、慢性胃炎 disease\n",
+        "```tsv\n阿司匹林\tdrug\n慢性胃炎\tdisease\n```\n",
         "# 门诊\n阿司匹林\tdrug\n慢性胃炎\tdisease\n",
         "门诊常用,\n,\n阿司匹林,drug\n慢性胃炎,disease\n",
     ],
