@@ -34,6 +34,7 @@ def decide(
     revision: int,
     comment: str = "",
     labels_version: int | None = None,
+    last_comment: int | None = None,
 ) -> Decision:
     """Accept spans for a sentence, unless it has changed since the `revision` that was shown.
 
@@ -63,7 +64,7 @@ def decide(
         labels_version=min(labels_version or project.labels_version, project.labels_version),
         comment=comment,
     )
-    answer_flags(sentence, author, comment, decision=decision)
+    answer_flags(sentence, author, comment, decision=decision, last_comment=last_comment)
     sentence.claims.filter(kind=Kind.SENT_BACK).update(kind=Kind.OVERTAKEN, overtaken_by=decision)
     settle(project, [sentence_id], labels)
     return decision
@@ -155,7 +156,7 @@ def _refuse_collision(own: Changeset, fixes: Mapping[int, Sequence[Edit]], revis
     ).exclude(pk=own.pk)
     others = Decision.objects.filter(changeset__in=list(unseen), edits__isnull=False)
     for pk, theirs, title in others.values_list("sentence", "edits", "changeset__title"):
-        if any(a[0] < b[1] and b[0] < a[1] for a in fixes.get(pk, ()) for b in theirs):
+        if any(a[0] < b[1] and b[0] < a[1] for a in fixes.get(pk, ()) for b in theirs or ()):
             raise Conflict(
                 f"The fix of “{title}” has changed some of the same words since you looked. "
                 "Nothing was changed: look again.",

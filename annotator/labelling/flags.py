@@ -39,13 +39,21 @@ def add_comment(
 
 @transaction.atomic
 def answer_flags(
-    sentence: Sentence, reviewer: Author, reply: str, *, decision: Decision | None = None
-) -> None:
+    sentence: Sentence,
+    reviewer: Author,
+    reply: str,
+    *,
+    decision: Decision | None = None,
+    last_comment: int | None = None,
+) -> int:
+    """Return how many. Flags after `last_comment`, the last id that was shown, stay open."""
     lock(reviewer.project)
     flags = sentence.comments.filter(is_flag=True)
+    if last_comment is not None:
+        flags = flags.filter(pk__lte=last_comment)
     if reply:
         expose([sentence.pk], flags.values_list("author", flat=True))
-    flags.update(
+    return flags.update(
         is_flag=False,
         answered_at=timezone.now(),
         answered_by=reviewer,

@@ -35,6 +35,7 @@ class AnnotationEvent(Protocol):
 class DecisionEvent(Protocol):
     """What the fold reads of a `Decision`."""
 
+    pk: Any
     spans: Any
     edits: Any
     through: Any
@@ -73,7 +74,9 @@ class History:
         self.newest = 0
         #: The outcome of the last decision or fix. It is several answers if it hid a dispute.
         self.decided: list[Answer] = []
-        #: The annotations that came after that, by their author's id.
+        #: What `decided` was after each decision, and each fix that applied, by its id.
+        self.outcomes: dict[int, list[Answer]] = {}
+        #: The annotations that came after the last of them, by their author's id.
         self.since_decided: dict[int, Answer] = {}
         self._versions: dict[int, tuple[int, ...]] = {}
         waiting = deque(decisions)
@@ -141,6 +144,7 @@ class History:
             self.decided = [Answer(spans, versions, is_trusted=True)]
         else:
             self.decided = self._with_unseen(decision)
+        self.outcomes[decision.pk] = self.decided
         self.since_decided = {}
 
     def _with_unseen(self, decision: DecisionEvent) -> list[Answer]:

@@ -63,5 +63,5 @@ def hand_over(project: Project, heirs: Heirs) -> None:
 
 
 def _keeper(project: Project) -> int:
-    kept = {"kind": Changeset.Kind.KEPT, "state": Changeset.State.APPLIED}
-    return Changeset.objects.get_or_create(project=project, **kept)[0].pk
+    kind, state = Changeset.Kind.KEPT, Changeset.State.APPLIED
+    return Changeset.objects.get_or_create(project=project, kind=kind, state=state)[0].pk

@@ -68,7 +68,7 @@ def present(
     tasks = []
     for sentence in sentences:
         mine, claim = own.get(sentence.pk), claims.get(sentence.pk)
-        spans = mine and mine.spans
+        spans = mine.spans if mine else None
         note = claim.note if claim and claim.kind in Claim.GIVEN else ""
         if sentence.pk in requeued:
             spans, note = sentence.spans, note or _why_requeued(sentence, labels)

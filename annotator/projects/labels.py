@@ -203,6 +203,8 @@ class LabelSet:
 
     def counted_as(self, label_id: int, version: int) -> int | None:
         """The label that people saw in this one's place under a version. None if it was deleted."""
+        if label_id not in self.by_id:  # it was an import's, and the import failed
+            return None
         for _ in self.by_id:  # no chain of merges is longer
             if not (absence := _absence_at(self.by_id[label_id], version)):
                 break

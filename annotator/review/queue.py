@@ -85,7 +85,13 @@ def take_back(decision: Decision, *, by: User) -> None:
 
 
 @transaction.atomic
-def send_back(sentence: Sentence, reviewer: Author, author_ids: Sequence[int], note: str) -> None:
+def send_back(
+    sentence: Sentence,
+    reviewer: Author,
+    author_ids: Sequence[int],
+    note: str,
+    last_comment: int | None = None,
+) -> None:
     project = reviewer.project
     lock(project)
     labelled = sentence.annotations.filter(is_current=True, is_check=False).values("author")
@@ -101,4 +107,4 @@ def send_back(sentence: Sentence, reviewer: Author, author_ids: Sequence[int], n
     said = {"project": project, "sentence": sentence, "author": reviewer, "text": note}
     if not Comment.objects.filter(**said).exists():
         Comment.objects.create(**said)
-    answer_flags(sentence, reviewer, note)
+    answer_flags(sentence, reviewer, note, last_comment=last_comment)

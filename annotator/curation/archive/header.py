@@ -89,7 +89,7 @@ def _add_labels(project: Project, labels: list[schema.Label]) -> None:
         change_label(row, {})
     ids = {None: None} | {old: row.pk for old, row in new.items()}
     for label in labels:
-        Label.objects.filter(pk=ids[label.id]).update(
+        Label.objects.filter(pk=new[label.id].pk).update(
             merged_into=ids[label.merged_into] if label.retired else None,
             absences=[[first, back, ids[into]] for first, back, into in label.absences] or None,
         )

@@ -35,7 +35,8 @@ def decisions_to_edits(apps: Any, _: Any) -> None:
     decisions = apps.get_model("labelling", "Decision").objects
     standing = decisions.filter(undone_at=None).select_related("changeset", "sentence")
     for _sentence, group in groupby(standing.order_by("sentence", "pk"), lambda d: d.sentence_id):
-        decided, through = [], 0
+        decided: list[Any] = []
+        through = 0
         for decision in (d for d in group if (d.changeset and d.changeset.state) in live):
 
             def seen(spans: Any, moment: Any = decision.created_at) -> dict[tuple[int, int], int]:

@@ -31,6 +31,7 @@ from annotator.labelling.queue import deal
 from annotator.projects.models import Project
 from annotator.review.queue import LISTS, waiting
 from tests.site.any_order import reference
+from tests.site.any_order.conftest import spans_of
 from tests.site.any_order.reference import Event, Reference, carried
 
 STEPS = int(os.environ.get("TEST_STEPS", 1000))
@@ -60,11 +61,6 @@ def labelled(text, choice, labels):
 def changed(text, labels, edits, offered):
     new = {term: one_of(offered, n - 1) if n else None for term, n in edits.items()}
     return {term: label for term, label in (labels | new).items() if label and term in text}
-
-
-def spans_of(text, labels):
-    spans = [{"start": text.index(term), "label": label} for term, label in labels.items()]
-    return [span | {"end": span["start"] + 2} for span in spans]
 
 
 @contextmanager
@@ -443,7 +439,7 @@ def cast(project, admin, annotator, teammate, reviewer, monkeypatch):
 def test_the_rules_hold_whatever_order_people_act_in(cast, run_jobs):
     steps = Counter()
     options = settings(
-        max_examples=20,
+        max_examples=2,  # later ones would be variations on these
         stateful_step_count=STEPS_IN_A_RUN,
         deadline=None,
         database=None,
@@ -454,5 +450,5 @@ def test_the_rules_hold_whatever_order_people_act_in(cast, run_jobs):
     while steps["steps"] < STEPS:
         machine = seed(number := number + 1)(lambda: Site(cast, run_jobs, steps))
         run_state_machine_as_test(machine, settings=options)
-        print(number, dict(steps), flush=True)
+    print(dict(steps))
     assert all(steps[state] for state in ("open", "partial", "unreviewed", "disputed", "accepted"))
