@@ -2,7 +2,6 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import PurePath
 
 from nermodels.cleaning import clean, without_duplicates
 from nermodels.cli.files import add_read_arguments, add_split_arguments, read_options
@@ -55,7 +54,7 @@ def _records(args: argparse.Namespace, report: Report) -> Iterator[Record]:
         if not args.sentences or record.spans is not None or record.suggestions:
             yield record
             continue
-        meta = {"document": f"{PurePath(place.file).name}:{place.number}"} | record.meta
+        meta = {"document": place.document} | record.meta
         for start, end in split_sentences(record.text):
             yield replace(record, text=record.text[start:end], id=None, meta=meta)
 

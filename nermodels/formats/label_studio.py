@@ -53,7 +53,7 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
     meta = fields.meta_of({"meta": row.get("meta")} | content, known, place, report)
     texts = [key for key in content if key in keys.values()] or ["text"]
     if len(texts) > 1:
-        meta.setdefault("document", source.document_name(place))
+        meta.setdefault("document", place.document)
     named = fields.name_of(content.get("annotator"))
     records: list[Record] = []
     for key in texts:
@@ -215,7 +215,7 @@ def read_flat_row(row: Row, place: Place, source: Source) -> list[Record]:
         regions[_text_field(content, next(iter(source.question_columns), ""), [], source)] = []
     meta = fields.meta_of(content, (*regions, *span_fields), place, source.report)
     if len(regions) > 1:
-        meta.setdefault("document", source.document_name(place))
+        meta.setdefault("document", place.document)
     records = []
     for key, each in regions.items():
         text = content[key]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import groupby
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from nermodels.messages import Message, UserError
@@ -24,6 +25,11 @@ class Place(NamedTuple):
     @property
     def message(self) -> Message:
         return _located(self.file, str(self.number or ""), self.unit)
+
+    @property
+    def document(self) -> str:
+        """A `meta["document"]` for the records of the document that starts here."""
+        return f"{PurePath(self.file).name}:{self.number}"
 
     def error(self, en: str, zh: str) -> UserError:
         return UserError(*_explained(self.message, Message(en, zh)))

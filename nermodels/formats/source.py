@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import PurePath
 from typing import IO, Any, TypeVar
 
 from nermodels.formats.report import Kind, Place, Report, Unit
@@ -99,10 +98,6 @@ class Source:
 
     def place(self, number: int = 0, unit: Unit = "line") -> Place:
         return Place(self.name, number, unit)
-
-    def document_name(self, place: Place) -> str:
-        """A `meta["document"]` for the records of the document that starts at `place`."""
-        return f"{PurePath(self.name).name}:{place.number}"
 
     def fault(self, place: Place, message: Message) -> None:
         """Refuse the file for one record, unless the user chose to leave such records out."""

@@ -175,7 +175,7 @@ def read(source: Source) -> Iterator[Located]:
             elif not filled and () in rows:
                 place = source.place(number + rows.index(()))
                 if source.survey(_has_documents):
-                    document = source.document_name(place)
+                    document = place.document
                 else:
                     source.report.note(Kind.NOT_DATA, place)
             number += len(rows)
