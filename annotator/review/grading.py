@@ -3,10 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from annotator.corpus.models import Sentence
-from annotator.labelling.models import Annotation, Decision
+from annotator.labelling.models import Decision
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
-from annotator.review.independence import IndependentAnswer, Revisions, independent_answers
+from annotator.review.independence import (
+    IndependentAnswer,
+    Revisions,
+    independent_answers,
+    live_annotations,
+)
 from annotator.review.models import Grade
 from nermodels.metrics.counts import compare
 from nermodels.spans import Span
@@ -31,10 +36,8 @@ def grade_sentences(
             yield _grade(project, sentence, answer, labels, is_check=True)
         if sentence.answers > 1 or sentence.pk in decisions:  # else it is graded against itself
             for *_, answer in answers[sentence.pk]:
-                if (
-                    answer.suggested
-                    and (grade := _grade(project, sentence, answer, labels)).wrong_shown
-                ):
+                grade = _grade(project, sentence, answer, labels) if answer.suggested else None
+                if grade and grade.wrong_shown:
                     grades[sentence.pk, answer.author] = grade
     for pk, author in _overruled(project, decisions, labels):
         blank = Grade(project=project, sentence_id=pk, author_id=author)
@@ -74,7 +77,7 @@ def _overruled(
 ) -> Iterator[tuple[int, int]]:
     """The sentence and author of each answer that a decision changed, unless revised since."""
     # Saving the same spans again is no revision.
-    rows = Annotation.objects.of(project).filter(sentence__in=decisions, is_check=False, repeats="")
+    rows = live_annotations(project, decisions).filter(is_check=False, repeats="")
     rows = rows.order_by("id").only("sentence", "author", "spans", "labels_version")
     for (pk, author), answer in {(a.sentence_id, a.author_id): a for a in rows}.items():
         decision = decisions[pk]

@@ -1,13 +1,14 @@
 """The answers that agreement counts: those made before any feedback, as each round left them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from annotator.corpus.models import hidden_changesets
 from annotator.labelling.models import Annotation, Round
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
@@ -32,6 +33,13 @@ class IndependentAnswer(NamedTuple):
 Revisions = list[IndependentAnswer]
 
 
+def live_annotations(project: Project, ids: Iterable[int]) -> QuerySet[Annotation]:
+    """Every revision for some of a project's sentences, without those of undone imports."""
+    # Filtering by the project too would make SQLite walk through all of its annotations.
+    rows = Annotation.objects.filter(sentence__in=ids)
+    return rows.exclude(changeset__in=hidden_changesets(project))
+
+
 def independent_answers(
     project: Project, ids: Sequence[int], *, checks: bool = False
 ) -> defaultdict[int, list[Revisions]]:
@@ -39,10 +47,9 @@ def independent_answers(
 
     They are answers to known-answer sentences if `checks`, and otherwise ordinary work.
     """
-    rows = Annotation.objects.of(project).filter(
+    rows = live_annotations(project, ids).filter(
         # An imported row that only repeats what the sentence already had is no new answer.
         Q(changeset=None) | Q(repeats="") | Q(is_current=True),
-        sentence__in=ids,
         is_independent=True,
         is_check=checks,
     )

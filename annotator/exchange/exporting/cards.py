@@ -86,7 +86,8 @@ def _agreement(selected: Selected) -> dict[str, Any]:
     from nermodels.quality.comparisons import ASSISTANCE
 
     latest = current_comparisons(selected.project).select()
-    parts = {"all": latest, **{name: latest.select(assistance=name) for name in ASSISTANCE}}
+    parts = {"all": latest}
+    parts.update((name, latest.select(assistance=name)) for name in ASSISTANCE)
     totals = {name: SpanTable(part).overall() for name, part in parts.items()}
     return {
         name: {

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def compare_afresh(apps, schema_editor):
+def compare_afresh(apps: Any, schema_editor: Any) -> None:
     """The stored rows have another layout, and count answers that were made after feedback."""
     for name in ("Comparison", "Grade"):
         apps.get_model("review", name).objects.all().delete()

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.db.models import F
 
 
-def note_contested_spans(apps, schema_editor):
+def note_contested_spans(apps: Any, schema_editor: Any) -> None:
     suspects = apps.get_model("review", "Suspect").objects.filter(dismissed=False)
     suspects.exclude(revision=F("sentence__revision")).delete()
     for pk, spans in list(suspects.values_list("pk", "sentence__spans")):

@@ -135,7 +135,7 @@ class PairReport(ProjectView):
                 "Annotations are still being compared. Try again shortly.",
                 "正在比对标注，请稍后再试。",
             )
-        scope = {name: query.get(name) for name in ("assistance", "round")}
+        scope = {name: query[name] for name in ("assistance", "round") if name in query}
         ids = sentences_behind(self.project, people=[first.pk, second.pk], **scope)
         language = query.get("language", say("en", "zh"))
         page = "".join(pair_report(self.project, ids, [first, second], language=language, **scope))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -90,7 +92,7 @@ def test_a_snapshot_has_the_latest_figures_and_writes_nothing(
     import_opinions(project, ids, 1)
     with CaptureQueriesContext(connection) as queries:
         overall = SpanTable(current_comparisons(project).select()).overall()
-    assert all(query["sql"].startswith("SELECT") for query in queries)
+    assert not re.findall("INSERT|UPDATE|DELETE", " ".join(query["sql"] for query in queries))
     assert (overall.sentences, overall.exact.value) == (3, 2 / 5)
     assert exact(reviewer) == 2 / 5
 
