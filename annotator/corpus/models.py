@@ -93,6 +93,8 @@ class RepeatedDocument(models.Model):
     name = models.TextField(db_default="")
     source = models.CharField(max_length=255, db_default="")
     meta = models.JSONField(null=True)
+    #: `Sentence.meta` as this import has it, as `[sentence id, meta]` pairs.
+    lines = models.JSONField(null=True)
 
 
 class Split(models.TextChoices):

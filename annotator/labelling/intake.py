@@ -54,6 +54,16 @@ class NewDocument:
     digest: int | None = None
 
 
+class Repeat(NamedTuple):
+    """How an import describes a document that the project has already."""
+
+    name: str
+    source: str
+    meta: dict[str, Any]
+    #: `Sentence.meta` by sentence id, where there is any.
+    lines: dict[int, dict[str, Any]]
+
+
 class Intake:
     """Each call is one transaction, so give it about `bulk.BATCH` sentences at a time.
 
@@ -116,14 +126,15 @@ class Intake:
         self._insert(annotations, is_current=False)
 
     @transaction.atomic
-    def add_repeats(self, documents: Iterable[tuple[int, str, str, dict[str, Any]]]) -> None:
-        """Note the `(id, name, source, meta)` of earlier documents that this import brings too."""
+    def add_repeats(self, repeats: Iterable[tuple[int, Repeat]]) -> None:
+        """Note the earlier documents that this import brings too, by id."""
         touch(self.changeset)
         rows = (
-            (self.changeset.pk, pk, name, source[:255], as_json(meta or None))
-            for pk, name, source, meta in documents
-        )
-        insert_rows(RepeatedDocument, "changeset_id document_id name source meta", rows)
+            (self.changeset.pk, pk, name, source[:255], as_json(meta or None),
+             as_json(list(lines.items()) or None))
+            for pk, (name, source, meta, lines) in repeats
+        )  # fmt: skip
+        insert_rows(RepeatedDocument, "changeset_id document_id name source meta lines", rows)
 
     def _insert(
         self, annotations: Iterable[tuple[int, NewAnnotation]], *, is_current: bool

@@ -6,9 +6,9 @@ Its rows name one changeset. When that is undone, they pass to the next that has
 from collections import defaultdict
 from collections.abc import Mapping
 
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from annotator.bulk import batched
+from annotator.bulk import BATCH, batched
 from annotator.corpus.clock import read_clock
 from annotator.corpus.models import Changeset, Document, Entity, RepeatedDocument, Sentence
 from annotator.labelling.models import Annotation, Comment, Decision
@@ -57,9 +57,21 @@ def hand_over(project: Project, heirs: Heirs) -> None:
                 name: Subquery(own.values(name)[:1]) for name in ("name", "source", "meta")
             }
             if documents.filter(Exists(own)).update(**described):
+                _take_lines(copies.filter(document__in=batch))
                 copies.filter(document__in=batch).delete()
                 # Caches hold each sentence's source, and learn of a change only by its stamp.
                 sentences.update(revision=read_clock(project).revision)
+
+
+def _take_lines(copies: QuerySet[RepeatedDocument]) -> None:
+    """Give sentences the ids and metadata that their new owner has for them."""
+    lines = dict(pair for pairs in copies.values_list("lines", flat=True) for pair in pairs or ())
+    sentences = Sentence.objects.filter(document__in=copies.values("document"))
+    present = dict(sentences.filter(meta__isnull=False).values_list("pk", "meta"))
+    for gone in batched(present.keys() - lines.keys()):
+        Sentence.objects.filter(pk__in=gone).update(meta=None)
+    changed = [Sentence(pk=pk, meta=meta) for pk, meta in lines.items() if present.get(pk) != meta]
+    Sentence.objects.bulk_update(changed, ["meta"], batch_size=BATCH)
 
 
 def _keeper(project: Project) -> int:

@@ -42,6 +42,7 @@ class Migration(migrations.Migration):
                 ("name", models.TextField(db_default="")),
                 ("source", models.CharField(db_default="", max_length=255)),
                 ("meta", models.JSONField(null=True)),
+                ("lines", models.JSONField(null=True)),
                 (
                     "changeset",
                     models.ForeignKey(

@@ -165,7 +165,7 @@ class Selected:
             meta = {"document": document, "role": role, "split": split}
             if more:
                 source, name, shared, own = more
-                known = {"source": source, "id": name} | (own or shared or {})
+                known = {"source": source, "id": name} | ((shared or {}) if own is None else own)
                 meta = {column: known.get(column, "") for column in columns} | meta
             return Record(text, spans, pk, None, meta, (), unknown_at(version))
 

@@ -162,7 +162,7 @@ def _write(survey: Survey, intake: Intake, labels: LabelSet, running: Running) -
         intake.add_annotations([(pk, annotation(author, *work)) for (pk, author), work in batch])
         advance(len(batch))
     for repeated in batched(survey.repeated.items()):
-        intake.add_repeats((pk, *described[:3]) for pk, described in repeated)
+        intake.add_repeats(repeated)
         running.report()
     store_suggestions(upload, ((pk, suggestions(s)) for pk, s in survey.suggestions.items()))
 

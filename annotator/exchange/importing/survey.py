@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from annotator.bulk import batched
 from annotator.exchange.importing.choices import Choices
@@ -19,6 +19,7 @@ from annotator.exchange.importing.threads import KnownThreads, Thread, thread_of
 from annotator.exchange.models import Upload
 from annotator.exchange.notes import notes_of
 from annotator.exchange.uploads import sources_of
+from annotator.labelling.intake import Repeat
 from annotator.labelling.models import Annotation
 from annotator.projects.labels import LabelSet
 from nermodels.cleaning import clean, strip_html
@@ -36,16 +37,6 @@ COUNTS = (
 SAMPLES = 4
 FILES_LISTED = 60
 _SAMPLE_LENGTH = 160
-
-
-class Repeat(NamedTuple):
-    """How an upload describes a document that the project has."""
-
-    name: str
-    source: str
-    meta: dict[str, Any]
-    #: `Part.meta` by sentence id, where there is any.
-    lines: dict[int, dict[str, Any]]
 
 
 class Survey:

@@ -86,3 +86,17 @@ def test_each_line_of_a_document_keeps_its_own_id_and_metadata(project, manager,
 def test_a_held_out_line_does_not_follow_its_document_into_training(upload):
     upload({"a": dialogue((1, "甲", {"split": "train"}), (2, "乙", {"split": "test"}))})
     assert dict(Sentence.objects.values_list("text", "split")) == {"甲": "train", "乙": "test"}
+
+
+@pytest.mark.parametrize("more", ["", FEBRUARY])
+def test_after_an_undo_each_line_has_the_remaining_imports_metadata(
+    manager, annotator, upload, run_jobs, lines, more
+):
+    first = upload({"a.csv": HEADER.replace("医生", "姓名") + JANUARY})
+    upload({"b.csv": HEADER + JANUARY + more})
+    manager.post(f"imports/{first['id']}/undo")
+    run_jobs()
+    for sentence in Sentence.objects.filter(text__in=["休息。", "吃药"]):
+        annotator.save(sentence)
+    assert lines("医生", "姓名") == [("休息。", "甲", ""), ("吃药", "丙", "")]
+    assert manager.get("export/options").json()["meta"] == ["source", "id", "医生"]
