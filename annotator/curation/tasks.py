@@ -1,8 +1,10 @@
 from typing import Any
 
-from annotator.corpus.models import Changeset
-from annotator.curation import deletion, purging
+from annotator.curation import deletion
 from annotator.curation.models import LabelChange
+from annotator.curation.purging.running import finish_purges, unfinished_purges
+from annotator.curation.purging.search import PURGE, SEARCH
+from annotator.curation.purging.searching import search_project
 from annotator.curation.relabelling import settle_label_changes
 from annotator.jobs.control import submit
 from annotator.jobs.models import Job
@@ -29,15 +31,18 @@ def requeue(running: Running, author_id: int) -> dict[str, int]:
     return {"sentences": requeue_for_new_labels(project_of(running), author)}
 
 
-@job(purging.PURGE, resumes=True)
-def purge(running: Running, changeset_id: int) -> None:
-    if changeset := purging.unfinished_purges().filter(pk=changeset_id).first():
-        purging.finish_purge(changeset, running.report)
+@job(SEARCH, quiet=True)
+def find_everywhere(running: Running, path: str) -> dict[str, Any]:
+    return search_project(project_of(running), path, running.report)
 
 
-def submit_purge(changeset: Changeset, **options: Any) -> Job:
-    pk = changeset.pk
-    return submit(purge, changeset.project_id, key=f"purge-{pk}", changeset_id=pk, **options)
+@job(PURGE, resumes=True)
+def purge(running: Running, **_: Any) -> None:  # a job from before an upgrade names its changeset
+    finish_purges(project_of(running), running.report)
+
+
+def submit_purge(project_id: int, **options: Any) -> Job:
+    return submit(purge, project_id, key=f"purges-{project_id}", **options)
 
 
 # These two jobs belong to no project, since theirs is hidden and its own jobs go with it.
@@ -71,9 +76,10 @@ def open_archive(running: Running, project: int) -> dict[str, int]:
 def finish_what_was_cut_off() -> None:
     for project_id in deletion.left_behind():
         submit_deletion(project_id)
-    for changeset in purging.unfinished_purges().filter(project__is_hidden=False):
-        if not _working(purge, changeset.project_id):
-            submit_purge(changeset)
+    purges = unfinished_purges().filter(project__is_hidden=False)
+    for project_id in set(purges.values_list("project", flat=True)):
+        if not _working(purge, project_id):
+            submit_purge(project_id)
     unsettled = LabelChange.objects.filter(unsettled=True, project__is_hidden=False)
     for project_id in set(unsettled.values_list("project", flat=True)):
         if not _working(relabel, project_id):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotator.curation.views import archives, browsing, labels, removal
+from annotator.curation.views import archives, browsing, labels, purging, removal
 
 within_project = [
     path("dashboard", browsing.Dashboard.as_view()),
@@ -15,7 +15,10 @@ within_project = [
     path("label-changes", labels.LabelChanges.as_view()),
     path("label-changes/<int:change_id>/undo", labels.UndoLabelChange.as_view()),
     path("requeue", labels.Requeue.as_view()),
-    path("documents/<int:document_id>/purge", removal.Purge.as_view()),
+    path("documents/<int:document_id>/purge", purging.PurgeDocument.as_view()),
+    path("string-searches", purging.StringSearches.as_view()),
+    path("string-searches/<int:job_id>", purging.Findings.as_view()),
+    path("string-searches/<int:job_id>/purge", purging.PurgeString.as_view()),
     path("deletion", removal.Deletion.as_view()),
     path("archive", archives.Archive.as_view()),
 ]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from django.db import transaction
 
@@ -58,7 +57,7 @@ def _set_line(project: Project, text: str, line: str, *, by: User | None) -> Non
     change_project(project, {"guidelines": f"{others.rstrip()}\n\n{line}".strip()}, by=by)
 
 
-def remove_examples(project: Project, texts: Sequence[str], **_: Any) -> None:
+def remove_examples(project: Project, texts: Sequence[str]) -> None:
     """Take purged sentences out of every version of the guidelines."""
     project.refresh_from_db(fields=["guidelines"])
     Project.objects.filter(pk=project.pk).update(guidelines=_without(project.guidelines, texts))

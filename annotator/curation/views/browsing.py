@@ -1,13 +1,16 @@
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 
 from annotator.api.views import Access, endpoint
-from annotator.corpus.models import Sentence
+from annotator.corpus.models import Sentence, hidden_changesets
 from annotator.curation import serializers as shapes
 from annotator.curation.history import history_of
 from annotator.curation.terms import frequent_terms
+from annotator.labelling.exposure import record_seen
+from annotator.labelling.models import Annotation
 from annotator.projects.access import ProjectView
 
 SOURCES_OFFERED = 1000
@@ -36,12 +39,15 @@ class Sentences(ProjectView):
 class Facets(ProjectView):
     @endpoint(Access.REVIEWER, returns=shapes.FacetsSerializer)
     def get(self) -> dict[str, Any]:
-        """The people and sources to search by."""
+        """The people who have answered a sentence, and the sources, to search by."""
         from annotator.curation.dashboard import counts_of, source_sizes
 
         sources = source_sizes(counts_of(self.project)).most_common(SOURCES_OFFERED)
+        answers = Annotation.objects.current(self.project).filter(author=OuterRef("pk"))
+        # An import's own annotations are hidden with it, but others' stay on its hidden sentences.
+        answers = answers.exclude(sentence__changeset__in=hidden_changesets(self.project))
         return {
-            "authors": self.project.author_set.order_by("name"),
+            "authors": self.project.author_set.filter(Exists(answers)).order_by("name"),
             "sources": [source for source, _ in sources if source],
         }
 
@@ -51,7 +57,9 @@ class OneSentence(ProjectView):
     def get(self, sentence_id: int) -> dict[str, Any]:
         """A sentence with every revision, decision and comment."""
         sentences = Sentence.objects.of(self.project).select_related("document")
-        return history_of(self.project, get_object_or_404(sentences, pk=sentence_id))
+        history = history_of(self.project, get_object_or_404(sentences, pk=sentence_id))
+        record_seen(self.project, self.user, [sentence_id])
+        return history
 
 
 class Terms(ProjectView):

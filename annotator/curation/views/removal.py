@@ -2,23 +2,12 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from annotator.api.views import Access, View, endpoint
-from annotator.corpus.models import Document
 from annotator.curation import serializers as shapes
 from annotator.curation import tasks
 from annotator.curation.deletion import begin_deletion
-from annotator.curation.purging import begin_purge
 from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
 from annotator.projects.access import ProjectView
-
-
-class Purge(ProjectView):
-    @endpoint(Access.MANAGER, returns=JobSerializer, status=202)
-    def post(self, document_id: int) -> Job:
-        """Remove a document, its duplicates and all work on them from everything, for good."""
-        document = get_object_or_404(Document.objects.of(self.project), pk=document_id)
-        with transaction.atomic():
-            return tasks.submit_purge(begin_purge(document, by=self.user), by=self.user)
 
 
 class Deletion(ProjectView):

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { api, ok } from "../api/client";
-import { inProject, useProject } from "../app/project";
+import { can, inProject, useProject } from "../app/project";
 import {
   Button,
   Card,
@@ -18,6 +18,7 @@ import {
 import { idOf, PAGE_SIZE, useFilters } from "./address";
 import { Choice, labelOptions } from "./Choice";
 import { NoText } from "./NextSteps";
+import { FindEverywhereLink } from "./Purge";
 import { SentenceList } from "./SentenceList";
 import { STATE_IDS, STATES, type State } from "./states";
 import "./curation.css";
@@ -108,6 +109,7 @@ export default function CorpusPage() {
         "Every sentence, with its accepted spans. Open one to see its history.",
         "全部句子及其已采纳的标注。点击句子可查看完整历史。",
       )}
+      actions={can(project, "manager") && <FindEverywhereLink />}
     >
       <Filters />
       <Loaded query={found}>

@@ -5,6 +5,7 @@ import { api, ok, queryClient } from "../api/client";
 import { inProject, useProject } from "../app/project";
 import { useUser } from "../app/session";
 import { Button, Card, CheckField, Form, LinkButton, Page, Tabs, TextField, t } from "../ui";
+import { FindAndPurge } from "./FindAndPurge";
 import { LabelTable, PastChanges } from "./LabelChanges";
 import { Requeue } from "./Requeue";
 import "./curation.css";
@@ -106,6 +107,7 @@ export default function MaintenancePage() {
               </>
             ),
           },
+          { id: "purge", title: t("Find and purge", "查找与清除"), content: <FindAndPurge /> },
           { id: "archive", title: t("Archive", "归档"), content: <Archive /> },
           is_admin && {
             id: "delete",

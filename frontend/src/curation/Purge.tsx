@@ -1,9 +1,29 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { useLocation } from "wouter";
+import { Link, useLocation } from "wouter";
 import { api, ok, queryClient, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
 import { Button, Dialog, ErrorNote, JobProgress, Notice, t } from "../ui";
+
+export function OutOfReach() {
+  return (
+    <Notice tone="warn">
+      {t(
+        "This cannot be undone. Backups, and files that were downloaded earlier, still hold the words: delete those yourself.",
+        "此操作无法撤销。备份和此前已下载的文件中仍有这些文字，请自行删除。",
+      )}
+    </Notice>
+  );
+}
+
+export function FindEverywhereLink() {
+  const { id } = useProject();
+  return (
+    <Link href={`/projects/${id}/maintenance?tab=purge`}>
+      {t("Find a string everywhere", "在整个项目中查找")}
+    </Link>
+  );
+}
 
 export function PurgeButton({ document }: { document: Schemas["HistoryDocument"] }) {
   const project = useProject();
@@ -34,16 +54,18 @@ export function PurgeButton({ document }: { document: Schemas["HistoryDocument"]
         <Dialog title={t("Purge this document?", "彻底清除此文档？")} onClose={close}>
           <p>
             {t(
-              `This removes the whole document (sentences: ${document.sentences}) and its duplicates, everyone's work on them, and the uploads, releases and models that hold its words. It cannot be undone.`,
-              `将删除整个文档（${document.sentences} 句）及其重复文档、所有人在其上的工作，以及含有其文字的上传文件、发布版本和模型。此操作无法撤销。`,
+              `This removes the whole document (sentences: ${document.sentences}) and its copies, everyone's work on them, and the uploads, releases and models that hold it.`,
+              `将删除整个文档（${document.sentences} 句）及其副本、所有人在其上的工作，以及含有此文档的上传文件、发布版本和模型。`,
             )}
           </p>
-          <Notice tone="warn">
+          <p>
             {t(
-              "Files that were downloaded earlier, and backups, still hold it. Delete those yourself.",
-              "此前已下载的文件和备份中仍有此文档，请自行删除。",
+              "A name may also be in other documents or in comments. ",
+              "姓名也可能出现在其他文档或评论中。",
             )}
-          </Notice>
+            <FindEverywhereLink />
+          </p>
+          <OutOfReach />
           <ErrorNote error={purge.error} />
           {purge.data && (
             <JobProgress

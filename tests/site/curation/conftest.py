@@ -1,9 +1,12 @@
 import pytest
+from django.db import connection
 
 from annotator.labelling.authors import imported_author
-from annotator.labelling.changesets import building
+from annotator.labelling.changesets import building, undo_changeset
 from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
 from annotator.projects.labels import LabelSet
+from tests.site.curation.traces import SECRET, places_with
+from tests.site.exchange.conftest import upload  # noqa: F401
 
 
 @pytest.fixture
@@ -31,3 +34,25 @@ def add_document(project):
         return changeset, made
 
     return add
+
+
+@pytest.fixture
+def commits(transactional_db, monkeypatch):
+    """For tests that commit for real, since SQLite cannot rewrite its file inside a transaction."""
+    monkeypatch.setattr("annotator.jobs.control.send", lambda job: None)
+    if connection.vendor == "sqlite":  # as on Windows; some Linux builds zero what they delete
+        connection.cursor().execute("PRAGMA secure_delete = OFF")
+
+
+@pytest.fixture
+def secret(add, add_document, annotator, manager):
+    """The id of a document that names a patient, among 50 others and beside its undone copy."""
+    items = (f"{SECRET}头痛", [(0, 3, "disease")]), f"{SECRET}发热" * 900
+    undone, _ = add_document(*items)
+    undo_changeset(undone, by=None)
+    _, (first, _) = add_document(*items, name=SECRET, meta={"姓名": SECRET})
+    add(*[f"别的句子{n}" for n in range(50)])
+    annotator.save(first, (0, 4, "disease"))
+    annotator.post(f"sentences/{first}/comments", {"text": f"{SECRET}是人名"})
+    assert places_with(SECRET)
+    return manager.get(f"sentences/{first}").json()["document"]["id"]

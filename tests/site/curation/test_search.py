@@ -128,3 +128,27 @@ def test_history_has_every_revision_decision_and_comment(project, reviewer, anno
         ("decision", "reviewer", "undone", [4]),
     ]
     assert (history["events"][1]["seconds"], history["events"][2]["comment"]) == (4, "拿不准")
+
+
+def test_only_authors_with_a_live_answer_are_offered(add, annotator, teammate, reviewer):
+    (labelled,) = add(("头痛", [(0, 2, "symptom")]))
+    (other,) = add("发热")
+    teammate.next()
+    annotator.save(other)
+
+    def authors():
+        return [author["name"] for author in reviewer.get("facets").json()["authors"]]
+
+    assert authors() == ["annotator", "file"]
+    undo_changeset(labelled.changeset, by=None)
+    assert authors() == ["annotator"]
+
+
+def test_whoever_has_read_a_sentences_history_is_not_dealt_it(project, add, annotator, reviewer):
+    project.overlap_people, project.overlap_share = 2, 1
+    project.save()
+    read, unread = add("头痛", "发热")
+    for sentence in annotator.next(2):
+        annotator.save(sentence["id"])
+    reviewer.get(f"sentences/{read.pk}")
+    assert [sentence["id"] for sentence in reviewer.next(2)] == [unread.pk]

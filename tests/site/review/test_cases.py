@@ -1,7 +1,7 @@
-from annotator.corpus.signals import document_purged
 from annotator.labelling.models import Annotation
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Guidelines
+from annotator.review.examples import remove_examples
 
 HEAD, SICK, WIDE = (2, 4, "symptom"), (5, 7, "symptom"), (0, 4, "symptom")
 
@@ -103,8 +103,6 @@ def test_a_case_becomes_a_guideline_example_until_it_is_purged(project, label_tw
     project.refresh_from_db()
     assert project.guidelines.endswith("\n\n▸ 左侧头痛伴恶心 → 头痛 [Symptom] — 方位词不标")
     assert "初稿" not in project.guidelines
-    document_purged.send(
-        None, project=project, texts=[sentence.text], sentence_ids=[], changeset_id=0
-    )
+    remove_examples(project, [sentence.text])
     project.refresh_from_db()
     assert sentence.text not in project.guidelines + str(list(Guidelines.objects.values()))
