@@ -65,7 +65,8 @@ class Phrase:
     """A string to find, in either case and width, and with any white space inside it."""
 
     def __init__(self, text: str) -> None:
-        words = re.sub(_SPACE, " ", text).translate(_HALF_WIDTH).split()
+        plain = re.sub(_SPACE, " ", text).translate(_HALF_WIDTH)
+        words = re.sub(r"(?<=\d)[ -]+(?=\d)", "", plain).split()
         if sum(map(str.isalnum, "".join(words))) < 2:
             raise UserError(
                 "Give at least two characters, letters or digits.",
@@ -98,11 +99,15 @@ def _mask(match: re.Match[str]) -> str:
 
 
 def _word_pattern(word: str) -> str:
-    """张三 is found in 张 三, but "Lina" not in "insulin and"."""
+    """张三 is found in 张 三 and 1234 in 12-34, but "Lina" not in "insulin and"."""
     pattern = _either_width(word[0])
     for last, character in pairwise(word):
-        is_latin = (last + character).isascii() and (last + character).isalpha()
-        pattern += ("" if is_latin else f"{_SPACE}*") + _either_width(character)
+        pair = last + character
+        if pair.isdigit():
+            pattern += f"(?:{_SPACE}|[-－])*"
+        elif not (pair.isascii() and pair.isalpha()):
+            pattern += f"{_SPACE}*"
+        pattern += _either_width(character)
     return pattern
 
 

@@ -205,6 +205,8 @@ def test_the_preview_says_what_goes_and_only_that_goes(
         (["我叫欧 阳\u3000锋"], SECRET, True),
         (["欧<b>阳</b>&#38155;"], SECRET, True),
         (["电话１３８ 1234 5678"], "13812345678", True),
+        (["电话138-1234-5678"], "138 1234 5678", True),
+        (["电话13812345678"], "138-1234-5678", True),
         (["seen by Dr.", "LI  NA"], "Dr. Li Na", True),
         (["insulin and"], "Lina", False),
         (["a+b (c)"], "a+b (c", True),
