@@ -61,7 +61,7 @@ class Columns:
     unique: str = ""
 
     def rows(self, project: Project) -> QuerySet[Any]:
-        rows = apps.get_model(self.table)._base_manager
+        rows: QuerySet[Any] = apps.get_model(self.table)._base_manager.all()
         return rows.filter(self.only, **{self.project: project.pk})
 
     def find(self, search: Search) -> Iterator[Hit]:

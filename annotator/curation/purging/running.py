@@ -73,7 +73,7 @@ def begin_document_purge(document: Document, *, by: User | None) -> None:
 def begin_string_purge(project: Project, search: Job, *, by: User | None) -> None:
     """Purge what a finished search has shown. That ends the search."""
     tick(project)
-    findings = searching.findings_of(search.result)
+    findings = searching.findings_of(search)
     if not findings["places"]:
         raise Conflict("The search found nothing to purge.", "此次查找没有可清除的内容。")
     if findings["arrivals"] != searching.latest_arrivals(project):

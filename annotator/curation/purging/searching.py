@@ -20,6 +20,7 @@ from annotator.curation.purging.matching import Phrase
 from annotator.curation.purging.places import find_everywhere
 from annotator.curation.purging.search import Progress, Search, folder_of
 from annotator.exchange.models import Release, Upload
+from annotator.jobs.models import Job
 from annotator.projects.models import Project
 from annotator.storage import delete_stored, stored_files
 
@@ -89,8 +90,9 @@ def search_project(project: Project, path: str, report: Progress) -> dict[str, A
     return {"count": count, "findings": _store_briefly(project, findings)}
 
 
-def findings_of(result: dict[str, Any]) -> dict[str, Any]:
-    return load(result["findings"]) if result["count"] else {"places": []}
+def findings_of(search: Job) -> dict[str, Any]:
+    path = (search.result or {}).get("findings")
+    return load(path) if path else {"places": []}
 
 
 def latest_arrivals(project: Project) -> list[dict[str, Any]]:

@@ -79,7 +79,7 @@ class Findings(SearchView):
     @endpoint(Access.MANAGER, returns=FindingsSerializer)
     def get(self, job_id: int) -> dict[str, Any]:
         """Where the string is, and what purging it would do there. They are kept for an hour."""
-        return searching.findings_of(self.search(job_id).result)
+        return searching.findings_of(self.search(job_id))
 
 
 class PurgeString(SearchView):
