@@ -125,10 +125,27 @@ def test_a_save_that_comes_too_late_is_dropped_or_sent_as_a_second_opinion(site,
     editor.label(0, 2, "disease")  # a revision, which must be dropped with the save before it
     editor.press("Enter", "Enter")
     expect(editor.page.get_by_text("2 not saved").first).to_be_visible()
+    expect(editor.page.get_by_text("You: 0 today")).to_be_visible()
     editor.click("Drop it")
     editor.click("Send as a second opinion")
     editor.wait_until_saved()
     assert saved(site.admin, project) == {TEXTS[1]: []}
+
+
+def test_a_choice_made_while_another_save_is_on_its_way_is_carried_out(site, open_page):
+    project = new_project(site, *TEXTS)
+    editor = open_editor(open_page, site, project)
+    pause_while_a_colleague_works(site, editor, 1)
+    editor.press("Enter")
+    expect(editor.page.locator(".refusal")).to_be_visible()
+    slow = []
+    editor.page.route("**/annotation", lambda route: slow.append(route), times=1)
+    with editor.page.expect_request("**/annotation"):
+        editor.press("Enter")
+    editor.click("Send as a second opinion")
+    slow[0].continue_()
+    editor.wait_until_saved()
+    assert saved(site.admin, project) == {TEXTS[0]: [], TEXTS[1]: []}
 
 
 def test_a_sentence_that_is_sent_back_returns_and_enter_answers_it(site, open_page):

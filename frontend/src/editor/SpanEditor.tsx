@@ -191,7 +191,7 @@ export function SpanEditor(props: Props) {
           {hasUnseen && !preview && (
             <Badge tone="warn">{t("Enter shows the unread part", "按 Enter 查看未读部分")}</Badge>
           )}
-          <StatusLine {...{ text, draft, preview }} />
+          <StatusLine {...{ text, draft, preview, hasUnseen }} />
         </div>
         {tool(t("Remove", "删除"), "q", current ?? edit.selection(draft), () => edit.remove(draft))}
         {tool(t("Confirm", "确认"), "y", current && edit.isSuggestion(current), () =>

@@ -10,6 +10,7 @@ interface Props {
   text: Text;
   draft: edit.Draft;
   preview: Plan | undefined;
+  hasUnseen: boolean;
 }
 
 const PROBLEMS = {
@@ -18,7 +19,7 @@ const PROBLEMS = {
 };
 
 /** Says what the next key will do. */
-export function StatusLine({ text, draft, preview }: Props) {
+export function StatusLine({ text, draft, preview, hasUnseen }: Props) {
   const project = useProject();
   const chip = (id: number) => <LabelChip label={lookOf(project, id)} />;
   if (preview) {
@@ -52,6 +53,7 @@ export function StatusLine({ text, draft, preview }: Props) {
       </>
     );
   }
+  if (hasUnseen) return null; // the editor says what Enter does then
   return draft.marks.some(edit.isSuggestion)
     ? t("Dashed spans are suggestions. Enter accepts them.", "虚线为建议，按 Enter 即全部接受。")
     : t("Select text, then press a label's key.", "选中文字，再按标签的快捷键。");

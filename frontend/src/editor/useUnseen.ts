@@ -2,6 +2,9 @@ import { type RefObject, useLayoutEffect, useState } from "react";
 import type { Geometry } from "./geometry";
 import type { Seen } from "./seen";
 
+/** Pixels above the line that is scrolled to. With fewer, the caret's margin would scroll again. */
+const HEADROOM = 16;
+
 /**
  * Adds to `seen` whatever lines are inside both the scrolling `stage` and the window.
  * `showUnseen` scrolls to the first text that has not been, and gives its offset.
@@ -36,7 +39,7 @@ export function useUnseen(
   function showUnseen() {
     const offset = look();
     if (offset === undefined || !geometry || !stage.current) return undefined;
-    stage.current.scrollTop = geometry.lineTop(offset);
+    stage.current.scrollTop = geometry.lineTop(offset) - HEADROOM;
     stage.current.scrollIntoView({ block: "nearest" });
     look();
     return offset;

@@ -1,7 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { api, ok, queryClient, type Schemas } from "../../api/client";
 import { useProject } from "../../app/project";
 import { format, t } from "../../ui";
+import { useOutbox } from "./OutboxProvider";
+import { useStore } from "./store";
 
 const keyOf = (project_id: number) => ["project", project_id, "my-progress"];
 
@@ -24,6 +27,9 @@ export const recount = (project_id: number) =>
 
 export function Progress() {
   const project_id = useProject().id;
+  // A save is counted at once, so the count is wrong when one is refused.
+  const refused = useStore(useOutbox()).letters.filter(({ refusal }) => refusal).length;
+  useEffect(() => void recount(project_id), [project_id, refused]);
   const { data } = useQuery({
     queryKey: keyOf(project_id),
     queryFn() {

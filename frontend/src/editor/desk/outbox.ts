@@ -157,8 +157,9 @@ export class Outbox extends Store<{ letters: Posted[]; offline: boolean }> {
     this.timer = setTimeout(() => this.flush(), delay);
   }
 
-  /** The oldest letter outside the `held` lanes. A refused letter holds its own lane. */
-  private next(held: Set<string | number>) {
+  /** The oldest letter outside the `failing` lanes. A refused letter holds its own lane. */
+  private next(failing: Set<string | number>) {
+    const held = new Set(failing);
     return this.state.letters.find((letter) => {
       const { key, refusal } = letter;
       if (refusal && !isRetried(refusal) && !this.mayResend.has(key)) held.add(laneOf(letter));
@@ -170,18 +171,15 @@ export class Outbox extends Store<{ letters: Posted[]; offline: boolean }> {
   private async flush() {
     if (this.sending) return;
     this.sending = true;
-    const held = new Set<string | number>();
-    let retry = false;
+    const failing = new Set<string | number>();
     try {
-      for (let letter = this.next(held); letter && this.running; letter = this.next(held)) {
-        if (await this.deliver(letter)) continue;
-        held.add(laneOf(letter));
-        retry = true;
+      for (let letter = this.next(failing); letter && this.running; letter = this.next(failing)) {
+        if (!(await this.deliver(letter))) failing.add(laneOf(letter));
       }
     } finally {
       this.sending = false;
     }
-    if (!retry) this.retries = 0;
+    if (failing.size === 0) this.retries = 0;
     else
       this.wake(RETRY_MS[this.retries++] ?? (this.state.offline ? RETRY_MS.at(-1) : SLOW_RETRY_MS));
   }
