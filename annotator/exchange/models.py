@@ -43,7 +43,7 @@ class Release(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE)
     name = models.CharField(max_length=100)
-    #: In storage. Empty once it is withdrawn, because a document in it was purged.
+    #: In storage. Empty once it is withdrawn, because something in it was purged.
     path = models.CharField(max_length=255)
     size = models.BigIntegerField()
     sha256 = models.CharField(max_length=64)

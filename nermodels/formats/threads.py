@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from nermodels.formats import fields
@@ -109,9 +108,9 @@ def read_thread(row: Row, columns: Columns, place: Place, source: Source) -> lis
         meta.setdefault("source", site)
     if not columns.is_thread:
         return [Record(text, meta=meta) for _, text in texts]
-    document = f"{PurePath(place.file).name}:{place.number}"
+    meta |= {"document": place.document}
     kind = AnsweredRow if parts and len(texts) > 1 else Record
-    return [kind(text, meta=meta | {"document": document, "role": role}) for role, text in texts]
+    return [kind(text, meta=meta | {"role": role}) for role, text in texts]
 
 
 def _texts(value: Any, name: str, depth: int = 0) -> list[str]:

@@ -119,7 +119,7 @@ class ReleaseSerializer(ModelShape):
     format = serializers.CharField(source="card.selection.format")
     sentences = serializers.IntegerField(source="card.sentences")
     spans = serializers.IntegerField(source="card.spans")
-    is_withdrawn = serializers.SerializerMethodField(help_text="A document in it was purged.")
+    is_withdrawn = serializers.SerializerMethodField(help_text="Something in it was purged.")
     created_by = serializers.CharField(source="created_by.username", default="")
 
     class Meta:
@@ -160,8 +160,8 @@ class OneRelease(ProjectView):
         release = get_object_or_404(self.project.release_set.defer("sentence_ids"), pk=release_id)
         if not release.path:
             raise UserError(
-                "This release was withdrawn, because a document in it was purged.",
-                "此版本中有文档被彻底清除，因此已撤回。",
+                "This release was withdrawn, because something in it was purged.",
+                "此版本中有内容被彻底清除，因此已撤回。",
             )
         what = release.name
         audit(self.user, self.project.pk, "export", f"Downloaded {what}", f"下载了 {what}")

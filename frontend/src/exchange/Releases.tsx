@@ -132,7 +132,7 @@ export function Releases() {
                     cell: ({ id, name, is_withdrawn }) => (
                       <>
                         {is_withdrawn ? (
-                          <Badge tone="bad">{t("Withdrawn by a purge", "因清除文档而撤回")}</Badge>
+                          <Badge tone="bad">{t("Withdrawn by a purge", "因彻底清除而撤回")}</Badge>
                         ) : (
                           <LinkButton small href={`/api/projects/${project.id}/releases/${id}`}>
                             {t("Download zip", "下载 zip")}

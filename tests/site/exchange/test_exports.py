@@ -18,6 +18,7 @@ from annotator.projects.actions import change_project
 from annotator.projects.labels import add_labels
 from annotator.projects.models import Project
 from annotator.storage import stored_files
+from annotator.trash.tasks import retry_deletions
 
 CORPUS = "".join(f"[@头痛#symptom*]{n}天\n" for n in range(20))
 
@@ -243,3 +244,16 @@ def test_metadata_is_offered_after_a_move_and_not_after_an_undo(
     run_jobs()
     options = admin.get(f"/api/projects/{Project.objects.get(name='新').pk}/export/options")
     assert options.json()["meta"] == ["source", "id", "科室"]
+
+
+def test_a_release_or_upload_that_another_program_has_open_goes_later(
+    manager, upload, release, held_open
+):
+    done, made = upload({"a": CORPUS}), release()
+    held_open.update(stored_files())
+    assert manager.delete(f"releases/{made['id']}").status_code == 204
+    assert manager.delete(f"imports/{done['id']}").status_code == 204
+    assert len(list(stored_files())) == 2
+    held_open.clear()
+    retry_deletions()
+    assert list(stored_files()) == []
