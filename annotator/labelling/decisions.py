@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotator.api.errors import Conflict
 from annotator.bulk import batched
 from annotator.corpus.clock import lock, read_clock
-from annotator.corpus.models import Changeset, Sentence
+from annotator.corpus.models import Changeset, Sentence, hidden_changesets
 from annotator.corpus.spans import checked_spans
 from annotator.labelling.acceptance import histories, settle
 from annotator.labelling.changesets import building, touch
@@ -135,7 +135,9 @@ def fix_in_bulk(
 
 
 def _newest_annotations(project: Project, sentence_ids: list[int]) -> dict[int, int]:
-    annotations = Annotation.objects.of(project).filter(sentence__in=sentence_ids)
+    # Naming the project would make SQLite walk through all of its annotations.
+    annotations = Annotation.objects.filter(sentence__in=sentence_ids)
+    annotations = annotations.exclude(changeset__in=hidden_changesets(project))
     return dict(annotations.values_list("sentence").annotate(Max("id")).order_by())
 
 

@@ -38,6 +38,10 @@ class Sentence:
     #: People had worked on it when its last import was undone.
     kept: bool = False
 
+    def keep(self):
+        """Work that arrives after the undoing of its import brings a sentence back."""
+        self.kept, self.visible = self.kept or not self.visible, True
+
 
 def carried(earlier, chosen, view):
     """Leaving a term as it showed leaves it as it was."""
@@ -74,6 +78,9 @@ class Reference:
     def answer(self, labels, view=None, *, trusted=False):
         knows = frozenset(label for label, shown in (view or self.view()).items() if shown)
         return Answer(labels, knows, trusted)
+
+    def unknown_in(self, answer):
+        return set(self.active()) - set(map(self.now, answer.knows))
 
     def visible(self):
         return {pk: sentence for pk, sentence in self.sentences.items() if sentence.visible}

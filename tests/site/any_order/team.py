@@ -1,0 +1,322 @@
+"""A team that acts at random through the API, and tells `reference` what each action means."""
+
+import json
+from contextlib import contextmanager
+from uuid import uuid4
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+
+from annotator.corpus.models import Sentence
+from annotator.labelling.authors import author_of
+from annotator.labelling.models import Claim
+from annotator.projects.models import Project
+from tests.site.any_order import reference
+from tests.site.any_order.conftest import spans_of
+from tests.site.any_order.reference import Event, Reference, carried
+
+TERMS = ["头痛", "发热", "咳嗽"]
+TEXTS = ["头痛和发热", "发热又咳嗽", "咳嗽伴头痛发热", "头痛"]
+#: How often each action is taken. Purges are rare, or little would live to be undone.
+WEIGHTS = {
+    "import_file": 8, "purge": 1, "open_a_sentence": 3, "save": 20, "skip": 4, "unskip": 1,
+    "flag": 2, "decide": 9, "fix": 8, "send_back": 3, "assign": 2, "requeue": 2, "add_label": 1,
+    "merge_label": 4, "delete_label": 4, "undo": 22, "export": 3, "move_by_archive": 1,
+}  # fmt: skip
+
+
+@contextmanager
+def rolled_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+class NothingToActOn(Exception):
+    pass
+
+
+class Team:
+    def __init__(self, people, run_jobs, random, *, overlap, review, alone):
+        self.people, self.run_jobs, self.random = people, run_jobs, random
+        self.ask(
+            "PATCH", "", {"overlap_people": overlap, "overlap_share": 1, "require_review": review}
+        )
+        if alone:
+            self.ask("DELETE", f"members/{people['teammate'].user.pk}")
+        self.project = Project.objects.get(pk=people["admin"].project.pk)
+        labellers = ["annotator", "reviewer"] + ["teammate"] * (not alone)
+        self.authors = {who: author_of(self.project, people[who].user) for who in labellers}
+        self.ids = {label["name"]: label["id"] for label in self.ask("GET", "")["labels"]}
+        self.model = Reference(self.ids)
+        #: What can be undone, as `(kind, the site's id, …)`.
+        self.done = []
+        #: The sentence that each person has open, with the labels as they were then.
+        self.open = {}
+        self.has_deleted = False
+
+    def act(self, random):
+        """Take one action that is possible, and return its name."""
+        self.random = random
+        while True:
+            (name,) = random.choices(list(WEIGHTS), WEIGHTS.values())
+            try:
+                return getattr(self, name)() or name
+            except NothingToActOn:
+                continue
+
+    def ask(self, method, path, body=None, *, who="admin", **options):
+        response = getattr(self.people[who], method.lower())(path, body, **options)
+        assert response.status_code < 300, (path, response.json())
+        if method != "GET" and who == "admin":
+            self.run_jobs()
+        return None if response.status_code == 204 else response.json()
+
+    def one_of(self, items):
+        if not (items := list(items)):
+            raise NothingToActOn
+        return self.random.choice(items)
+
+    def drawn(self, text, offered, shown=None):
+        """People mostly leave what is shown, or agree, so that some sentences are accepted."""
+        usual = {term: offered[at % len(offered)] for at, term in enumerate(TERMS[:2])}
+        labels = dict(usual if shown is None else shown)
+        for term in self.random.sample(TERMS, self.random.choice([0, 0, 1, 1, 2])):
+            labels[term] = self.one_of([*offered, None])
+        return {term: label for term, label in labels.items() if label and term in text}
+
+    def sent(self, text, labels):
+        return spans_of(text, {term: self.ids[label] for term, label in labels.items()})
+
+    def received(self, text, spans):
+        names = {pk: name for name, pk in self.ids.items()}
+        return {text[span["start"] : span["end"]]: names[span["label"]] for span in spans}
+
+    def outcome(self, pk):
+        """How many people a sentence needs is the site's to say, if the team can supply them."""
+        needed = Sentence.objects.values_list("needed", flat=True).get(pk=pk)
+        sentence = self.model.sentences[pk]
+        return self.model.outcome(sentence, needed=needed, review=self.project.require_review)
+
+    def accepted(self):
+        return {pk: answer for pk in self.model.visible() if (answer := self.outcome(pk)[1])}
+
+    def note(self, pk, kind, **fields):
+        self.model.sentences[pk].events.append(Event(kind, **fields))
+
+    # Imports
+
+    def import_file(self):
+        """As plain text, as accepted spans, or as the annotations of A or B."""
+        model, author = self.model, self.one_of([None, None, "file", "file", "A", "B"])
+        names = [label for label in model.labels if model.now(label)]
+        texts = self.random.sample(TEXTS, self.random.randint(1, 3))
+        work = {text: self.drawn(text, names) for text in texts}
+        rows = [{"text": t} | ({"spans": spans_of(t, work[t])} if author else {}) for t in texts]
+        named = {"mode": "annotations", "annotator": author} if author in ("A", "B") else {}
+        form = {
+            "files": [SimpleUploadedFile("file.jsonl", "\n".join(map(json.dumps, rows)).encode())],
+            "choices": json.dumps({"split": "train", **named}),
+        }
+        accepted = self.accepted()
+        action = "import", self.ask("POST", "imports", form, format="multipart")["id"]
+        self.done.append(action)
+        who = author if named else f"file {action[1]}"
+        for text in texts:
+            pk = min((pk for pk, each in model.visible().items() if each.text == text), default=0)
+            if not pk:
+                pk = Sentence.objects.filter(text=text).latest("pk").pk
+                assert pk not in model.sentences, "the import brought no new sentence"
+                model.sentences[pk] = reference.Sentence(text)
+            answer = author and model.answer(work[text], trusted=not named)
+            latest = model.replay(model.sentences[pk])[0]
+            repeats = bool(answer) and model.is_repeat(who, answer, latest, accepted.get(pk))
+            self.note(pk, "import", action=action, who=who, answer=answer, repeats=repeats)
+
+    def purge(self):
+        pk, sentence = self.one_of(self.model.visible().items())
+        self.ask("POST", f"documents/{Sentence.objects.get(pk=pk).document_id}/purge")
+        left = {pk: each for pk, each in self.model.sentences.items() if each.text != sentence.text}
+        self.model.sentences = left
+        self.open = {who: held for who, held in self.open.items() if held[0]["id"] in left}
+        assert not Sentence.objects.filter(text=sentence.text).exists()
+
+    # Annotators
+
+    def at_a_sentence(self):
+        """Someone, and the sentence that they have open, or one of their next or saved ones."""
+        who = self.one_of(self.authors)
+        if who not in self.open:
+            queue = self.ask("POST", "queue", {"count": 2}, who=who)
+            saved = [pk for pk, author in self.saves() if author == who]
+            if (task := self.one_of(queue["sentences"] * 3 + saved)) in saved:
+                task = self.ask("GET", f"sentences/{task}/annotation", who=who)
+            self.open[who] = task, self.model.view(), queue["labels_version"]
+        return who, self.open[who][0]["id"]
+
+    def saves(self):
+        sentences = self.model.visible().items()
+        return sorted(
+            {(pk, save.who) for pk, s in sentences for save in self.model.live(s, "save")}
+        )
+
+    def open_a_sentence(self):
+        """It may be saved much later, after its import or its labels have gone."""
+        self.at_a_sentence()
+
+    def save(self):
+        who, pk = self.at_a_sentence()
+        model, (task, view, version) = self.model, self.open.pop(who)
+        sentence, offered = model.sentences[pk], [a for a, shown in view.items() if a == shown]
+        shown = None if task["spans"] is None else self.received(sentence.text, task["spans"])
+        chosen = self.drawn(sentence.text, offered, shown)
+        latest, standing = model.replay(sentence)
+        earlier = [latest[who].labels] if who in latest else []
+        repeats = bool(earlier) and model.read(earlier[0]) == model.read(chosen)
+        requeued = Claim.objects.filter(sentence=pk, author=self.authors[who], kind="requeued")
+        if requeued.exists() and (accepted := model.agreed(standing)):
+            earlier.append(accepted.labels)
+        body = {"spans": self.sent(sentence.text, chosen), "labels_version": version}
+        body |= {"base": task["save_id"], "save_id": str(uuid4())}
+        for _ in range(self.one_of([1, 1, 1, 2])):  # a save that is sent twice counts once
+            self.ask("PUT", f"sentences/{pk}/annotation", body, who=who)
+        answer = model.answer(carried(earlier, chosen, view), view)
+        self.note(pk, "save", who=who, answer=answer, repeats=repeats)
+        sentence.keep()
+
+    def skip(self):
+        who, pk = self.at_a_sentence()
+        self.ask(
+            "POST", f"sentences/{self.one_of({pk} & self.model.visible().keys())}/skip", who=who
+        )
+        del self.open[who]
+
+    def unskip(self):
+        self.ask("DELETE", "queue/skipped", who=self.one_of(self.authors))
+
+    def flag(self):
+        who, pk = self.at_a_sentence()
+        self.ask("POST", f"sentences/{pk}/comments", {"text": "拿不准"}, who=who)
+        self.note(pk, "flag")
+        self.model.sentences[pk].keep()
+
+    # Reviewers and managers
+
+    def decide(self):
+        model = self.model
+        pk, sentence = self.one_of(model.visible().items())
+        case = self.ask("GET", f"review/cases/{pk}", who="reviewer")
+        shown = self.received(sentence.text, case["proposal"])
+        chosen, edits = self.drawn(sentence.text, model.active(), shown), None
+        body = {"spans": self.sent(sentence.text, chosen), "revision": case["revision"]}
+        action = "decision", self.ask("POST", f"review/cases/{pk}", body, who="reviewer")["id"], pk
+        self.done.append(action)
+        if agreed := model.agreed(model.replay(sentence)[1]):
+            before = model.read(agreed.labels)
+            edits = {
+                term: chosen.get(term) for term in TERMS if chosen.get(term) != before.get(term)
+            }
+        answer = model.answer(chosen)
+        self.note(pk, "decision", action=action, answer=answer, edits=edits, view=model.view())
+
+    def fix(self):
+        term, label = self.one_of(TERMS), self.one_of([*self.model.active(), None])
+        wrong = [
+            pk
+            for pk, answer in self.accepted().items()
+            if term in self.model.sentences[pk].text
+            and self.model.read(answer.labels).get(term) != label
+        ]
+        self.one_of(wrong)
+        seen = self.ask("GET", "review/terms/uses", {"term": term})["revision"]
+        body = {"term": term, "label": self.ids.get(label), "revision": seen}
+        fix = self.ask("POST", "review/fixes", body)
+        assert fix["uses"] == len(wrong)
+        self.done.append(action := ("fix", fix["id"]))
+        for pk in wrong:
+            self.note(pk, "fix", action=action, edits={term: label})
+
+    def send_back(self):
+        pk, who = self.one_of(self.saves())
+        body = {"authors": [self.authors[who].pk], "note": "再看看"}
+        self.ask("POST", f"review/cases/{pk}/send-back", body, who="reviewer")
+        self.note(pk, "send back", who=who)
+
+    def assign(self):
+        team = self.random.sample(list(self.authors), self.random.randint(1, len(self.authors)))
+        assigned = Claim.objects.filter(kind="assigned").values_list("sentence", flat=True)
+        before, users = set(assigned.all()), [self.people[who].user.pk for who in team]
+        response = self.people["admin"].post("review/assignments", {"users": users, "count": 1})
+        new = set(assigned.all()) - before
+        assert (response.status_code, len(new)) in ((200, 1), (400, 0))
+        pk = self.one_of(new)
+        assert self.outcome(pk)[0] == "open"
+        for who in team:
+            self.note(pk, "assign", who=who)
+
+    def requeue(self):
+        who = self.one_of(self.authors)
+        self.ask("POST", "requeue", {"user": self.people[who].user.pk})
+        for pk, answer in self.accepted().items():
+            if self.model.unknown_in(answer):
+                self.note(pk, "requeue", who=who)
+
+    # Labels
+
+    def add_label(self):
+        name = f"new{len(self.ids)}"
+        self.ids[name] = self.ask("POST", "labels", {"name": name})["id"]
+        self.model.labels.append(name)
+
+    def merge_label(self, action="merge"):
+        label = self.one_of(self.model.active())
+        into = self.one_of(other for other in self.model.active() if other != label)
+        change = self.ask("POST", f"labels/{self.ids[label]}/{action}", {"into": self.ids[into]})
+        self.done.append(("label change", change["id"], label))
+        self.model.retired[label] = into if action == "merge" else None
+
+    def delete_label(self):
+        self.merge_label("retire")
+        self.has_deleted = True
+
+    def undo(self):
+        kind = self.one_of(["import", "decision", "fix", "label change", "label change"])
+        _, pk, *more = action = self.one_of(each for each in self.done if each[0] == kind)
+        self.done.remove(action)
+        if kind == "import":
+            self.ask("POST", f"imports/{pk}/undo")
+            self.model.undo_import(action)
+        elif kind == "label change":
+            self.ask("POST", f"label-changes/{pk}/undo")
+            del self.model.retired[more[0]]
+        elif kind == "fix" or more[0] in self.model.sentences:
+            self.ask("DELETE", f"review/{'fixes' if kind == 'fix' else 'decisions'}/{pk}")
+            self.model.undone.add(action)
+        return f"undo {kind}"
+
+    # What comes out
+
+    def export(self):
+        lines = b"".join(self.people["admin"].get("export").streaming_content).splitlines()
+        rows, accepted = {row["id"]: row for row in map(json.loads, lines)}, self.accepted()
+        assert rows.keys() == accepted.keys()
+        for pk, row in rows.items():
+            labels = {row["text"][s["start"] : s["end"]]: s["label"] for s in row["spans"]}
+            assert labels == self.model.read(accepted[pk].labels)
+            said, unknown = set(row.get("unknown_labels", ())), self.model.unknown_in(accepted[pk])
+            # A sentence names one version of the labels. Once they have been deleted, no one
+            # version may hold all that its annotators knew, and it errs towards unknown.
+            assert said >= unknown if self.has_deleted else said == unknown
+
+    def move_by_archive(self):
+        content = b"".join(self.people["admin"].get("archive").streaming_content)
+        with rolled_back():
+            form = {"file": SimpleUploadedFile("a.zhupi", content), "name": "moved"}
+            self.ask("POST", "/api/archives", form, format="multipart")
+            assert _contents(Project.objects.get(name="moved")) == _contents(self.project)
+
+
+def _contents(project):
+    names = dict(project.all_labels.values_list("pk", "name"))
+    rows = Sentence.objects.of(project).order_by("pk").values_list("text", "state", "spans")
+    return [(*row, [(a, b, names[pk]) for a, b, pk in spans or ()]) for *row, spans in rows]
