@@ -105,7 +105,7 @@ class Site(RuleBasedStateMachine):
 @pytest.fixture
 def people(project, admin, annotator, teammate, reviewer, monkeypatch):
     monkeypatch.setattr("annotator.curation.pacing.REST", 0)
-    monkeypatch.setattr("annotator.curation.purging.scrub", lambda report: None)
+    monkeypatch.setattr("annotator.curation.purging.running.scrub", lambda report: None)
     project.all_labels.filter(name="examination").delete()
     return {"admin": admin, "annotator": annotator, "teammate": teammate, "reviewer": reviewer}
 
