@@ -1,7 +1,6 @@
 """Serving, pruning and withdrawing model versions."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -99,11 +98,6 @@ def prune(project: Project) -> None:
         once_served = stored.filter(served_at__isnull=False).order_by("-served_at")
         spared = [version.pk for version in (*stored[:NEWEST_KEPT], *once_served[:2])]
         _drop_weights(stored.exclude(Q(pk__in=spared) | Q(is_served=True)))
-
-
-def forget_purged(project: Project, sentence_ids: Sequence[int], **_: Any) -> None:
-    if may_have_learnt(sentence_ids):
-        withdraw_all(project)
 
 
 def may_have_learnt(sentence_ids: Sequence[int]) -> bool:

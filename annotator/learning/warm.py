@@ -26,7 +26,8 @@ def predict(
     between_batches: Callable[[], None] = lambda: None,
 ) -> Iterator[Prediction]:
     """Predict under the names in `labels` or, given None, those that the version learnt."""
-    names, source = labels and current_names(version, labels), f"{version.model} v{version.number}"
+    names = current_names(version, labels) if labels else None
+    source = f"{version.model} v{version.number}"
 
     def credited(rows: list[list[Any]]) -> list[Suggestion]:
         return [Suggestion(a, b, label, confidence, source) for a, b, label, confidence, _ in rows]

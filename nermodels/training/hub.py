@@ -16,7 +16,7 @@ from huggingface_hub.errors import (
     LocalEntryNotFoundError,
     RepositoryNotFoundError,
 )
-from huggingface_hub.utils import httpx, tqdm, validate_repo_id
+from huggingface_hub.utils import httpx, tqdm, validate_repo_id  # type: ignore[attr-defined]
 
 from nermodels.taggers.base import Download, EncoderError, Progress
 
@@ -92,7 +92,7 @@ def _cached(name: str) -> Path | None:
 
 
 def _download(name: str, report: Callable[[Progress], None]) -> Path:
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):
         """The hub's library tells of its progress only to a progress bar."""
 
         def __init__(self, **options: Any) -> None:

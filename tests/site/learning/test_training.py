@@ -10,10 +10,9 @@ from django.utils import timezone
 
 import nermodels
 from annotator.corpus.models import Sentence
-from annotator.corpus.signals import document_purged
 from annotator.jobs import running
 from annotator.jobs.models import Job, Worker
-from annotator.learning import asking, forecasts, training
+from annotator.learning import asking, forecasts, training, versions
 from annotator.learning.models import Forecast, Version
 from annotator.learning.processes.pipes import Child
 from annotator.projects.labels import LabelSet
@@ -157,9 +156,10 @@ def test_a_purge_withdraws_the_models_that_learnt_from_it(
 ):
     first, *_ = add(*labelled(5))
     train()
+    (unlabelled,) = add("还没有标注")
+    assert versions.may_have_learnt([first.pk]) and not versions.may_have_learnt([unlabelled.pk])
     with django_capture_on_commit_callbacks(execute=True):
-        gone = {"sentence_ids": [first.pk], "texts": [first.text]}
-        document_purged.send(None, project=project, changeset_id=first.changeset_id, **gone)
+        versions.withdraw_all(project)
     assert manager.get("learning").json()["served"] == []
     assert manager.get("models/1/download").status_code == 400
     assert not list(Path(default_storage.location).rglob("*.zip"))
