@@ -19,8 +19,8 @@ TERMS = ["头痛", "发热", "咳嗽"]
 TEXTS = ["头痛和发热", "发热又咳嗽", "咳嗽伴头痛发热", "头痛"]
 #: How often each action is taken. Purges are rare, or little would live to be undone.
 WEIGHTS = {
-    "import_file": 8, "purge": 1, "open_a_sentence": 3, "save": 20, "skip": 4, "unskip": 1,
-    "flag": 2, "decide": 9, "fix": 8, "send_back": 3, "assign": 2, "requeue": 2, "add_label": 1,
+    "import_file": 7, "purge": 1, "open_a_sentence": 3, "save": 32, "skip": 6, "unskip": 1,
+    "flag": 3, "decide": 9, "fix": 8, "send_back": 3, "assign": 6, "requeue": 2, "add_label": 1,
     "merge_label": 4, "delete_label": 4, "undo": 22, "export": 3, "move_by_archive": 1,
 }  # fmt: skip
 
@@ -54,6 +54,7 @@ class Team:
         #: The sentence that each person has open, with the labels as they were then.
         self.open = {}
         self.has_deleted = False
+        self.import_file([None])
 
     def act(self, random):
         """Take one action that is possible, and return its name."""
@@ -106,9 +107,9 @@ class Team:
 
     # Imports
 
-    def import_file(self):
+    def import_file(self, authors=(None, None, "file", "file", "A", "B")):
         """As plain text, as accepted spans, or as the annotations of A or B."""
-        model, author = self.model, self.one_of([None, None, "file", "file", "A", "B"])
+        model, author = self.model, self.one_of(authors)
         names = [label for label in model.labels if model.now(label)]
         texts = self.random.sample(TEXTS, self.random.randint(1, 3))
         work = {text: self.drawn(text, names) for text in texts}
