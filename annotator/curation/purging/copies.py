@@ -9,11 +9,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any
 
 from ahocorasick_rs import AhoCorasick
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Model
 
 from annotator.corpus.models import Changeset, Document, RepeatedDocument, Sentence
 from annotator.corpus.reading import scan
@@ -43,6 +42,12 @@ _IGNORED = re.compile(r'[\s"\\]+')
 _GONE = "…"
 #: A shorter text, such as a department's name, may well be other documents' own metadata.
 _SHORTEST_IN_METADATA = 10
+_METADATA: list[tuple[type[Model], str]] = [
+    (Document, "meta"),
+    (Sentence, "meta"),
+    (RepeatedDocument, "meta"),
+    (RepeatedDocument, "lines"),
+]
 
 
 def _comparable(text: str) -> str:
@@ -153,15 +158,16 @@ def _undone_copies(project: Project, passages: Passages, report: Progress) -> li
 
 def _blank_metadata(project: Project, passages: Passages, report: Progress) -> None:
     """What a wrong column brought may stay, for people's work on it or as another's repeat."""
-    repeats = RepeatedDocument.objects.filter(changeset__project=project)
-    tables: list[QuerySet[Any]] = [repeats.exclude(changeset__state=Changeset.State.APPLIED)]
-    if sum(map(len, passages.own)) >= _SHORTEST_IN_METADATA:
-        tables = [repeats, Document.objects.of(project)]
-    for rows in tables:
-        for pk, meta in scan(rows.filter(meta__isnull=False), "meta"):
+    is_long = sum(map(len, passages.own)) >= _SHORTEST_IN_METADATA
+    owners = Changeset.objects.filter(project=project).exclude(state=PURGE)
+    if not is_long:
+        owners = owners.exclude(state=Changeset.State.APPLIED)
+    for model, column in _METADATA:
+        rows = model._base_manager.filter(changeset__in=owners, **{f"{column}__isnull": False})
+        for pk, meta in scan(rows, column):
             report()
             if passages.are_in(["\0".join(strings_in(meta))]):
-                rows.filter(pk=pk).update(meta=rewritten(meta, passages.blanked, "meta"))
+                rows.filter(pk=pk).update(**{column: rewritten(meta, passages.blanked, column)})
 
 
 @transaction.atomic

@@ -116,8 +116,8 @@ def _remove_everywhere(purge: Changeset, report: Progress) -> None:
         _await_copying_jobs(purge.project, report)
         started = timezone.now()
         report(note=Message("Removing its copies", "正在删除各处副本"))
-        if path := purge.details.get("phrase"):
-            search = Search(purge.project, Phrase(searching.load(path)), report, purge)
+        if "phrase" in purge.details:
+            search = Search(purge.project, _phrase_of(purge), report, purge)
             for place, hits in find_everywhere(search):
                 place.remove(search, hits)
         else:
@@ -129,6 +129,15 @@ def _remove_everywhere(purge: Changeset, report: Progress) -> None:
         delete_stored(purge.details.get("phrase", ""))
         purge.details = {}
         purge.save(update_fields=["details"])
+
+
+def _phrase_of(purge: Changeset) -> Phrase:
+    """A backup made during a purge may lack its string, which must not hold up later purges."""
+    try:
+        return Phrase(searching.load(purge.details["phrase"]))
+    except Conflict:
+        Changeset.objects.filter(pk=purge.pk).update(details={})
+        raise
 
 
 def _await_copying_jobs(project: Project, report: Progress) -> None:

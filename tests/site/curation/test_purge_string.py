@@ -18,7 +18,7 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment as CellNote
 
 from annotator.accounts.models import AuditEntry
-from annotator.corpus.models import Changeset, Document, Sentence
+from annotator.corpus.models import Changeset, Document, RepeatedDocument, Sentence
 from annotator.curation.purging.columns import MASKED, NOT_MASKED
 from annotator.curation.tasks import finish_what_was_cut_off
 from annotator.exchange.models import Release
@@ -393,3 +393,27 @@ def test_a_purge_that_is_cut_off_is_finished(
     finish_what_was_cut_off()
     run_jobs()
     assert places_with(SECRET) == []
+
+
+def test_a_purge_whose_string_is_lost_says_so_and_holds_up_no_other(
+    manager, secret, search, purge, run_jobs
+):
+    manager.post(f"{search()[0]}/purge")
+    default_storage.delete(Changeset.objects.get(kind="purge").details["phrase"])
+    run_jobs()
+    assert "Search again" in Job.objects.latest("pk").error[0]
+    purge()
+    assert places_with(SECRET) == []
+
+
+def test_each_lines_own_metadata_is_masked_and_its_sentence_still_named(upload, purge):
+    rows = [
+        {"text": text, "meta": {"document": 1, "tel": tel}}
+        for text, tel in (("头痛。", 0), ("咳嗽。", 98765))
+    ]
+    for name in ("a.jsonl", "b.jsonl"):
+        upload({name: "\n".join(map(json.dumps, rows))})
+    purge("98765")
+    last = Sentence.objects.latest("pk")
+    assert last.meta["tel"] == "×××××"
+    assert RepeatedDocument.objects.get().lines == [[last.pk, last.meta]]
