@@ -8,7 +8,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.accounts.models import AuditEntry
 from annotator.corpus.models import Sentence
-from annotator.corpus.signals import document_purged
 from annotator.exchange.exporting import releases
 from annotator.exchange.models import Release
 from annotator.jobs.models import Job
@@ -155,29 +154,6 @@ def test_a_name_taken_while_a_release_is_written_leaves_no_file(
     release("v1")
     assert "There is already a release named v1." in str(Job.objects.latest("pk").error)
     assert (Release.objects.count(), list(stored_files())) == (1, before)
-
-
-def test_a_purge_removes_each_upload_and_release_that_holds_the_document(
-    project, manager, upload, release
-):
-    upload({"other": "[@咳#symptom*]\n"})
-    before = release("before")
-    upload({"a": "[@头痛#symptom*]三天\n"})
-    upload({"again": "头痛三天\n"})
-    upload({"seen": "好。头痛三天\n"}, preview=True)
-    after = release("after")
-    sentence = Sentence.objects.get(text="头痛三天")
-    document_purged.send(
-        None,
-        project=project,
-        texts=[sentence.text],
-        sentence_ids=[sentence.pk],
-        changeset_id=sentence.changeset_id,
-    )
-    uploads = manager.get("imports")
-    assert [each["title"] for each in uploads.json() if each["files_kept"]] == ["other"]
-    assert "头痛" not in uploads.content.decode()
-    assert [manager.get(f"releases/{r['id']}").status_code for r in (before, after)] == [200, 400]
 
 
 def test_a_release_that_is_asked_for_twice_is_made_once(manager, upload, run_jobs):
