@@ -93,7 +93,7 @@ class RepeatedDocument(models.Model):
     name = models.TextField(db_default="")
     source = models.CharField(max_length=255, db_default="")
     meta = models.JSONField(null=True)
-    #: `Sentence.meta` as this import has it, as `[sentence id, meta]` pairs.
+    #: `Sentence.meta` as this import has it, as a list of `{"sentence": id, "meta": meta}`.
     lines = models.JSONField(null=True)
 
 

@@ -131,7 +131,7 @@ class Intake:
         touch(self.changeset)
         rows = (
             (self.changeset.pk, pk, name, source[:255], as_json(meta or None),
-             as_json(list(lines.items()) or None))
+             as_json([{"sentence": line, "meta": own} for line, own in lines.items()] or None))
             for pk, (name, source, meta, lines) in repeats
         )  # fmt: skip
         insert_rows(RepeatedDocument, "changeset_id document_id name source meta lines", rows)

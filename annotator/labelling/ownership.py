@@ -65,7 +65,8 @@ def hand_over(project: Project, heirs: Heirs) -> None:
 
 def _take_lines(copies: QuerySet[RepeatedDocument]) -> None:
     """Give sentences the ids and metadata that their new owner has for them."""
-    lines = dict(pair for pairs in copies.values_list("lines", flat=True) for pair in pairs or ())
+    stored = copies.values_list("lines", flat=True)
+    lines = {line["sentence"]: line["meta"] for each in stored for line in each or ()}
     sentences = Sentence.objects.filter(document__in=copies.values("document"))
     present = dict(sentences.filter(meta__isnull=False).values_list("pk", "meta"))
     for gone in batched(present.keys() - lines.keys()):

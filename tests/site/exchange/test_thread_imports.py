@@ -100,3 +100,18 @@ def test_after_an_undo_each_line_has_the_remaining_imports_metadata(
         annotator.save(sentence)
     assert lines("医生", "姓名") == [("休息。", "甲", ""), ("吃药", "丙", "")]
     assert manager.get("export/options").json()["meta"] == ["source", "id", "医生"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_purged_number_does_not_come_back_with_another_imports_lines(
+    manager, upload, run_jobs, lines
+):
+    content = dialogue((1, "哪里痛？", {}), (2, "头痛", {"病案号": 20240517}))
+    first, _ = upload({"a": content}), upload({"b": content})
+    search = manager.post("string-searches", {"text": "20240517"}).json()
+    run_jobs()
+    manager.post(f"string-searches/{search['id']}/purge")
+    run_jobs()
+    manager.post(f"imports/{first['id']}/undo")
+    run_jobs()
+    assert lines("id", "病案号") == [("哪里痛？", "1", ""), ("头痛", "2", "×" * 8)]
