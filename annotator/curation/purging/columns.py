@@ -33,8 +33,8 @@ def rewritten(value: Any, change: Callable[[str], str], key: str) -> Any:
         under = "" if _USERS_KEYS.fullmatch(key) else key
         return [rewritten(item, change, under) for item in value]
     if isinstance(value, dict):
-        if key in ("meta", "lines"):  # a line is a sentence's id and its metadata
-            return {change(name): rewritten(item, change, "meta") for name, item in value.items()}
+        if key == "meta":
+            return {change(name): rewritten(item, change, key) for name, item in value.items()}
         return {
             name if _OUR_KEY.fullmatch(name) and not _USERS_KEYS.fullmatch(key) else change(name): (
                 item if name in _OUR_VALUES else rewritten(item, change, name)

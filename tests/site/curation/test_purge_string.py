@@ -416,4 +416,4 @@ def test_each_lines_own_metadata_is_masked_and_its_sentence_still_named(upload, 
     purge("98765")
     last = Sentence.objects.latest("pk")
     assert last.meta["tel"] == "×××××"
-    assert RepeatedDocument.objects.get().lines == [[last.pk, last.meta]]
+    assert RepeatedDocument.objects.get().lines == [{"sentence": last.pk, "meta": last.meta}]
