@@ -81,8 +81,11 @@ def _comments(sentence: Sentence) -> list[dict[str, Any]]:
         {
             **_event("flag" if row.is_flag or row.answered_at else "comment", row),
             "comment": row.text,
+            "reply": row.reply,
+            "answered_by": row.answered_by.name if row.answered_by else None,
+            "answered_at": row.answered_at,
         }
-        for row in sentence.comments.select_related("author").order_by("id")
+        for row in sentence.comments.select_related("author", "answered_by").order_by("id")
     ]
 
 

@@ -72,6 +72,9 @@ class HistoryEventSerializer(Shape):
     round = serializers.IntegerField(required=False)
     guidelines_version = serializers.IntegerField(required=False)
     comment = serializers.CharField(required=False)
+    reply = serializers.CharField(required=False, help_text="To a flag. It may be empty.")
+    answered_by = serializers.CharField(required=False, allow_null=True)
+    answered_at = serializers.DateTimeField(required=False, allow_null=True)
 
 
 class HistoryDocumentSerializer(Shape):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from annotator.corpus.models import Sentence
+from annotator.labelling.acceptance import histories
 from annotator.labelling.models import Decision
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
@@ -76,6 +77,7 @@ def _overruled(
     project: Project, decisions: Mapping[int, Decision], labels: LabelSet
 ) -> Iterator[tuple[int, int]]:
     """The sentence and author of each answer that a decision changed, unless revised since."""
+    folded = histories(project, list(decisions), labels)
     # Saving the same spans again is no revision.
     rows = live_annotations(project, decisions).filter(is_check=False, repeats="")
     rows = rows.order_by("id").only("sentence", "author", "spans", "labels_version")
@@ -84,8 +86,10 @@ def _overruled(
         unknown = labels.unknown_at(answer.labels_version) | labels.unknown_at(
             decision.labels_version
         )
-        decided, given = (_known(each.spans, unknown, labels) for each in (decision, answer))
-        if answer.pk <= decision.through and decided != given:
+        given = _known(answer.spans, unknown, labels)
+        outcomes = folded[pk].outcomes.get(decision.pk, ())  # it may have been undone just now
+        decided = [_known(each.spans, unknown, labels) for each in outcomes]
+        if answer.pk <= decision.through and given not in decided:
             yield pk, author
 
 

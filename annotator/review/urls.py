@@ -15,6 +15,7 @@ within_review = [
     path("decisions", cases.Decisions.as_view()),
     path("decisions/<int:decision_id>", cases.OneDecision.as_view()),
     path("feedback", cases.Feedback.as_view()),
+    path("feedback/flags", cases.OwnFlags.as_view()),
     path("terms", errors.Terms.as_view()),
     path("terms/uses", errors.Uses.as_view()),
     path("fixes", errors.Fixes.as_view()),

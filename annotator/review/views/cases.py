@@ -9,8 +9,8 @@ from annotator.api.fields import IdField, PageQuery, Shape, page_of
 from annotator.api.views import Access, endpoint
 from annotator.corpus.spans import SpanSerializer, spans_field
 from annotator.labelling.exposure import record_seen
-from annotator.labelling.flags import answer_flags
 from annotator.labelling.models import Decision
+from annotator.labelling.serializers import OwnFlagSerializer
 from annotator.labelling.views import AuthorView
 from annotator.review import queue
 from annotator.review.tasks import refresh_comparisons
@@ -19,7 +19,7 @@ from annotator.review.views import shapes
 
 class ReviewRequestSerializer(Shape):
     list = s.ChoiceField(queue.LISTS, default="disputed")
-    count = s.IntegerField(min_value=1, max_value=20, default=3)
+    count = s.IntegerField(min_value=0, max_value=20, default=3, help_text="0 only counts.")
     exclude = s.ListField(child=IdField(), max_length=2000, default=[])
 
 
@@ -35,15 +35,23 @@ class ReviewQueue(AuthorView):
         from annotator.review.cases import open_cases
 
         refresh_comparisons(self.project)
-        ids = queue.deal_cases(self.project, self.author, data.pop("list"), **data)
+        name = data.pop("list")
+        ids = queue.deal_cases(self.project, self.author, name, **data) if data["count"] else []
         record_seen(self.project, self.user, ids)
         return {
-            "cases": open_cases(self.project, ids),
+            "cases": open_cases(self.author, ids),
             "counts": {name: queue.waiting(self.project, name).count() for name in queue.LISTS},
         }
 
 
-class DecideSerializer(Shape):
+class AnswersFlagsSerializer(Shape):
+    last_comment = IdField(
+        required=False,
+        help_text="The id of the case's last comment, or 0. Flags raised after it stay open.",
+    )
+
+
+class DecideSerializer(AnswersFlagsSerializer):
     spans = spans_field()
     revision = IdField(help_text="The case's. It is refused with 409 if that has changed.")
     comment = s.CharField(max_length=5000, allow_blank=True, default="")
@@ -63,7 +71,7 @@ class Case(AuthorView):
         from annotator.review.cases import open_cases
 
         record_seen(self.project, self.user, ids := [self.sentence(sentence_id).pk])
-        return open_cases(self.project, ids)[0]
+        return open_cases(self.author, ids)[0]
 
     @endpoint(Access.REVIEWER, body=DecideSerializer, returns=DecidedSerializer, status=201)
     def post(self, sentence_id: int, data: dict[str, Any]) -> Decision:
@@ -73,7 +81,7 @@ class Case(AuthorView):
         return queue.resolve(sentence, self.author, example_language=language, **data)
 
 
-class SendBackSerializer(Shape):
+class SendBackSerializer(AnswersFlagsSerializer):
     authors = s.ListField(child=IdField(), min_length=1, max_length=100)
     note = s.CharField(max_length=5000)
 
@@ -82,14 +90,27 @@ class SendBack(AuthorView):
     @endpoint(Access.REVIEWER, body=SendBackSerializer)
     def post(self, sentence_id: int, data: dict[str, Any]) -> None:
         """Put a sentence at the head of its annotators' queues, with a note."""
-        queue.send_back(self.sentence(sentence_id), self.author, data["authors"], data["note"])
+        queue.send_back(self.sentence(sentence_id), self.author, data.pop("authors"), **data)
+
+
+class FlagReplySerializer(AnswersFlagsSerializer):
+    reply = s.CharField(max_length=5000, allow_blank=True, default="")
 
 
 class Flags(AuthorView):
+    @endpoint(Access.REVIEWER, body=FlagReplySerializer)
+    def post(self, sentence_id: int, data: dict[str, Any]) -> None:
+        """Answer a sentence's flags without deciding it. Their authors see the reply."""
+        from annotator.review.feedback import reply_to_flags
+
+        reply_to_flags(self.sentence(sentence_id), self.author, **data)
+
     @endpoint(Access.REVIEWER)
     def delete(self, sentence_id: int) -> None:
-        """Clear a sentence's flags without deciding it. Their comments stay."""
-        answer_flags(self.sentence(sentence_id), self.author, "")
+        """Clear a sentence's flags with no reply. Their comments stay."""
+        from annotator.review.feedback import reply_to_flags
+
+        reply_to_flags(self.sentence(sentence_id), self.author, "")
 
 
 class Decisions(AuthorView):
@@ -135,3 +156,24 @@ class Feedback(AuthorView):
         ids = overruled(self.author)
         changes = describe_changes(self.author, list(page_of(ids, query)))
         return {"count": ids.count(), "changes": changes}
+
+
+class FlagInContextSerializer(OwnFlagSerializer):
+    id = s.IntegerField()
+    sentence = s.IntegerField(source="sentence_id")
+    sentence_text = s.CharField()
+
+
+class OwnFlagsSerializer(Shape):
+    count = s.IntegerField()
+    flags = FlagInContextSerializer(many=True)
+
+
+class OwnFlags(AuthorView):
+    @endpoint(Access.ANNOTATOR, query=PageQuery, returns=OwnFlagsSerializer)
+    def get(self, query: dict[str, int]) -> dict[str, Any]:
+        """Your flags, with reviewers' replies. The latest to be raised or answered is first."""
+        from annotator.review.feedback import own_flags
+
+        flags = own_flags(self.author)
+        return {"count": flags.count(), "flags": page_of(flags, query)}

@@ -7,7 +7,8 @@ from rest_framework import serializers as s
 from annotator.api.fields import Shape
 from annotator.corpus.models import Sentence
 from annotator.corpus.spans import SpanSerializer
-from annotator.labelling.serializers import NeighbourSerializer
+from annotator.labelling.serializers import NeighbourSerializer, OwnFlagSerializer
+from annotator.review.queue import LISTS
 from nermodels.quality.differences import KINDS
 
 
@@ -37,19 +38,27 @@ class CaseAnswerSerializer(Shape):
     sent_back = s.BooleanField(help_text="It was sent back, and has not been saved since.")
 
 
+class LaterFixSerializer(Shape):
+    term = s.CharField()
+    by = s.CharField()
+    created_at = s.DateTimeField()
+
+
 class CaseDecisionSerializer(Shape):
     id = s.IntegerField()
     by = s.CharField()
-    spans = SpanSerializer(many=True)
+    spans = SpanSerializer(
+        many=True, help_text="What it amounts to now: with restored labels, without undone fixes."
+    )
     comment = s.CharField()
     created_at = s.DateTimeField()
+    later_fixes = LaterFixSerializer(many=True, help_text="Until the next decision.")
 
 
-class CaseCommentSerializer(Shape):
+class CaseCommentSerializer(OwnFlagSerializer):
+    id = s.IntegerField()
     by = s.CharField()
-    text = s.CharField()
-    is_flag = s.BooleanField()
-    created_at = s.DateTimeField()
+    is_flag = s.BooleanField(help_text="It is a flag that has not been answered.")
 
 
 class CaseSerializer(Shape):
@@ -63,6 +72,7 @@ class CaseSerializer(Shape):
     answers = CaseAnswerSerializer(many=True)
     differences = DifferenceSerializer(many=True)
     decision = CaseDecisionSerializer(allow_null=True, help_text="The last by a reviewer.")
+    earlier_decisions = CaseDecisionSerializer(many=True, help_text="Not undone, oldest first.")
     decided = s.ListField(
         child=SpanSerializer(many=True),
         help_text="The spans that decisions and bulk fixes have led to, if any. There are several "
@@ -74,6 +84,10 @@ class CaseSerializer(Shape):
 class OpenCaseSerializer(CaseSerializer):
     surroundings = NeighbourSerializer(many=True)
     proposal = SpanSerializer(many=True)
+    lists = s.ListField(child=s.ChoiceField(LISTS), help_text="The review lists that hold it.")
+    withheld = s.BooleanField(
+        help_text="It needs more answers, but you have seen the others and will not be dealt it."
+    )
 
 
 class CasePageSerializer(Shape):

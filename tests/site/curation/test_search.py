@@ -112,7 +112,9 @@ def test_history_has_every_revision_decision_and_comment(project, reviewer, anno
         sentence.refresh_from_db()
         spans = [[0, end, ids["disease"]]]
         author = author_of(project, reviewer.user)
-        decision = decide(project, author, sentence.pk, spans, revision=sentence.revision)
+        decision = decide(
+            project, author, sentence.pk, spans, revision=sentence.revision, comment=f"到{end}为止"
+        )
     undo_decision(decision)
     history = reviewer.get(f"sentences/{sentence.pk}").json()
     assert history["spans"] == [{"start": 0, "end": 3, "label": ids["disease"]}]
@@ -127,6 +129,8 @@ def test_history_has_every_revision_decision_and_comment(project, reviewer, anno
         ("decision", "reviewer", "current", [3]),
         ("decision", "reviewer", "undone", [4]),
     ]
+    flag = history["events"][2]
+    assert (flag["answered_by"], flag["reply"]) == ("reviewer", "到2为止")
     assert (history["events"][1]["seconds"], history["events"][2]["comment"]) == (4, "拿不准")
 
 

@@ -1,4 +1,4 @@
-from annotator.labelling.models import Annotation
+from annotator.labelling.models import Annotation, Exposure
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Guidelines
 from annotator.review.examples import remove_examples
@@ -83,6 +83,26 @@ def test_flags_wait_until_cleared(add, annotator, reviewer):
     assert (case["comments"][0]["text"], case["proposal"]) == ("拿不准", [])
     reviewer.delete(f"review/cases/{sentence.pk}/flags")
     assert queue(reviewer, list="flagged")["cases"] == []
+
+
+def test_a_case_says_why_it_waits_and_who_will_not_be_dealt_it(
+    project, add, annotator, teammate, reviewer
+):
+    project.overlap_people, project.overlap_share = 2, 1
+    project.save()
+    (sentence,) = add("左侧头痛")
+    annotator.save(sentence, HEAD)
+    case = reviewer.get(f"review/cases/{sentence.pk}").json()
+    assert (case["lists"], case["withheld"]) == ([], True)
+    project.membership_set.filter(user=teammate.user).update(role="reviewer")
+    assert teammate.get(f"review/cases/{sentence.pk}").json()["lists"] == ["unreviewed"]
+
+
+def test_counting_deals_no_case(label_twice, reviewer):
+    label_twice([WIDE], [HEAD])
+    counted = queue(reviewer, count=0)
+    assert (counted["cases"], counted["counts"]["disputed"]) == ([], 1)
+    assert not Exposure.objects.exists()
 
 
 def test_annotators_see_only_what_was_changed_in_their_own_work(
