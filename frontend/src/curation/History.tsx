@@ -1,5 +1,6 @@
 import type { Schemas } from "../api/client";
 import { useProject } from "../app/project";
+import { Reply } from "../review/Remark";
 import { Badge, format, Highlighted, t } from "../ui";
 
 type Sentence = Schemas["SentenceHistory"];
@@ -16,18 +17,20 @@ const KINDS: Record<Event["kind"], string> = {
 };
 
 function circumstances({ kind, round, guidelines_version: version, seconds, suggested }: Event) {
+  if (kind === "fix") return t("other spans stayed as they were", "其他标注保持不变");
   if (kind !== "save" && kind !== "check") return "";
   return [
     t(`round ${round}`, `第 ${round} 轮`),
     t(`guidelines ${version}`, `规范第 ${version} 版`),
     seconds != null && format.duration(seconds),
-    suggested == null && t("unassisted", "无辅助"),
+    !suggested?.length && t("unassisted", "无辅助"),
   ]
     .filter(Boolean)
     .join(" · ");
 }
 
 export function History({ sentence: { text, events, retired_labels } }: { sentence: Sentence }) {
+  const points = Array.from(text);
   const gone = t(" (retired)", "（已停用）");
   const labels = [
     ...useProject().labels,
@@ -55,12 +58,23 @@ export function History({ sentence: { text, events, retired_labels } }: { senten
               {format.dateTime(event.created_at)}
             </time>
           </div>
-          {event.spans && (
+          {event.spans && (event.kind !== "fix" || event.spans.length > 0) && (
             <p>
               <Highlighted text={text} spans={event.spans} labels={labels} />
             </p>
           )}
+          {event.removed && event.removed.length > 0 && (
+            <p className="row">
+              <span className="muted small">{t("Removed", "已删除")}</span>
+              {event.removed.map(({ start, end }) => (
+                <del key={start} lang="zh-Hans">
+                  {points.slice(start, end).join("")}
+                </del>
+              ))}
+            </p>
+          )}
           {event.comment && <p className="prose">{event.comment}</p>}
+          <Reply {...event} />
           {event.suggested && event.suggested.length > 0 && (
             <details>
               <summary className="muted small">{t("What was suggested", "当时的建议")}</summary>

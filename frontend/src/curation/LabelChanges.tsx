@@ -16,6 +16,21 @@ import {
 import { type Kind, LabelDialog, VERBS } from "./LabelDialog";
 import { useDashboard } from "./useDashboard";
 
+const UNDO_EFFECTS: Record<Kind, string> = {
+  rename: t(
+    "The label gets its earlier names back, except any that have been changed again since.",
+    "该标签恢复原来的名称；此后又被修改过的名称保持不变。",
+  ),
+  merge: t(
+    "The label comes back with its spans, even in sentences that were fixed, decided or revised since. Sentences where people differed between the two labels return to review. Those that people gave the merged label meanwhile go back to them, to be checked.",
+    "该标签及其标注将恢复，此后经过批量修正、裁定或修改的句子也不例外。大家在这两个标签上有分歧的句子会回到审核。期间使用了合并后标签的句子，会退回给标注人复查。",
+  ),
+  delete: t(
+    "The label comes back with its spans, even in sentences that were fixed, decided or revised since. Sentences where people differed in this label return to review. Those that people labelled without it go back to them, to be checked.",
+    "该标签及其标注将恢复，此后经过批量修正、裁定或修改的句子也不例外。大家在该标签上有分歧的句子会回到审核。期间在缺少该标签的情况下标注的句子，会退回给标注人复查。",
+  ),
+};
+
 export function LabelTable() {
   const { labels } = useProject();
   const counts = useDashboard().data?.labels;
@@ -116,11 +131,13 @@ export function PastChanges() {
                   detail={
                     <div className="stack tight">
                       <b>{summary}</b>
-                      {kind !== "rename" &&
-                        t(
-                          "The label and its spans come back. Sentences that people labelled without it go back to them, to be checked.",
-                          "该标签及其标注将恢复。期间在缺少该标签的情况下标注的句子，会退回给标注人复查。",
+                      <p>{UNDO_EFFECTS[kind]}</p>
+                      <p className="muted small">
+                        {t(
+                          "Changes can be undone in any order. The others stay as they are.",
+                          "各项更改可按任意顺序撤销，其他更改保持不变。",
                         )}
+                      </p>
                     </div>
                   }
                   action={() => undo(id)}

@@ -150,8 +150,8 @@ export function LabelDialog({ kind, label, onClose }: Props) {
           <Button onClick={onClose}>{t("Cancel", "取消")}</Button>
           <span className="muted small">
             {t(
-              "Everyone's annotations are kept, so you can undo this.",
-              "所有人的原始标注都会保留，可随时撤销。",
+              "Everyone's annotations are kept, so you can undo this whatever is done afterwards.",
+              "所有人的原始标注都会保留，无论此后有何操作，都可撤销。",
             )}
           </span>
         </div>

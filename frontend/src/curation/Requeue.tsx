@@ -41,8 +41,8 @@ export function Requeue() {
     <Card
       title={t("Labels added later", "后来添加的标签")}
       lead={t(
-        "A label is unknown, not absent, in sentences accepted before it existed. Requeue them to have someone complete them.",
-        "在标签添加之前采纳的句子中，该标签视为“未知”而非“不存在”。可重新分配给某人补标。",
+        "A label is unknown, not absent, in sentences accepted before it existed. Requeue them to have someone complete them, starting from the accepted spans.",
+        "在标签添加之前采纳的句子中，该标签视为“未知”而非“不存在”。可重新分配给某人，在已采纳的标注上补标。",
       )}
     >
       {late.map(({ label, unknown_in: count }) => (

@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { type ReactNode, useRef, useState } from "react";
 import { ApiError, api, ok, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
@@ -6,26 +6,74 @@ import { change, type Draft, openDraft, overlaps, spansOf } from "../editor/draf
 import { isSubmitKey } from "../editor/keys";
 import { type EditorHandle, SpanEditor } from "../editor/SpanEditor";
 import { Seen } from "../editor/seen";
-import { Badge, Button, Card, CheckField, ErrorNote, format, t } from "../ui";
+import { Badge, Button, CheckField, ErrorNote, Notice, t } from "../ui";
 import { Aligned, type Lane, within } from "./Aligned";
-import { Decided, lanesOf } from "./CaseList";
+import { lanesOf } from "./CaseList";
+import { Background, Waiting } from "./CaseNotes";
 import { atSentence, type Difference } from "./data";
+import { Remark } from "./Remark";
 import { SendBack } from "./SendBack";
 
-export interface Outcome {
-  decision?: number;
-  /** Someone else changed the sentence first. */
-  conflict?: Error;
-}
+const CASE = "/api/projects/{project_id}/review/cases/{sentence_id}";
+
+const isConflict = (error: Error | null) => error instanceof ApiError && error.status === 409;
 
 interface Props {
   found: Schemas["OpenCase"];
-  /** The case has changed. The editor takes no other decision until this ends. */
-  onChanged: (outcome: Outcome) => Promise<unknown>;
+  /** The reviewer has dealt with the case. The editor takes no other decision until this ends. */
+  onDone: (decision?: number) => Promise<unknown>;
+  /** Fetch this same sentence again. */
+  reload: () => Promise<unknown>;
   children?: ReactNode;
 }
 
-export function CaseEditor({ found, onChanged, children }: Props) {
+interface Words {
+  comment: string;
+  asExample: boolean;
+}
+const NO_WORDS: Words = { comment: "", asExample: false };
+
+/**
+ * Give it the sentence's id as its key. What was typed, and any refusal, then stay with that
+ * sentence, while its spans start afresh whenever it changes.
+ */
+export function CaseEditor(props: Props) {
+  const { found, reload } = props;
+  const { labels_version } = useProject();
+  const [words, setWords] = useState(NO_WORDS);
+  const act = useMutation({
+    mutationFn: (action: () => Promise<unknown>) => action(),
+    onError: (error) => isConflict(error) && reload().catch(() => {}),
+  });
+  return (
+    <>
+      <ErrorNote error={act.error} />
+      {isConflict(act.error) && found.accepted && found.lists.length === 0 && (
+        <Notice>
+          {t(
+            "It is now accepted with the spans below, and needs nothing more from you.",
+            "这句话现已按下方的标注采纳，无须您再处理。",
+          )}
+        </Notice>
+      )}
+      <Waiting found={found} />
+      <Deciding
+        key={`${found.revision} ${labels_version}`}
+        {...props}
+        {...{ words, setWords, act }}
+      />
+      <Background found={found} />
+    </>
+  );
+}
+
+interface DecidingProps extends Props {
+  words: Words;
+  setWords: (words: Words) => void;
+  act: UseMutationResult<unknown, Error, () => Promise<unknown>>;
+}
+
+function Deciding({ found, onDone, reload, words, setWords, act, children }: DecidingProps) {
   const project = useProject();
   const at = atSentence(project, found.id);
   const [draft, setDraft] = useState(() => openDraft(found.proposal));
@@ -33,38 +81,41 @@ export function CaseEditor({ found, onChanged, children }: Props) {
   const [seen] = useState(() => (found.accepted ? undefined : new Seen()));
   const editor = useRef<EditorHandle>(null);
   const [turn, setTurn] = useState(0);
-  const [comment, setComment] = useState("");
-  const [asExample, setAsExample] = useState(false);
+  const { comment, asExample } = words;
   const lanes = lanesOf(found);
   const disputes = found.differences.filter(({ kind }) => kind !== "agreed");
   const active = disputes[turn % disputes.length];
 
-  const act = useMutation({
-    mutationFn: (action: () => Promise<Outcome | undefined>) => action(),
-    onSuccess: (outcome) => onChanged(outcome ?? {}),
-    onError: (conflict) =>
-      conflict instanceof ApiError && conflict.status === 409 && onChanged({ conflict }),
-  });
+  const flags = found.comments.filter(({ is_flag }) => is_flag);
+  const last_comment = found.comments.at(-1)?.id ?? 0;
+
+  function finish(decision?: number) {
+    setWords(NO_WORDS);
+    return onDone(decision);
+  }
   async function decide(painted: Draft) {
     const body = {
       spans: spansOf(painted),
       revision: found.revision,
+      labels_version: project.labels_version,
+      last_comment,
       comment,
       as_example: asExample,
     };
-    const path = "/api/projects/{project_id}/review/cases/{sentence_id}";
-    return { decision: (await ok(api.POST(path, { ...at, body }))).id };
+    await finish((await ok(api.POST(CASE, { ...at, body }))).id);
   }
   async function say() {
     const body = { text: comment, is_flag: false };
     await ok(
       api.POST("/api/projects/{project_id}/sentences/{sentence_id}/comments", { ...at, body }),
     );
-    setComment("");
-    return {};
+    setWords({ ...words, comment: "" });
+    await reload();
   }
-  const clearFlags = () =>
-    ok(api.DELETE("/api/projects/{project_id}/review/cases/{sentence_id}/flags", at));
+  async function clearFlags() {
+    await ok(api.POST(`${CASE}/flags`, { ...at, body: { reply: comment, last_comment } }));
+    await finish();
+  }
   const submit = () => editor.current?.submit();
 
   function follow(difference: Difference, lane: Lane) {
@@ -83,7 +134,13 @@ export function CaseEditor({ found, onChanged, children }: Props) {
 
   return (
     <>
-      <ErrorNote error={act.error} />
+      {flags.length > 0 && (
+        <section className="card stack tight">
+          {flags.map((flag) => (
+            <Remark key={flag.id} {...flag} />
+          ))}
+        </section>
+      )}
       {disputes.length > 0 && (
         <section className="card stack tight">
           <Aligned {...found} {...{ lanes, active }} chosen={draft.marks} onPick={follow} />
@@ -117,9 +174,18 @@ export function CaseEditor({ found, onChanged, children }: Props) {
         <Button kind="primary" busy={act.isPending} onClick={submit}>
           {t("Decide", "裁定")} <kbd>Enter</kbd>
         </Button>
-        <SendBack found={found} note={comment} onSent={() => onChanged({})} />
-        {found.comments.some(({ is_flag }) => is_flag) && (
-          <Button onClick={() => act.mutate(clearFlags)}>{t("Clear flag", "取消标记")}</Button>
+        <SendBack
+          found={found}
+          note={comment}
+          lastComment={last_comment}
+          onSent={() => act.mutate(finish)}
+        />
+        {flags.length > 0 && (
+          <Button disabled={act.isPending} onClick={() => act.mutate(clearFlags)}>
+            {comment.trim()
+              ? t("Reply and clear flag", "回复并取消标记")
+              : t("Clear flag", "取消标记")}
+          </Button>
         )}
         {children}
         <span className="grow" />
@@ -128,7 +194,7 @@ export function CaseEditor({ found, onChanged, children }: Props) {
           label={t("Add to the guidelines as an example", "同时作为示例加入标注指南")}
           checked={asExample}
           onChange={({ target }) => {
-            setAsExample(target.checked);
+            setWords({ ...words, asExample: target.checked });
             target.blur(); // the editor's keys are silent while a field has the focus
           }}
         />
@@ -138,13 +204,21 @@ export function CaseEditor({ found, onChanged, children }: Props) {
           <input
             className="input"
             aria-label={t("Comment", "评论")}
-            placeholder={t(
-              "Why? The annotators see this with the decision.",
-              "裁定理由（可选），标注员会随裁定一起看到",
-            )}
+            placeholder={
+              flags.length > 0
+                ? t(
+                    "Your reply. It goes to whoever flagged this.",
+                    "您的回复（可选），提出标记的人会看到",
+                  )
+                : t(
+                    "Why? The annotators see this with the decision.",
+                    "裁定理由（可选），标注员会随裁定一起看到",
+                  )
+            }
             maxLength={5000}
             value={comment}
-            onChange={(event) => setComment(event.target.value)}
+            data-unsaved={comment.trim() ? true : undefined}
+            onChange={({ target }) => setWords({ ...words, comment: target.value })}
             onKeyDown={({ nativeEvent }) => isSubmitKey(nativeEvent) && submit()}
           />
         </div>
@@ -152,33 +226,6 @@ export function CaseEditor({ found, onChanged, children }: Props) {
           {t("Comment without deciding", "仅评论，不裁定")}
         </Button>
       </div>
-      <Background found={found} />
-    </>
-  );
-}
-
-function Background({ found }: Pick<Props, "found">) {
-  const { comments, decision, surroundings } = found;
-  return (
-    <>
-      {(decision || comments.length > 0) && (
-        <Card>
-          {decision && <Decided decision={decision} />}
-          {comments.map(({ by, text, is_flag, created_at }, at) => (
-            <p key={at} className="prose">
-              {is_flag && <Badge tone="warn">{t("Flagged", "已标记")}</Badge>} <b>{by}</b> {text}{" "}
-              <span className="muted small">{format.dateTime(created_at)}</span>
-            </p>
-          ))}
-        </Card>
-      )}
-      {surroundings.length > 1 && (
-        <Card title={t("Context", "上下文")}>
-          <p className="muted" lang="zh-Hans">
-            {surroundings.map(({ id, text }) => (id === found.id ? <b key={id}>{text}</b> : text))}
-          </p>
-        </Card>
-      )}
     </>
   );
 }

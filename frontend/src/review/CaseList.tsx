@@ -2,14 +2,19 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Schemas } from "../api/client";
 import { useProject } from "../app/project";
-import { Badge, format, Highlighted, LinkButton, Loaded, Pager, t } from "../ui";
+import { Badge, format, Highlighted, LinkButton, Pager, t } from "../ui";
 import { Aligned, type Lane } from "./Aligned";
 import { keyOf, pageOf, pagesOf } from "./data";
+import { LoadedWithLabels, withLabels } from "./withLabels";
 
 type Case = Schemas["Case"];
 
 export function lanesOf({ answers, decision, decided, accepted }: Case): Lane[] {
-  const name = decision ? t("Decision", "裁定") : t("Term fix", "批量修正");
+  const name = !decision
+    ? t("Term fix", "批量修正")
+    : decision.later_fixes.length > 0
+      ? t("Decision and fix", "裁定及修正")
+      : t("Decision", "裁定");
   if (decided.length > 0) return [...answers, ...decided.map((spans) => ({ name, spans }))];
   const checked = accepted && answers.some((answer) => answer.is_check);
   return checked ? [...answers, { name: t("Answer", "答案"), spans: accepted }] : answers;
@@ -17,11 +22,17 @@ export function lanesOf({ answers, decision, decided, accepted }: Case): Lane[] 
 
 export function Decided({ decision }: { decision: Schemas["CaseDecision"] }) {
   return (
-    <span className="muted small prose">
+    <div className="grow muted small prose">
       {t(`Decided by ${decision.by}`, `由 ${decision.by} 裁定`)} ·{" "}
       {format.dateTime(decision.created_at)}
       {decision.comment && ` · ${decision.comment}`}
-    </span>
+      {decision.later_fixes.map(({ by, term, created_at }) => (
+        <div key={created_at}>
+          {t(`Then ${by} fixed the term “${term}”`, `此后 ${by} 批量修正了“${term}”`)} ·{" "}
+          {format.dateTime(created_at)}
+        </div>
+      ))}
+    </div>
   );
 }
 
@@ -33,18 +44,26 @@ interface Props {
   /** Show the accepted spans alone. */
   brief?: boolean;
   actions?: (found: Case) => ReactNode;
+  /** Drawn beside each decision that stands. */
+  decisionActions?: (decision: Schemas["CaseDecision"]) => ReactNode;
 }
 
-export function CaseList({ name, fetch, empty, brief, actions }: Props) {
+function AcceptedSpans({ text, accepted }: Case) {
+  return <Highlighted text={text} spans={accepted ?? []} labels={useProject().labels} />;
+}
+
+export function CaseList({ name, fetch, empty, brief, actions, decisionActions }: Props) {
   const project = useProject();
   const [page, setPage] = useState(1);
   const query = useQuery({
     queryKey: keyOf(project, "cases", name, page),
-    queryFn: () => fetch(pageOf(page)),
+    queryFn: () => withLabels(project, () => fetch(pageOf(page))),
     placeholderData: keepPreviousData,
   });
+  // Undoing or removing the last page's only row leaves that page empty.
+  if (page > 1 && query.data?.cases.length === 0 && !query.isPlaceholderData) setPage(page - 1);
   return (
-    <Loaded query={query}>
+    <LoadedWithLabels query={query}>
       {({ count, cases }) => (
         <>
           {count === 0 && (empty ?? <p className="muted">{t("No sentences.", "没有句子。")}</p>)}
@@ -53,15 +72,18 @@ export function CaseList({ name, fetch, empty, brief, actions }: Props) {
               <div key={found.id} className="case-row">
                 <div className="grow">
                   {brief ? (
-                    <Highlighted
-                      text={found.text}
-                      spans={found.accepted ?? []}
-                      labels={project.labels}
-                    />
+                    <AcceptedSpans {...found} />
                   ) : (
                     <Aligned {...found} lanes={lanesOf(found)} chosen={found.accepted} />
                   )}
-                  {!brief && found.decision && <Decided decision={found.decision} />}
+                  {!brief &&
+                    found.decision &&
+                    [...found.earlier_decisions, found.decision].map((decision) => (
+                      <div key={decision.id} className="row">
+                        <Decided decision={decision} />
+                        {decisionActions?.(decision)}
+                      </div>
+                    ))}
                 </div>
                 {found.state === "disputed" && <Badge tone="warn">{t("Disputed", "有分歧")}</Badge>}
                 {actions?.(found)}
@@ -74,6 +96,6 @@ export function CaseList({ name, fetch, empty, brief, actions }: Props) {
           <Pager page={page} pages={pagesOf(count)} onPage={setPage} />
         </>
       )}
-    </Loaded>
+    </LoadedWithLabels>
   );
 }

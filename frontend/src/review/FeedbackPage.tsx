@@ -6,57 +6,106 @@ import { Card, Empty, Loaded, Page, Pager, t } from "../ui";
 import { Aligned } from "./Aligned";
 import { Decided } from "./CaseList";
 import { asking, keyOf, pageOf, pagesOf } from "./data";
+import { Remark } from "./Remark";
+import { LoadedWithLabels, withLabels } from "./withLabels";
 
-export default function FeedbackPage() {
+function Changes() {
   const project = useProject();
   const [page, setPage] = useState(1);
   const query = useQuery({
     queryKey: keyOf(project, "feedback", page),
     queryFn: () =>
-      ok(api.GET("/api/projects/{project_id}/review/feedback", asking(project, pageOf(page)))),
+      withLabels(project, () =>
+        ok(api.GET("/api/projects/{project_id}/review/feedback", asking(project, pageOf(page)))),
+      ),
     placeholderData: keepPreviousData,
   });
+  return (
+    <LoadedWithLabels query={query}>
+      {({ count, changes }) =>
+        count === 0 ? (
+          <Empty title={t("Nothing of yours has been changed", "您的标注没有被修改过")}>
+            {t(
+              "When a reviewer decides on other spans than yours, you will see both here.",
+              "审核员的裁定与您的标注不同时，两者会一起显示在这里。",
+            )}
+          </Empty>
+        ) : (
+          <Card title={t("Changes to your work", "对您标注的修改")}>
+            <div className="case-list">
+              {changes.map((change) => (
+                <div key={change.id} className="case-row">
+                  <div className="grow">
+                    <Aligned
+                      {...change}
+                      chosen={change.decision.spans}
+                      lanes={[
+                        { name: t("You", "您"), spans: change.spans },
+                        { name: t("Decision", "裁定"), spans: change.decision.spans },
+                      ]}
+                    />
+                    <Decided decision={change.decision} />
+                  </div>
+                </div>
+              ))}
+            </div>
+            <Pager page={page} pages={pagesOf(count)} onPage={setPage} />
+          </Card>
+        )
+      }
+    </LoadedWithLabels>
+  );
+}
+
+/** Few enough that the changes below them are still in sight. */
+const FLAGS_ON_A_PAGE = 5;
+
+function Flags() {
+  const project = useProject();
+  const [page, setPage] = useState(1);
+  const asked = { offset: (page - 1) * FLAGS_ON_A_PAGE, limit: FLAGS_ON_A_PAGE };
+  const query = useQuery({
+    queryKey: keyOf(project, "own flags", page),
+    queryFn: () =>
+      ok(api.GET("/api/projects/{project_id}/review/feedback/flags", asking(project, asked))),
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <Loaded query={query}>
+      {({ count, flags }) =>
+        count > 0 && (
+          <Card title={t("Your flags", "您的标记")}>
+            <div className="case-list">
+              {flags.map((flag) => (
+                <div key={flag.id} className="case-row">
+                  <div className="grow">
+                    <div className="aligned" lang="zh-Hans">
+                      {flag.sentence_text}
+                    </div>
+                    <Remark {...flag} by={t("You", "您")} is_flag={!flag.answered_at} />
+                  </div>
+                </div>
+              ))}
+            </div>
+            <Pager page={page} pages={Math.ceil(count / FLAGS_ON_A_PAGE)} onPage={setPage} />
+          </Card>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export default function FeedbackPage() {
   return (
     <Page
       title={t("Feedback", "审核反馈")}
       lead={t(
-        "What reviewers changed in your work, latest first.",
-        "审核员对您的标注所做的修改，最新的在前。",
+        "Reviewers' replies to your flags, and what they changed in your work, latest first.",
+        "审核员对您所作标记的答复，以及对您标注的修改，最新的在前。",
       )}
     >
-      <Loaded query={query}>
-        {({ count, changes }) =>
-          count === 0 ? (
-            <Empty title={t("Nothing of yours has been changed", "您的标注没有被修改过")}>
-              {t(
-                "When a reviewer decides on other spans than yours, you will see both here.",
-                "审核员的裁定与您的标注不同时，两者会一起显示在这里。",
-              )}
-            </Empty>
-          ) : (
-            <Card>
-              <div className="case-list">
-                {changes.map((change) => (
-                  <div key={change.id} className="case-row">
-                    <div className="grow">
-                      <Aligned
-                        {...change}
-                        chosen={change.decision.spans}
-                        lanes={[
-                          { name: t("You", "您"), spans: change.spans },
-                          { name: t("Decision", "裁定"), spans: change.decision.spans },
-                        ]}
-                      />
-                      <Decided decision={change.decision} />
-                    </div>
-                  </div>
-                ))}
-              </div>
-              <Pager page={page} pages={pagesOf(count)} onPage={setPage} />
-            </Card>
-          )
-        }
-      </Loaded>
+      <Flags />
+      <Changes />
     </Page>
   );
 }

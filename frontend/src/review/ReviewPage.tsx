@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useSearchParams } from "wouter";
 import { api, ok, queryClient } from "../api/client";
-import { can, inProject, refreshProject, useProject } from "../app/project";
+import { can, inProject, type Project, refreshProject, useProject } from "../app/project";
 import {
   Badge,
   Button,
@@ -11,20 +11,22 @@ import {
   ErrorNote,
   format,
   LinkButton,
-  Loaded,
+  mayLeave,
   Page,
   Tabs,
   t,
 } from "../ui";
-import { CaseEditor, type Outcome } from "./CaseEditor";
+import { CaseEditor } from "./CaseEditor";
 import { CaseList } from "./CaseList";
 import { asking, atSentence, keyOf } from "./data";
-import { useUndoDecision } from "./undo";
+import { useUndoDecision, WHAT_UNDO_DOES } from "./undo";
+import { LoadedWithLabels, withLabels } from "./withLabels";
 
 const LISTS = {
   disputed: t("Disagreements", "分歧"),
   unreviewed: t("To review", "待审核"),
   flagged: t("Flagged", "已标记"),
+  sent_back: t("Sent back", "已退回"),
 };
 const KNOWN_ANSWER = "/api/projects/{project_id}/review/known-answers/{sentence_id}";
 type List = keyof typeof LISTS;
@@ -32,14 +34,27 @@ type List = keyof typeof LISTS;
 /** A case must not be swapped under the reviewer's hands, nor shown again from the cache. */
 const STEADY = { refetchOnWindowFocus: false, refetchOnReconnect: false, gcTime: 0 };
 
-function LastOutcome({ outcome, onUndone }: { outcome: Outcome; onUndone: () => void }) {
+const fetchCase = (project: Project, id: number) =>
+  ok(api.GET("/api/projects/{project_id}/review/cases/{sentence_id}", atSentence(project, id)));
+
+interface UndoProps {
+  decision?: number;
+  /** Says whether to go ahead. */
+  confirm?: () => boolean;
+  onUndone: () => void;
+}
+
+function UndoLast({ decision, confirm = () => true, onUndone }: UndoProps) {
   const undo = useUndoDecision(onUndone);
-  const { decision } = outcome;
   return (
     <>
       {undo.error && <Badge tone="bad">{undo.error.message}</Badge>}
       {decision && (
-        <Button busy={undo.isPending} onClick={() => undo.mutate(decision)}>
+        <Button
+          title={WHAT_UNDO_DOES}
+          busy={undo.isPending}
+          onClick={() => confirm() && undo.mutate(decision)}
+        >
           {t("Undo last decision", "撤销上一个裁定")}
         </Button>
       )}
@@ -50,30 +65,46 @@ function LastOutcome({ outcome, onUndone }: { outcome: Outcome; onUndone: () => 
 function Queue() {
   const project = useProject();
   const tab = useSearchParams()[0].get("tab") ?? "";
-  const list = tab in LISTS ? (tab as List) : "disputed";
+  const list = Object.hasOwn(LISTS, tab) ? (tab as List) : "disputed";
   const [skipped, setSkipped] = useState<number[]>([]);
-  const [outcome, setOutcome] = useState<Outcome>({});
+  const [decision, setDecision] = useState<number>();
+  // A case that is dealt counts as seen, so Decided asks for the counts alone.
+  const body = { list, count: tab === "decided" ? 0 : 1, exclude: skipped } as const;
+  const queryKey = keyOf(project, "queue", body);
+  const deal = (count: number) =>
+    ok(
+      api.POST("/api/projects/{project_id}/review/queue", {
+        ...inProject(project),
+        body: { ...body, count },
+      }),
+    );
   const query = useQuery({
-    queryKey: keyOf(project, "queue", list, skipped),
-    queryFn: () =>
-      ok(
-        api.POST("/api/projects/{project_id}/review/queue", {
-          ...inProject(project),
-          body: { list, count: 1, exclude: skipped },
-        }),
-      ),
+    queryKey,
+    queryFn: () => withLabels(project, () => deal(body.count)),
     ...STEADY,
   });
-  function onChanged(next: Outcome) {
-    setOutcome(next);
+  function onDone(made?: number) {
+    setDecision(made ?? decision);
     return query.refetch();
   }
+  async function reload(id: number) {
+    const again = async () => ({ ...(await deal(0)), cases: [await fetchCase(project, id)] });
+    queryClient.setQueryData(queryKey, await withLabels(project, again));
+  }
   const content = (
-    <Loaded query={query}>
+    <LoadedWithLabels query={query}>
       {({ cases: [found], counts }) =>
         found ? (
-          <CaseEditor key={`${found.id} ${found.revision}`} {...{ found, onChanged }}>
-            <Button onClick={() => setSkipped([...skipped, found.id])}>{t("Later", "稍后")}</Button>
+          <CaseEditor key={found.id} {...{ found, onDone }} reload={() => reload(found.id)}>
+            {found.lists.includes(list) ? (
+              <Button onClick={() => mayLeave() && setSkipped([...skipped, found.id])}>
+                {t("Later", "稍后")}
+              </Button>
+            ) : (
+              <Button onClick={() => mayLeave() && query.refetch()}>
+                {t("Next case", "下一句")}
+              </Button>
+            )}
           </CaseEditor>
         ) : counts[list] ? (
           <Empty
@@ -89,14 +120,19 @@ function Queue() {
               </LinkButton>
             }
           >
-            {t(
-              "A sentence comes here when people label it differently, when someone flags it, or when the project requires review.",
-              "多人标注不一致、有人标记，或项目要求审核时，句子会出现在这里。",
-            )}
+            {list === "sent_back"
+              ? t(
+                  "A sentence is here from when it is sent back until it is saved again or decided.",
+                  "句子被退回后会列在这里，直到重新保存或被裁定。",
+                )
+              : t(
+                  "A sentence comes here when people label it differently, when someone flags it, or when the project requires review.",
+                  "多人标注不一致、有人标记，或项目要求审核时，句子会出现在这里。",
+                )}
           </Empty>
         )
       }
-    </Loaded>
+    </LoadedWithLabels>
   );
   const lists = Object.entries(LISTS).map(([id, title]) => ({
     id,
@@ -106,9 +142,11 @@ function Queue() {
   return (
     <Page
       title={t("Review", "审核")}
-      actions={<LastOutcome outcome={outcome} onUndone={() => setOutcome({})} />}
+      actions={
+        <UndoLast decision={decision} confirm={mayLeave} onUndone={() => setDecision(undefined)} />
+      }
     >
-      <ErrorNote error={outcome.conflict ?? (query.data && query.error)} />
+      <ErrorNote error={query.data && query.error} />
       <Tabs
         tabs={[...lists, { id: "decided", title: t("Decided", "已裁定"), content: <History /> }]}
       />
@@ -121,19 +159,18 @@ function History() {
   const undo = useUndoDecision();
   return (
     <Card>
+      <p className="muted small">{WHAT_UNDO_DOES}</p>
       <ErrorNote error={undo.error} />
       <CaseList
         name="decided"
         fetch={(page) =>
           ok(api.GET("/api/projects/{project_id}/review/decisions", asking(project, page)))
         }
-        actions={({ decision }) =>
-          decision && (
-            <Button small busy={undo.isPending} onClick={() => undo.mutate(decision.id)}>
-              {t("Undo", "撤销")}
-            </Button>
-          )
-        }
+        decisionActions={({ id }) => (
+          <Button small busy={undo.isPending} onClick={() => undo.mutate(id)}>
+            {t("Undo", "撤销")}
+          </Button>
+        )}
       />
     </Card>
   );
@@ -142,38 +179,36 @@ function History() {
 function OneCase({ id }: { id: number }) {
   const project = useProject();
   const at = atSentence(project, id);
-  const [outcome, setOutcome] = useState<Outcome>({});
+  const [isDecided, setIsDecided] = useState(false);
   const query = useQuery({
     queryKey: keyOf(project, "case", id),
-    queryFn: () => ok(api.GET("/api/projects/{project_id}/review/cases/{sentence_id}", at)),
+    queryFn: () => withLabels(project, () => fetchCase(project, id)),
     ...STEADY,
   });
   const check = useMutation({
     mutationFn: (is: boolean) => ok(is ? api.PUT(KNOWN_ANSWER, at) : api.DELETE(KNOWN_ANSWER, at)),
     onSuccess: () => refreshProject(project),
   });
-  function onChanged(next: Outcome) {
-    setOutcome(next);
-    return queryClient.invalidateQueries({ queryKey: keyOf(project) });
+  const reload = () => queryClient.invalidateQueries({ queryKey: keyOf(project) });
+  function onDone(decision?: number) {
+    setIsDecided(decision !== undefined);
+    return reload();
   }
   return (
     <Page
       title={t("Review a sentence", "审核句子")}
       actions={
         <>
-          {outcome.decision && <Badge tone="good">{t("Decided", "已裁定")}</Badge>}
-          <LastOutcome
-            outcome={{ decision: query.data?.decision?.id }}
-            onUndone={() => setOutcome({})}
-          />
+          {isDecided && <Badge tone="good">{t("Decided", "已裁定")}</Badge>}
+          <UndoLast decision={query.data?.decision?.id} onUndone={() => setIsDecided(false)} />
           <Button onClick={() => history.back()}>{t("Back", "返回")}</Button>
         </>
       }
     >
-      <ErrorNote error={outcome.conflict ?? check.error} />
-      <Loaded query={query}>
+      <ErrorNote error={check.error ?? (query.data && query.error)} />
+      <LoadedWithLabels query={query}>
         {(found) => (
-          <CaseEditor key={`${found.id} ${found.revision}`} {...{ found, onChanged }}>
+          <CaseEditor {...{ found, onDone, reload }}>
             {found.accepted && can(project, "manager") && (
               <Button onClick={() => check.mutate(!found.is_check)}>
                 {found.is_check
@@ -183,7 +218,7 @@ function OneCase({ id }: { id: number }) {
             )}
           </CaseEditor>
         )}
-      </Loaded>
+      </LoadedWithLabels>
     </Page>
   );
 }

@@ -8,10 +8,12 @@ import { atSentence } from "./data";
 interface Props {
   found: Schemas["OpenCase"];
   note: string;
-  onSent: () => Promise<unknown>;
+  /** Flags raised after the comment with this id have not been seen. */
+  lastComment: number;
+  onSent: () => void;
 }
 
-export function SendBack({ found, note, onSent }: Props) {
+export function SendBack({ found, note, lastComment, onSent }: Props) {
   const at = atSentence(useProject(), found.id);
   const [open, setOpen] = useState(false);
   const people = found.answers.filter((answer) => answer.has_account && !answer.is_check);
@@ -25,7 +27,7 @@ export function SendBack({ found, note, onSent }: Props) {
       ),
     onSuccess() {
       setOpen(false);
-      return onSent();
+      onSent();
     },
   });
   if (people.length === 0) return null;
@@ -38,7 +40,7 @@ export function SendBack({ found, note, onSent }: Props) {
             error={send.error}
             onSubmit={(value) => {
               const authors = people.map(({ author }) => author).filter((id) => value(`to${id}`));
-              send.mutate({ authors, note: value("note") });
+              send.mutate({ authors, note: value("note"), last_comment: lastComment });
             }}
           >
             {people.map(({ author, name }) => (

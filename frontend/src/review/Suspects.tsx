@@ -2,10 +2,11 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { inProject, useProject } from "../app/project";
-import { Badge, Button, Card, Empty, ErrorNote, format, LinkButton, Loaded, t } from "../ui";
+import { Badge, Button, Card, Empty, ErrorNote, format, LinkButton, t } from "../ui";
 import { Aligned } from "./Aligned";
 import { asking, atSentence, keyOf, PAGE } from "./data";
 import { Updating } from "./Updating";
+import { LoadedWithLabels, withLabels } from "./withLabels";
 
 const DISMISSAL = "/api/projects/{project_id}/review/suspects/{sentence_id}/dismissal";
 
@@ -14,11 +15,23 @@ function Row({ suspect }: { suspect: Schemas["Suspect"] }) {
   const project = useProject();
   const at = atSentence(project, suspect.id);
   const [verdict, setVerdict] = useState<number | "dismissed">();
-  const act = useMutation({ mutationFn: (action: () => Promise<void>) => action() });
   const path = "/api/projects/{project_id}/review/cases/{sentence_id}";
-  const [revision, setRevision] = useState(suspect.revision);
+  /** The sentence as it was last fetched for this row, if that is newer than the list. */
+  const [fetched, setFetched] = useState<Schemas["OpenCase"]>();
+  const latest = fetched && fetched.revision > suspect.revision ? fetched : undefined;
+  const hasChanged = latest && JSON.stringify(latest.accepted) !== JSON.stringify(suspect.spans);
+  const refetch = async () => setFetched(await ok(api.GET(path, at)));
+  const act = useMutation({
+    mutationFn: (action: () => Promise<void>) => action(),
+    onError: () => refetch().catch(() => {}),
+  });
   async function accept() {
-    const body = { spans: suspect.proposal, revision };
+    const body = {
+      spans: suspect.proposal,
+      revision: (latest ?? suspect).revision,
+      labels_version: project.labels_version,
+      last_comment: 0, // the row shows no flags
+    };
     setVerdict((await ok(api.POST(path, { ...at, body }))).id);
   }
   async function dismiss() {
@@ -29,7 +42,7 @@ function Row({ suspect }: { suspect: Schemas["Suspect"] }) {
     if (typeof verdict === "number") {
       const params = { path: { project_id: project.id, decision_id: verdict } };
       await ok(api.DELETE("/api/projects/{project_id}/review/decisions/{decision_id}", { params }));
-      setRevision((await ok(api.GET(path, at))).revision);
+      await refetch();
     } else await ok(api.DELETE(DISMISSAL, at));
     setVerdict(undefined);
   }
@@ -60,8 +73,14 @@ function Row({ suspect }: { suspect: Schemas["Suspect"] }) {
         </>
       ) : (
         <>
-          {button(t("Fix", "按建议修改"), accept)}
-          {button(t("It is right", "原标注无误"), dismiss)}
+          {hasChanged ? (
+            <Badge tone="warn">{t("Changed since", "此后已被修改")}</Badge>
+          ) : (
+            <>
+              {button(t("Fix", "按建议修改"), accept)}
+              {button(t("It is right", "原标注无误"), dismiss)}
+            </>
+          )}
           <LinkButton
             small
             kind="quiet"
@@ -81,7 +100,9 @@ export function Suspects() {
   const query = useQuery({
     queryKey: keyOf(project, "suspects", limit),
     queryFn: () =>
-      ok(api.GET("/api/projects/{project_id}/review/suspects", asking(project, { limit }))),
+      withLabels(project, () =>
+        ok(api.GET("/api/projects/{project_id}/review/suspects", asking(project, { limit }))),
+      ),
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: false,
     gcTime: 0,
@@ -101,7 +122,7 @@ export function Suspects() {
     "每个已采纳的句子都由一个从未见过它的模型重新标注。留出句不参与。",
   );
   return (
-    <Loaded query={query}>
+    <LoadedWithLabels query={query}>
       {({ count, suspects, searched_at, job }) => (
         <>
           <ErrorNote error={search.error} />
@@ -141,6 +162,6 @@ export function Suspects() {
           )}
         </>
       )}
-    </Loaded>
+    </LoadedWithLabels>
   );
 }

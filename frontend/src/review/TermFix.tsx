@@ -11,6 +11,7 @@ import {
   LabelChip,
   Loaded,
   labelName,
+  Notice,
   Pager,
   SelectField,
   t,
@@ -20,12 +21,14 @@ import "./review.css";
 
 type Use = Schemas["UseInContext"];
 const UNLABELLED = t("Unlabelled", "未标注");
+const RETIRED = t("A label since merged or deleted", "已合并或删除的标签");
 const same = (a: Use, b: Use) => a.sentence === b.sentence && a.start === b.start;
 
 export function Treatment({ label }: { label: number | null }) {
   const project = useProject();
   if (label === null) return <span className="muted">{UNLABELLED}</span>;
-  return <LabelChip label={labelOf(project, label)} />;
+  const found = labelOf(project, label);
+  return found ? <LabelChip label={found} /> : <span className="muted">{RETIRED}</span>;
 }
 
 interface Props {
@@ -49,7 +52,7 @@ export function TermFix({ term, usual, onClose }: Props) {
     gcTime: 0,
   });
   const fix = useMutation({
-    mutationFn: (revision: number) =>
+    mutationFn: ({ revision }: { revision: number; promised: number }) =>
       ok(
         api.POST("/api/projects/{project_id}/review/fixes", {
           ...inProject(project),
@@ -62,9 +65,16 @@ export function TermFix({ term, usual, onClose }: Props) {
           },
         }),
       ),
-    onSuccess: onClose,
-    onSettled: () => void refreshProject(project),
+    onSuccess({ uses }, { promised }) {
+      if (uses >= promised) onClose();
+    },
+    // The button stays busy until the list is fresh.
+    onSettled() {
+      setPage(1);
+      return refreshProject(project);
+    },
   });
+  const isRetired = label !== null && !labelOf(project, label);
   const reachable = (use: Use) => heldOut || !use.held_out;
   return (
     <Dialog wide title={term} onClose={onClose}>
@@ -75,8 +85,10 @@ export function TermFix({ term, usual, onClose }: Props) {
           setLabel(Number(target.value) || null);
           setPage(1);
           setSpare([]);
+          fix.reset();
         }}
       >
+        {isRetired && <option value={label}>{RETIRED}</option>}
         {project.labels.map((each) => (
           <option key={each.id} value={each.id}>
             {labelName(each)}
@@ -84,9 +96,21 @@ export function TermFix({ term, usual, onClose }: Props) {
         ))}
         <option value="">{UNLABELLED}</option>
       </SelectField>
+      {fix.isSuccess && (
+        <Notice tone="warn">
+          {t(
+            `Changed ${fix.data.uses} of ${fix.variables.promised} places. The others are in sentences that someone worked on meanwhile, and were left alone. Those that still differ are below.`,
+            `${fix.variables.promised} 处中已修改 ${fix.data.uses} 处。其余所在的句子在此期间有人处理过，因此未作改动。仍不一致的列在下方。`,
+          )}
+        </Notice>
+      )}
       <Loaded query={query}>
         {({ uses, count, held_out, revision }) => {
-          const changing = count - (heldOut ? 0 : held_out) - spare.filter(reachable).length;
+          // An unticked use may have left the list since.
+          const listed = (use: Use) =>
+            count > uses.length || uses.some((other) => same(use, other));
+          const spared = spare.filter((use) => reachable(use) && listed(use));
+          const changing = count - (heldOut ? 0 : held_out) - spared.length;
           return (
             <>
               <p className="muted small">
@@ -141,9 +165,9 @@ export function TermFix({ term, usual, onClose }: Props) {
               <div className="row">
                 <Button
                   kind="primary"
-                  disabled={changing === 0 || query.isPlaceholderData}
+                  disabled={changing <= 0 || isRetired || query.isPlaceholderData}
                   busy={fix.isPending}
-                  onClick={() => fix.mutate(revision)}
+                  onClick={() => fix.mutate({ revision, promised: changing })}
                 >
                   {t(
                     `Change ${changing} ${changing === 1 ? "place" : "places"}`,

@@ -1,0 +1,69 @@
+import type { Schemas } from "../api/client";
+import { Card, Notice, t } from "../ui";
+import { Decided } from "./CaseList";
+import { Remark } from "./Remark";
+
+interface Props {
+  found: Schemas["OpenCase"];
+}
+
+/** What the sentence waits for, where its spans alone do not tell. */
+export function Waiting({ found }: Props) {
+  const people = found.answers.filter(({ sent_back }) => sent_back);
+  const names = people.map(({ name }) => name).join(t(", ", "、"));
+  if (names) {
+    return (
+      <Notice>
+        {t(
+          `Sent back to ${names}, and not yet saved again. Deciding it now ends the send-back.`,
+          `已退回给 ${names}，尚未重新保存。现在裁定即结束退回。`,
+        )}
+      </Notice>
+    );
+  }
+  if (found.state === "partial" && found.lists.includes("unreviewed")) {
+    return (
+      <Notice>
+        {t(
+          "This sentence lacks an answer, but everyone who could give it has seen the others. It needs your decision instead.",
+          "这句话还缺一份标注，但能标注的人都已看过他人的答案，因此改由您裁定。",
+        )}
+      </Notice>
+    );
+  }
+  return (
+    found.withheld && (
+      <Notice>
+        {t(
+          "This sentence still waits for an annotator. Since you have seen the answers, it will not be dealt to you. Deciding it ends the wait.",
+          "这句话仍在等待标注。您已看过现有答案，因此不会再分给您标注。裁定后即不再等待。",
+        )}
+      </Notice>
+    )
+  );
+}
+
+/** Open flags are not here but above the editor, since an action closes them. */
+export function Background({ found }: Props) {
+  const { decision, surroundings } = found;
+  const comments = found.comments.filter(({ is_flag }) => !is_flag);
+  return (
+    <>
+      {(decision || comments.length > 0) && (
+        <Card>
+          {decision && <Decided decision={decision} />}
+          {comments.map((comment) => (
+            <Remark key={comment.id} {...comment} />
+          ))}
+        </Card>
+      )}
+      {surroundings.length > 1 && (
+        <Card title={t("Context", "上下文")}>
+          <p className="muted" lang="zh-Hans">
+            {surroundings.map(({ id, text }) => (id === found.id ? <b key={id}>{text}</b> : text))}
+          </p>
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, ok } from "../api/client";
+import { inProject, type Project, ProjectContext, useProject } from "../app/project";
+import { Loaded } from "../ui";
+
+type Labels = Pick<Project, "labels" | "labels_version">;
+
+/**
+ * Fetches something that has spans, together with the labels of that moment. Those come first, so
+ * that a merge or deletion in between leaves no span with a label that they lack.
+ */
+export async function withLabels<Data>(project: Project, fetch: () => Promise<Data>) {
+  const now = await ok(api.GET("/api/projects/{project_id}", inProject(project)));
+  return { ...(await fetch()), labels: now.labels, labels_version: now.labels_version };
+}
+
+/** As `Loaded`. Inside it, the project has the data's labels, whatever becomes of them later. */
+export function LoadedWithLabels<Data extends Labels>(props: {
+  query: UseQueryResult<Data>;
+  children: (data: Data) => ReactNode;
+}) {
+  const project = useProject();
+  return (
+    <Loaded query={props.query}>
+      {(data) => (
+        <ProjectContext
+          value={{ ...project, labels: data.labels, labels_version: data.labels_version }}
+        >
+          {props.children(data)}
+        </ProjectContext>
+      )}
+    </Loaded>
+  );
+}
