@@ -28,6 +28,8 @@ class Event:
     view: dict | None = None
     #: It said nothing new when it was made.
     repeats: bool = False
+    #: The flags that a send-back answered.
+    answers: frozenset = frozenset()
 
 
 @dataclass
@@ -156,9 +158,14 @@ class Reference:
         agreed = self.agreed(standing)
         return "accepted" if agreed else "disputed", agreed
 
-    def is_flagged(self, sentence):
-        events = self.live(sentence, "flag", "decision", "send back")
-        return bool(events) and events[-1].kind == "flag"
+    def open_flags(self, sentence):
+        """A decision answers every earlier flag. Sending back answers those that were open."""
+        flags = set()
+        for event in self.live(sentence):
+            if event.kind == "flag":
+                flags.add(event.action)
+            flags = set() if event.kind == "decision" else flags - event.answers
+        return flags
 
     def is_owed(self, sentence, who):
         """Whether it was given to a person, who has not saved it since."""

@@ -198,7 +198,7 @@ class Team:
     def flag(self):
         who, pk = self.at_a_sentence()
         self.ask("POST", f"sentences/{pk}/comments", {"text": "拿不准"}, who=who)
-        self.note(pk, "flag")
+        self.note(pk, "flag", action=object())
         self.model.sentences[pk].keep()
 
     # Reviewers and managers
@@ -241,7 +241,7 @@ class Team:
         pk, who = self.one_of(self.saves())
         body = {"authors": [self.authors[who].pk], "note": "再看看"}
         self.ask("POST", f"review/cases/{pk}/send-back", body, who="reviewer")
-        self.note(pk, "send back", who=who)
+        self.note(pk, "send back", who=who, answers=self.model.open_flags(self.model.sentences[pk]))
 
     def assign(self):
         team = self.random.sample(list(self.authors), self.random.randint(1, len(self.authors)))

@@ -82,7 +82,7 @@ class Site(RuleBasedStateMachine):
     def unfinished_work_is_somewhere(self):
         team, model, unfinished = self.team, self.team.model, self.unfinished
         visible = model.visible().items()
-        assert self.listed("flagged") == {pk for pk, each in visible if model.is_flagged(each)}
+        assert self.listed("flagged") == {pk for pk, each in visible if model.open_flags(each)}
         for who, author in team.authors.items():
             owed = {pk for pk, each in visible if model.is_owed(each, who)}
             if owed or unfinished:
