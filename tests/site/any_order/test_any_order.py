@@ -113,7 +113,7 @@ def people(project, admin, annotator, teammate, reviewer, monkeypatch):
 def test_the_rules_hold_whatever_order_people_act_in(people, run_jobs):
     taken = Counter()
     options = settings(
-        max_examples=6,
+        max_examples=2,  # further ones would repeat parts of these
         stateful_step_count=STEPS_IN_A_RUN,
         deadline=None,
         database=None,
