@@ -86,17 +86,20 @@ def standing_decisions(
     """Each sentence's decisions, oldest first, as they read now and with the fixes after each."""
     decisions = defaultdict[int, list[dict[str, Any]]](list)
     applied = [pk for history in folded.values() for pk in history.outcomes]
-    rows = Decision.objects.filter(pk__in=applied).select_related("author", "changeset")
+    rows = Decision.objects.filter(pk__in=applied).select_related("author", "sentence")
     for row in rows.order_by("id"):
         made = {"by": row.author.name, "created_at": row.created_at}
         earlier = decisions[row.sentence_id]
-        if row.changeset is None:
+        if row.changeset_id is None:
             outcomes = _distinct(folded[row.sentence_id].outcomes[row.pk], labels)
             common = [span for span in outcomes[0] if all(span in each for each in outcomes)]
             details = {"id": row.pk, "comment": row.comment, "spans": common, "outcomes": outcomes}
             earlier.append({**made, **details, "later_fixes": []})
-        elif earlier:
-            earlier[-1]["later_fixes"].append({**made, "term": row.changeset.title})
+        elif earlier and row.edits:
+            start, end, label = row.edits[0]  # each is one use of the same term
+            term = row.sentence.text[start:end]
+            fix = {"term": term, "label": labels.successors.get(label, label)}
+            earlier[-1]["later_fixes"].append({**made, **fix})
     return decisions
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.corpus.clock import lock
-from annotator.corpus.models import Sentence
+from annotator.corpus.models import Sentence, hidden_changesets
 from annotator.labelling.assignments import assign
 from annotator.labelling.authors import users_with_access
 from annotator.labelling.decisions import decide, undo_decision
@@ -29,14 +29,15 @@ HOLD = timedelta(minutes=10)
 
 def waiting(project: Project, name: str) -> QuerySet[Sentence]:
     """One of the LISTS. A sentence that was sent back is in that list, until it is saved again."""
-    sentences = Sentence.objects.of(project)
+    # Flags and claims name the project. Naming it here too would make SQLite walk its sentences.
+    visible = Sentence.objects.exclude(changeset__in=hidden_changesets(project))
     if name == "flagged":
         flags = Comment.objects.filter(project=project, is_flag=True)
-        return sentences.filter(pk__in=flags.values("sentence"))
+        return visible.filter(pk__in=flags.values("sentence"))
     sent_back = Claim.objects.filter(kind=Claim.Kind.SENT_BACK)
     if name == "sent_back":
-        return sentences.filter(pk__in=sent_back.filter(author__project=project).values("sentence"))
-    sentences = sentences.filter(~Exists(sent_back.filter(sentence=OuterRef("pk"))))
+        return visible.filter(pk__in=sent_back.filter(author__project=project).values("sentence"))
+    sentences = visible.filter(~Exists(sent_back.filter(sentence=OuterRef("pk"))), project=project)
     if name == "disputed":
         return sentences.filter(state=State.DISPUTED)
     begun = sentences.filter(state__in=[State.UNREVIEWED, State.PARTIAL])

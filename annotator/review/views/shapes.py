@@ -40,6 +40,7 @@ class CaseAnswerSerializer(Shape):
 
 class LaterFixSerializer(Shape):
     term = s.CharField()
+    label = s.IntegerField(allow_null=True, help_text="Null is unlabelled.")  # type: ignore[assignment]
     by = s.CharField()
     created_at = s.DateTimeField()
 

@@ -65,11 +65,11 @@ export function History({ sentence: { text, events, retired_labels } }: { senten
           )}
           {event.removed && event.removed.length > 0 && (
             <p className="row">
-              <span className="muted small">{t("Removed", "已删除")}</span>
+              <span className="muted small">{t("Spans removed:", "删除的标注：")}</span>
               {event.removed.map(({ start, end }) => (
-                <del key={start} lang="zh-Hans">
+                <span key={start} lang="zh-Hans">
                   {points.slice(start, end).join("")}
-                </del>
+                </span>
               ))}
             </p>
           )}

@@ -1,4 +1,5 @@
 import { can, useProject } from "../app/project";
+import { LISTS } from "../review/data";
 import { Empty, format, LinkButton, labelName, Notice, t } from "../ui";
 import type { Dashboard } from "./useDashboard";
 
@@ -51,17 +52,9 @@ function Step({ href, action, children }: { href: string; action: string; childr
   );
 }
 
-/** The lists of the Review page, in the order of its tabs. */
-const REVIEW_LISTS = {
-  disputed: t("Disagreements", "分歧"),
-  unreviewed: t("To review", "待审核"),
-  flagged: t("Flagged", "已标记"),
-  sent_back: t("Sent back, and awaiting their annotators", "已退回，等待标注员修改"),
-};
-
 function ReviewStep({ waiting }: { waiting: Dashboard["waiting"] }) {
   const project = useProject();
-  const lists = Object.entries(REVIEW_LISTS).filter(([id]) => waiting[id]);
+  const lists = Object.entries(LISTS).filter(([id]) => waiting[id]);
   if (!lists[0]) return null;
   const counts = lists.map(([id, name]) => name + t(": ", "：") + format.number(waiting[id]));
   return (

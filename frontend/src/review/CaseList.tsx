@@ -5,6 +5,7 @@ import { useProject } from "../app/project";
 import { Badge, format, Highlighted, LinkButton, Pager, t } from "../ui";
 import { Aligned, type Lane } from "./Aligned";
 import { keyOf, pageOf, pagesOf } from "./data";
+import { Treatment } from "./TermFix";
 import { LoadedWithLabels, withLabels } from "./withLabels";
 
 type Case = Schemas["Case"];
@@ -26,10 +27,10 @@ export function Decided({ decision }: { decision: Schemas["CaseDecision"] }) {
       {t(`Decided by ${decision.by}`, `由 ${decision.by} 裁定`)} ·{" "}
       {format.dateTime(decision.created_at)}
       {decision.comment && ` · ${decision.comment}`}
-      {decision.later_fixes.map(({ by, term, created_at }) => (
+      {decision.later_fixes.map(({ by, term, label, created_at }) => (
         <div key={created_at}>
-          {t(`Then ${by} fixed the term “${term}”`, `此后 ${by} 批量修正了“${term}”`)} ·{" "}
-          {format.dateTime(created_at)}
+          {t(`Then ${by} fixed a term: `, `此后 ${by} 批量修正：`)}
+          {term} → <Treatment label={label} /> · {format.dateTime(created_at)}
         </div>
       ))}
     </div>
@@ -79,7 +80,7 @@ export function CaseList({ name, fetch, empty, brief, actions, decisionActions }
                   {!brief &&
                     found.decision &&
                     [...found.earlier_decisions, found.decision].map((decision) => (
-                      <div key={decision.id} className="row">
+                      <div key={decision.id} className="decision-row">
                         <Decided decision={decision} />
                         {decisionActions?.(decision)}
                       </div>

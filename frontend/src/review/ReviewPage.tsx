@@ -18,16 +18,10 @@ import {
 } from "../ui";
 import { CaseEditor } from "./CaseEditor";
 import { CaseList } from "./CaseList";
-import { asking, atSentence, keyOf } from "./data";
+import { asking, atSentence, keyOf, LISTS } from "./data";
 import { useUndoDecision, WHAT_UNDO_DOES } from "./undo";
 import { LoadedWithLabels, withLabels } from "./withLabels";
 
-const LISTS = {
-  disputed: t("Disagreements", "分歧"),
-  unreviewed: t("To review", "待审核"),
-  flagged: t("Flagged", "已标记"),
-  sent_back: t("Sent back", "已退回"),
-};
 const KNOWN_ANSWER = "/api/projects/{project_id}/review/known-answers/{sentence_id}";
 type List = keyof typeof LISTS;
 

@@ -13,6 +13,14 @@ export const kindNames: Record<Difference["kind"], string> = {
   missing: t("Missing", "漏标"),
 };
 
+/** The lists of the Review page, in the order of its tabs. */
+export const LISTS = {
+  disputed: t("Disagreements", "分歧"),
+  unreviewed: t("To review", "待审核"),
+  flagged: t("Flagged", "已标记"),
+  sent_back: t("Sent back", "已退回"),
+};
+
 export const NOT_DEFINED = t("not defined", "无定义");
 export const PAGE = 20;
 
