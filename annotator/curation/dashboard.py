@@ -52,11 +52,20 @@ def dashboard_of(project: Project, *, utc_offset: int) -> dict[str, Any]:
         "states": states,
         "held_out": held_out,
         "remaining": remaining,
-        "waiting": {name: waiting(project, name).count() for name in LISTS},
+        "waiting": _waiting(project, states),
         **_pace(counts, remaining, timedelta(minutes=utc_offset)),
         "labels": _by_label(counts, labels),
         **_by_source(counts, labels),
     }
+
+
+def _waiting(project: Project, states: dict[str, int]) -> dict[str, int]:
+    """How long each reviewers' list is. One that the states show to be empty costs no query."""
+    most = {
+        "disputed": states[State.DISPUTED],
+        "unreviewed": states[State.UNREVIEWED] + states[State.PARTIAL],
+    }
+    return {name: most.get(name, 1) and waiting(project, name).count() for name in LISTS}
 
 
 def _answers_remaining(project: Project, counts: Counts) -> int:
@@ -71,6 +80,8 @@ def _answers_remaining(project: Project, counts: Counts) -> int:
     for (_, state, split, _, missing), count in counts.sentences.items():
         remaining += count * (expected(split, 0) if state == State.OPEN else missing)
     # Assignees supply the answers that their sentence needs anyway, and then any beyond those.
+    if not Claim.objects.filter(author__project=project, kind__in=Claim.GIVEN).exists():
+        return round(remaining)
     given = Claim.objects.of(project).filter(kind__in=Claim.GIVEN)
     first_answers = Q(kind=Claim.Kind.ASSIGNED, sentence__state__in=Sentence.UNFINISHED)
     fields = (f"sentence__{name}" for name in ("id", "state", "split", "needed", "answers"))

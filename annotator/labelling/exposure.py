@@ -24,10 +24,10 @@ def record_seen(project: Project, user: User, sentence_ids: Iterable[int]) -> No
             ~Exists(Exposure.objects.filter(**here, author=author)),
             pk__in=batch,
         ).values_list("pk", flat=True)
-        if news.exists():
+        if ids := list(news):
             with transaction.atomic():
                 lock(project)
-                expose(ids := list(news), [author.pk])
+                expose(ids, [author.pk])
                 reserved = Claim.objects.filter(author=author, kind=Claim.Kind.RESERVED)
                 reserved.filter(sentence__in=ids, is_check=False).delete()
 

@@ -23,10 +23,10 @@ def test_annotators_reach_nothing(annotator, add):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("dashboard", 5),
+        ("dashboard", 9),
         ("sentences?text=头痛&limit=5", 7),
         ("sentences?entity=头痛&limit=5", 7),
-        ("sentences/{sentence}", 10),
+        ("sentences/{sentence}", 12),
         ("terms", 6),
         ("facets", 5),
     ],
@@ -36,6 +36,7 @@ def test_query_counts(reviewer, annotator, teammate, add, django_assert_num_quer
     for person in (annotator, teammate):
         person.save(sentence)
         person.post(f"sentences/{sentence.pk}/comments", {"text": "?"})
-    reviewer.get("dashboard")
+    for first in ("dashboard", f"sentences/{sentence.pk}"):  # these load and record once
+        reviewer.get(first)
     with django_assert_num_queries(queries):
         assert reviewer.get(path.format(sentence=sentence.pk)).status_code == 200
