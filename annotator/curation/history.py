@@ -61,7 +61,7 @@ def _decisions(sentence: Sentence) -> list[dict[str, Any]]:
         events.append(
             {
                 **_event("fix" if row.changeset else "decision", row),
-                "spans": row.spans if row.spans is not None else _given(row.edits),
+                "spans": row.spans if row.spans is not None else _given(row.edits or []),
                 "removed": [{"start": a, "end": b} for a, b, pk in row.edits or () if pk is None],
                 "standing": "undone" if undone else standing,
                 "comment": row.comment,

@@ -25,7 +25,9 @@ def teaching(project: Project) -> QuerySet[Sentence]:
 def teaching_imports(project: Project) -> list[int]:
     """The imports with a say in `teaching`, which an undone one has until it is settled."""
     taught = Annotation.objects.filter(
-        changeset=OuterRef("pk"), sentence__state=Sentence.State.ACCEPTED
+        Q(repeats="") | Q(is_current=True),
+        changeset=OuterRef("pk"),
+        sentence__state=Sentence.State.ACCEPTED,
     ).exclude(sentence__split=Split.TEST)
     in_force = Q(state=Changeset.State.APPLIED) | Q(unsettled=True)
     found = Changeset.objects.filter(in_force, Exists(taught), project=project)

@@ -7,7 +7,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
@@ -21,6 +21,7 @@ from annotator.learning.models import Version
 from nermodels.messages import UserError
 from nermodels.taggers.storage import MANIFEST, with_label_names
 
+IN_USE = "models-in-use"
 LEFT_BEHIND_SECONDS = 600
 
 
@@ -77,24 +78,23 @@ def _opened(version: Version) -> Iterator[zipfile.ZipFile]:
 @contextmanager
 def scratch(job_id: int = 0) -> Iterator[Path]:
     """A folder inside the private data folder, since weights hold words from the corpus."""
-    parent = settings.DATA_DIR / "models-in-use"
+    parent = settings.DATA_DIR / IN_USE
     parent.mkdir(exist_ok=True)
-    _clear_left_behind(parent)
+    clear_left_behind()
     with tempfile.TemporaryDirectory(
         prefix=f"{job_id}-", dir=parent, ignore_cleanup_errors=True
     ) as folder:
         yield Path(folder)
 
 
-def _clear_left_behind(parent: Path) -> None:
-    """Remove the folders of workers that were killed."""
-    running = set(
-        map(str, Job.objects.filter(state=Job.State.RUNNING).values_list("pk", flat=True))
-    )
-    for folder in parent.iterdir():
-        try:
-            old = time.time() - folder.stat().st_mtime > LEFT_BEHIND_SECONDS
-        except FileNotFoundError:
-            continue
-        if old and folder.name.partition("-")[0] not in running:
-            shutil.rmtree(folder, ignore_errors=True)
+def clear_left_behind() -> None:
+    """Remove the folders of workers that were killed. One that names no job goes by its age."""
+    folders = list((settings.DATA_DIR / IN_USE).glob("*"))
+    # The jobs are read second, so that one which has just made its folder is among them.
+    running = set(Job.objects.filter(state=Job.State.RUNNING).values_list("pk", flat=True))
+    for folder in folders:
+        job_id = folder.name.partition("-")[0]
+        with suppress(FileNotFoundError):
+            is_old = time.time() - folder.stat().st_mtime > LEFT_BEHIND_SECONDS
+            if is_old if job_id == "0" else job_id not in map(str, running):
+                shutil.rmtree(folder, ignore_errors=True)

@@ -28,6 +28,7 @@ from annotator.curation.scrubbing import scrub
 from annotator.jobs.models import Job, Queue
 from annotator.jobs.registry import KINDS
 from annotator.labelling.models import Annotation, Decision
+from annotator.learning.weights import clear_left_behind
 from annotator.projects.models import Project
 from annotator.storage import confirm_deleted, delete_stored
 from nermodels.messages import Message
@@ -105,6 +106,7 @@ def finish_purges(project: Project, report: Progress) -> None:
             delete_hidden_documents(purge, report)
         _await_copying_jobs(project, report)
         searching.forget_searches(project)
+        clear_left_behind()
         scrub(report)
         confirm_deleted(f"projects/{project.pk}/")
         Changeset.objects.filter(pk__in=[purge.pk for purge in purges]).delete()

@@ -417,3 +417,12 @@ def test_each_lines_own_metadata_is_masked_and_its_sentence_still_named(upload, 
     last = Sentence.objects.latest("pk")
     assert last.meta["tel"] == "×××××"
     assert RepeatedDocument.objects.get().lines == [{"sentence": last.pk, "meta": last.meta}]
+
+
+def test_a_killed_workers_model_goes_too(add, purge, settings):
+    add(f"{SECRET}头痛")
+    folder = settings.DATA_DIR / "models-in-use" / "99999-killed"
+    folder.mkdir(parents=True)
+    (folder / "lexicon.json").write_text(SECRET, encoding="utf-8")
+    purge()
+    assert not folder.exists()
