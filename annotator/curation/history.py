@@ -72,8 +72,8 @@ def _decisions(sentence: Sentence) -> list[dict[str, Any]]:
     return events[::-1]
 
 
-def _given(edits: list[Any]) -> list[Any]:
-    return [edit for edit in edits if edit[2] is not None]
+def _given(edits: list[Any] | None) -> list[Any]:
+    return [edit for edit in edits or () if edit[2] is not None]
 
 
 def _comments(sentence: Sentence) -> list[dict[str, Any]]:

@@ -20,7 +20,7 @@ OPEN_TO = {
     Access.ANYONE: "get session, post session, delete session, get join/*, post join/*, get health",
     Access.USER: "post password, get tokens, post tokens, delete tokens/*, get templates,"
     " get projects",
-    Access.ANNOTATOR: "get ~/review/feedback,"
+    Access.ANNOTATOR: "get ~/review/feedback, get ~/review/feedback/flags,"
     " get ~, post ~/queue, delete ~/queue/skipped, get ~/progress, get ~/my-work,"
     " get ~/sentences/*/annotation, put ~/sentences/*/annotation, post ~/sentences/*/skip,"
     " post ~/sentences/*/comments, get ~/sentences/*/term-history",
