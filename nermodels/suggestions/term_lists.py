@@ -2,10 +2,11 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import NamedTuple
 
+from nermodels.formats import json_files
 from nermodels.formats.source import Source
 from nermodels.messages import UserError
 
@@ -13,10 +14,13 @@ MAX_TERMS = 300_000
 MAX_LENGTH = 100
 #: How a list is laid out is judged from this many of its first lines.
 _SAMPLE = 500
-_TERM = {"term", "terms", "word", "entity", "术语", "词", "词语", "词条", "实体", "名称"}
-_LABEL = {"label", "type", "category", "标签", "类别", "类型"}
+_TERM = re.compile(
+    r"terms?|word|entity|(\w+[ _])?name"
+    r"|词语?|词条|实体|\w{0,4}(术语|名称)|(中文|通用|药品?|疾?病)名"
+)
+_LABEL = re.compile(r"label|type|category|(实体|术语)?(标签|类别|类型)")
 _TITLE = re.compile(
-    r".*(清单|列表|[术名]语表|词表|词典|词库|目录|名单|[:：])"
+    r".*(清单|列表|[术名]语表|词表|词典|词库|目录|名单|[:：]|版[)）])"
     r"|(.* )?(list|terms|glossary)|list of .*",
     re.IGNORECASE,
 )
@@ -27,7 +31,15 @@ _BREAK = re.compile(rf"[\s{re.escape(_MARKS)}]+")
 _FREQUENCY = re.compile(r"(.*[^\x00-\x7f]\S*) +(\d{1,12})( +[a-z]{1,4})?")
 #: As in 2,4-滴 and 1,25-二羟维生素D.
 _INNER_COMMA = re.compile(r"(?<=\d),(?=\d+-)")
-_NUMBERING = re.compile(r"\d{1,6}(?:\.(?!\d)|[、)）．])\s*")
+#: A number, bullet or ICD code before a term. The 2 of "2 型糖尿病" is none.
+_NUMBERING = re.compile(
+    r"^(?:[(（]?(?:\d{1,6}|[一二三四五六七八九十]{1,3})(?:\.(?!\d)|[、)）．])|[①-⑳•·●■◆]"
+    r"|(?:[-*]|\d{1,12}|[A-Z]\d\d\.[\dx]\S*)(?:\s+(?![\s型级期号度价]|三体|小时)|$))\s*"
+)
+#: A part of speech with no frequency before it, as jieba and HanLP allow.
+_PART_OF_SPEECH = re.compile(r"(?<=\D) +(?:n[a-z]{0,2}|v[dn]?)(?: +\d{1,12})?$")
+_LISTING = re.compile(r"\w[、；]\w")
+_HEADING = re.compile(r"[\[【]([^\[\]【】]+)[\]】]|(.+)[:：]")
 
 
 class _Entry(NamedTuple):
@@ -44,6 +56,11 @@ def read_term_list(
 
     Without `labels`, the second column is ignored.
     """
+    if json_files.recognises(source):
+        raise source.place().error(
+            "This is JSON. Save the list as text or CSV, with one term on each line.",
+            "这是 JSON 文件。请把术语表存为文本或 CSV，每行一个术语。",
+        )
     terms: dict[str, int | None] = {}
     for line, term, kind in _entries(source, labels or {}):
         if len(term) > MAX_LENGTH or "\n" in term:
@@ -73,36 +90,80 @@ def _is_number(cell: str) -> bool:
 
 
 def _entries(source: Source, labels: Collection[str]) -> Iterator[_Entry]:
-    rows = _rows(source)
-    first, columns = _below_header(list(islice(rows, _SAMPLE)), labels)
+    rest = _rows(source)
+    first, header = _below_header(list(islice(rest, _SAMPLE)), labels)
+    enough = max(1, sum(_heading(cells) is None for _, cells in first) / 2)
+    for pattern in (_NUMBERING, _PART_OF_SPEECH) if not header or header[0] == 0 else ():
+        if sum(bool(pattern.search(cells[0])) for _, cells in first) > enough:
+            first, rest = list(_without(pattern, first)), _without(pattern, rest)
+    columns = header or _columns(source, first, labels)
     lone = [(line, cells[0]) for line, cells in first if len(cells) == 1]
     typed = _Typed(source, labels, lone, len(first))
-    numbered = sum(bool(_NUMBERING.match(cells[0])) for _, cells in first) > max(1, len(first) / 2)
-    for line, cells in chain(first, rows):
+    section = ""
+    for line, cells in chain(first, rest):
+        if (heading := _heading(cells)) is not None:
+            section = heading if heading.casefold() in labels else ""
+            continue
         term, kind = (cells[at] if at < len(cells) else "" for at in columns)
         if len(cells) == 1:
             term, kind = typed.split(cells[0]) if columns[0] == 0 else ("", "")
         elif len(cells) > 2 and _is_number(kind) and cells[2].casefold() in labels:
             kind = cells[2]
-        if numbered and (number := _NUMBERING.match(term)):
-            term = term[number.end() :]
         if term:
-            yield _Entry(line, term, kind)
+            yield _Entry(line, term, kind or section)
 
 
 _Row = tuple[int, list[str]]
 
 
-def _below_header(rows: list[_Row], labels: Collection[str]) -> tuple[list[_Row], tuple[int, int]]:
-    """The rows without a header or a title, and the columns of the term and its label."""
+#: Of the term, and of its label.
+_Columns = tuple[int, int]
+
+
+def _without(pattern: re.Pattern[str], rows: Iterable[_Row]) -> Iterator[_Row]:
+    """Take a pattern out of each first cell, and the cell too if that is all that it holds."""
+    for line, (first, *others) in rows:
+        kept = pattern.sub("", first, 1)
+        yield line, [kept, *others] if kept or not others else others
+
+
+def _heading(cells: list[str]) -> str | None:
+    """The name in a line such as "[drug]" or "药物：", which stands for the terms below it."""
+    match = None if any(cells[1:]) else _HEADING.fullmatch(cells[0])
+    return match and (match[1] or match[2]).strip()
+
+
+def _columns(source: Source, rows: list[_Row], labels: Collection[str]) -> _Columns:
+    """The columns of a list that has no header."""
+    # A few terms have such a mark of their own, as 唇、口腔恶性肿瘤 has.
+    crowded = [
+        line
+        for line, cells in rows
+        if (len(cells) == 1 and _LISTING.search(cells[0]) and not _ends_in_label(cells[0], labels))
+        or (not labels and sum(bool(cell) and not _is_number(cell) for cell in cells) > 2)
+    ]
+    if crowded and len(crowded) >= len(rows) / 2:
+        raise source.place(crowded[0]).error(
+            "This line seems to hold several terms. Put each on a line of its own. If it is one "
+            "term, put a comma after it.",
+            "这一行似乎有多个术语，请每行只写一个。如果它是一个术语，请在后面加逗号。",
+        )
+    pairs = [[cell.casefold() in labels for cell in cells[:2]] for _, cells in rows]
+    return (1, 0) if pairs and all(pair == [True, False] for pair in pairs) else (0, 1)
+
+
+def _below_header(rows: list[_Row], labels: Collection[str]) -> tuple[list[_Row], _Columns | None]:
+    """The rows without a header or a title, and the columns that a header names."""
     for index, (_, cells) in enumerate(rows[:10]):
         names = [name.casefold() for name in (_BREAK.split(cells[0]) if len(cells) == 1 else cells)]
-        term, label = ([at for at, name in enumerate(names) if name in s] for s in (_TERM, _LABEL))
+        term, label = (
+            [at for at, name in enumerate(names) if p.fullmatch(name)] for p in (_TERM, _LABEL)
+        )
         if term and (label or (index == 0 and len(names) == len(cells))):
             return rows[index + 1 :], (term[0], label[0] if label else len(names))
-    rows = rows[_title_rows(rows, labels) :]
-    pairs = [[cell.casefold() in labels for cell in cells[:2]] for _, cells in rows]
-    return rows, (1, 0) if pairs and all(pair == [True, False] for pair in pairs) else (0, 1)
+    if rows and (_heading(rows[0][1]) or "").casefold() in labels:
+        return rows, None
+    return rows[_title_rows(rows, labels) :], None
 
 
 def _title_rows(rows: list[_Row], labels: Collection[str]) -> int:
@@ -137,6 +198,9 @@ class _Typed:
 
     def split(self, text: str) -> tuple[str, str]:
         term, kind = text.rstrip(",;，；、"), ""
+        name, _, after = term.replace("：", ":", 1).partition(":")
+        if after and name.casefold() in self.labels:
+            return term[len(name) + 1 :].strip(), name
         found = _ends_in_label(term, self.labels)
         # Chinese has no spaces of its own, but "heart disease" is one term.
         if found and (self.has_spaced_labels or found[1].strip() or not found[0].isascii()):
@@ -197,7 +261,8 @@ def _rows(source: Source) -> Iterator[_Row]:
                 if any("\0" in cell for cell in cells):
                     raise csv.Error
                 cells = [cell.strip() for cell in cells]
-                if any(cells) and not cells[0].startswith(("# ", "```")):
+                is_rule = not "".join(cells).strip("-=:")  # under a title or a table's header
+                if not is_rule and not cells[0].startswith(("# ", "```")):
                     yield reader.line_num, cells
         except csv.Error:
             raise source.place(reader.line_num).error(

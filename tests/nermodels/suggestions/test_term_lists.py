@@ -113,3 +113,62 @@ def test_what_could_be_read_two_ways_is_refused(text, cause):
 @pytest.mark.parametrize("mark", [" ", "，", "\t"])
 def test_with_no_project_the_labels_are_left_off(mark):
     assert list(typed(f"阿司匹林{mark}drug\n慢性胃炎{mark}disease\n", None)) == list(BOTH)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "序号,药品名称,类别\n1,阿司匹林,drug\n2,慢性胃炎,disease\n",
+        "1\t阿司匹林\tdrug\n2\t慢性胃炎\tdisease\n",
+        "[drug]\n阿司匹林\n[disease]\n慢性胃炎\n",
+        "药物：\n1. 阿司匹林\n\ndisease:\n1. 慢性胃炎\n",
+        "药物：阿司匹林\ndisease: 慢性胃炎\n",
+        "| 术语 | 类别 |\n|---|---|\n| 阿司匹林 | drug |\n| 慢性胃炎 | disease |\n",
+    ],
+)
+def test_labels_in_headers_and_headings(text):
+    assert typed(text) == BOTH
+
+
+@pytest.mark.parametrize("labels", [LABELS, None])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"{mark}哮喘\n{mark}胃炎\n"
+            for mark in ["（1）", "①", "一、", "- ", "• ", "12 ", "J45.9 "]
+        ),
+        "J45.900\t哮喘\nK29.x00\t胃炎\n",
+        "编码,疾病名称\nJ45,哮喘\nK29,胃炎\n",
+        "哮喘 nz\n胃炎 n\n",
+        "哮喘 nz 300\n胃炎 nz 20\n",
+        "疾病名称\n哮喘\n胃炎\n",
+        "常见病（2020版）\n哮喘\n胃炎\n",
+        "呼吸科：\n哮喘\n消化科：\n胃炎\n",
+    ],
+)
+def test_what_stands_around_a_term_is_left_off(text, labels):
+    assert typed(text, labels) == {"哮喘": None, "胃炎": None}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1 型糖尿病\n2 型糖尿病\n", "5-氟尿嘧啶\n0.9%氯化钠\n", "唇、口腔恶性肿瘤\n哮喘\n胃炎\n"],
+)
+def test_numbers_and_marks_of_a_term_stay(text):
+    assert list(typed(text)) == text.splitlines()
+
+
+@pytest.mark.parametrize("labels", [LABELS, None])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("阿司匹林、布洛芬、头孢\n", "line 1: This line seems to hold several terms"),
+        ("药物：阿司匹林、布洛芬\n", "several terms"),
+        ("阿司匹林，布洛芬，头孢\n", "line 1: "),
+        ('{\n "阿司匹林": "drug"\n}\n', "This is JSON"),
+    ],
+)
+def test_what_is_not_a_term_a_line_is_refused(text, cause, labels):
+    with pytest.raises(UserError, match=cause):
+        typed(text, labels)
