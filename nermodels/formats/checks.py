@@ -70,7 +70,8 @@ def _check_value(value: Any, depth: int) -> None:
         if depth > limits.NESTING:
             raise limits.too_deep()
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
-            _check_value(item, depth + 1)
+            if type(item) is not str or "\0" in item:  # a call for each plain string is slow
+                _check_value(item, depth + 1)
 
 
 def _null_character() -> UserError:

@@ -27,7 +27,7 @@ def join_threads(located: Iterable[Located]) -> Iterator[Located]:
     rest = iter(located)
     for place, record in rest:
         if type(record) is AnsweredRow:
-            with TemporaryFile() as file:
+            with TemporaryFile(buffering=1 << 15) as file:
                 yield from _joined(chain([(place, record)], rest), file)
         else:
             yield place, record
@@ -75,9 +75,10 @@ def _question(row: _Row) -> tuple[str, str]:
 def _records(row: _Row) -> list[Located]:
     where, (question, *answers), meta = row
     place = Place(*where)
-    return [(place, Record(question, meta=meta))] + [
-        (place, Record(answer, meta=meta | {"role": "answer"})) for answer in answers
-    ]
+    located = [(place, Record(question, meta=meta))]
+    for answer in answers:
+        located.append((place, Record(answer, meta=meta | {"role": "answer"})))
+    return located
 
 
 def _thread(first: _Row, others: Iterable[_Row]) -> list[Located]:

@@ -96,34 +96,50 @@ def check_chosen(source: Source, names: Sequence[str]) -> None:
 
 
 def read_thread(row: Row, columns: Columns, place: Place, source: Source) -> list[Record]:
-    parts = [text for name in columns.question for text in _texts(row.get(name), name)]
+    parts = _texts(row, columns.question)
     if len(parts) > 1 and parts[1].startswith(parts[0]):  # a site that cuts titles from questions
         del parts[0]
-    texts = [("question", "\n".join(parts))] if parts else []
-    texts += [("answer", text) for name in columns.answers for text in _texts(row.get(name), name)]
-    if not texts:
+    question = ["\n".join(parts)] if parts else []
+    answers = _texts(row, columns.answers)
+    if not question and not answers:
         source.report.note(Kind.NO_TEXT, place)
     meta = fields.meta_of(row, {*columns.question, *columns.answers}, place, source.report)
-    if site := next((meta[key] for key in meta if key.casefold() in _SOURCE), None):
-        meta.setdefault("source", site)
+    if (key := _source_key(tuple(meta))) and meta[key]:
+        meta.setdefault("source", meta[key])
     if not columns.is_thread:
-        return [Record(text, meta=meta) for _, text in texts]
-    meta |= {"document": place.document}
-    kind = AnsweredRow if parts and len(texts) > 1 else Record
-    return [kind(text, meta=meta | {"role": role}) for role, text in texts]
+        return [Record(text, meta=meta) for text in question + answers]
+    meta["document"] = place.document
+    kind = AnsweredRow if question and answers else Record
+    records = [kind(question[0], meta=meta | {"role": "question"})] if question else []
+    for text in answers:
+        records.append(kind(text, meta=meta | {"role": "answer"}))
+    return records
 
 
-def _texts(value: Any, name: str, depth: int = 0) -> list[str]:
+@lru_cache(maxsize=256)
+def _source_key(keys: tuple[str, ...]) -> str | None:
+    return next((key for key in keys if key.casefold() in _SOURCE), None)
+
+
+def _texts(row: Row, names: Sequence[str]) -> list[str]:
+    texts = []
+    for name in names:
+        texts += _texts_in(row.get(name), name)
+    return texts
+
+
+def _texts_in(value: Any, name: str, depth: int = 0) -> list[str]:
+    if type(value) is str:
+        return [text] if (text := value.strip()) else []
     if type(value) is list and depth < 3:
-        return [text for item in value for text in _texts(item, name, depth + 1)]
+        return [text for item in value for text in _texts_in(item, name, depth + 1)]
     if type(value) is dict and depth < 3:  # as in "answers": [{"doctor": …, "content": …}]
         inner = guess_columns(tuple(value))
         if keys := [*inner.answers, *inner.question]:
-            return [text for key in keys for text in _texts(value[key], name, depth + 1)]
+            return [text for key in keys for text in _texts_in(value[key], name, depth + 1)]
     if type(value) in (dict, list):
         raise fields.wrong_field(name, "a string", "字符串")
-    text = "" if value is None else str(value).strip()
-    return [text] if text else []
+    return [] if value is None else [str(value)]
 
 
 def read_json_row(row: Row, place: Place, source: Source) -> list[Record]:
