@@ -52,13 +52,14 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
     offsets = Utf16Offsets(text) if in_units else None
     for item in row[key]:
         person = fields.name_of(item.get("user")) if type(item) is dict else None
-        span = _span(item)
-        if offsets and _is_doccanos(key, item):
+        span = _span(item, key)
+        quote = fields.quote_in(item, span, text) if type(item) is dict else None
+        if offsets and quote is None and _is_doccanos(key, item):
             given = span
             span = Span(offsets.to_points(span.start), offsets.to_points(span.end), span.label)
             report.note(Kind.FROM_UTF16, place, span != given)
-        elif type(item) is dict:
-            span = fields.match_quote(span, item.get("text"), text, place, report)
+        elif quote is not None:
+            span = fields.match_quote(span, quote, text, place, report)
         if type(item) is dict:
             fields.note_other_fields(item, _IN_A_SPAN, place, report)
         by_person.setdefault(person or annotator, []).append(span)
@@ -71,9 +72,9 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
 
 
 def _is_doccanos(key: str, item: Any) -> bool:
-    """Scripts write spans in like shapes, and count code points or quote their words."""
+    """Scripts write spans in like shapes, and count code points."""
     if type(item) is dict:
-        return "start_offset" in item and "text" not in item
+        return "start_offset" in item
     return key != "entities"
 
 
@@ -87,13 +88,13 @@ def _cuts_a_character(source: Source) -> bool:
         text = row.get(_text_field(row)) if type(row) is dict else None
         if type(text) is str and Utf16Offsets.differ_in(text) and (key := _span_field(row)):
             with suppress(UserError):
-                edges = [edge for item in row[key] for edge in _span(item)[:2]]
+                edges = [edge for item in row[key] for edge in _span(item, key)[:2]]
                 if any(map(Utf16Offsets(text).splits_a_character, edges)):
                     return True
     return False
 
 
-def _span(item: Any) -> Span:
+def _span(item: Any, key: str) -> Span:
     if type(item) is dict:
         return fields.make_span(
             item.get("start_offset", item.get("start")),
@@ -101,9 +102,7 @@ def _span(item: Any) -> Span:
             item.get("label", item.get("type")),
         )
     if type(item) is not list or len(item) != 3:
-        raise fields.wrong_field(
-            "label", "a list of [start, end, label]", " [起点, 终点, 标签] 的列表"
-        )
+        raise fields.wrong_field(key, "a list of [start, end, label]", " [起点, 终点, 标签] 的列表")
     return fields.make_span(*item)
 
 

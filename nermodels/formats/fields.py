@@ -12,6 +12,7 @@ from nermodels.spans import Span
 Row = dict[str, Any]
 #: Emoji and rare Chinese characters, which JavaScript counts as two.
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
+_QUOTES = ("word", "mention", "entity", "entity_text", "mention_text", "span_text", "surface")
 
 
 def wrong_field(key: str, en: str, zh: str) -> UserError:
@@ -116,6 +117,17 @@ def _offset(value: Any) -> int:
         "A span's start or end is missing or is not a whole number.",
         "有一个标注的起点或终点缺失，或不是整数。",
     )
+
+
+def quote_in(item: Row, span: Span, text: str) -> Any:
+    """The words that a span quotes. A field such as `entity` may instead name a concept."""
+    if "text" in item:
+        return item["text"]
+    near, size = text[max(0, span.start - 2) : span.end + 2], span.end - span.start
+    for key in _QUOTES:
+        if type(words := item.get(key)) is str and len(words) - size in (0, 1) and words in near:
+            return words
+    return None
 
 
 def match_quote(span: Span, quote: Any, text: str, place: Place, report: Report) -> Span:

@@ -67,7 +67,7 @@ def _span(item: Row, text: str, place: Place, report: Report) -> Span:
     if len(item) == 3:
         return span
     fields.note_other_fields(item, _SPAN, place, report)
-    return fields.match_quote(span, item.get("text"), text, place, report)
+    return fields.match_quote(span, fields.quote_in(item, span, text), text, place, report)
 
 
 def _suggestions(

@@ -39,7 +39,9 @@ _INLINE = re.compile(
         [
             rf"\{{\{{{_LABEL}[:：]{_WORDS}\}}\}}",  # Boson: {{症状:头痛}}
             rf"<(?!(?i:{_HTML})\b)({_LABEL})(?:[ =][^<>]{{0,200}})?>{_WORDS}</\1>",
-            rf"<START:{_LABEL}>",  # OpenNLP
+            rf"<(?:START:|[BS]-){_LABEL}> ",  # OpenNLP, Flair
+            rf"""\(['"][^()]{{1,40}}['"], ?['"][BS]-{_LABEL}['"]\)""",  # Python's pairs
+            rf"\[[a-z_]{{3,30}} : {_WORDS}\]",  # SLURP
             rf"\[{_WORDS}\](?:\((?!www\.)[^\W\d][\w-]{{0,30}}\)|\{{[^{{}}]{{1,200}}\}})",  # Rasa
             rf"\[{_WORDS}\](?:dis|sym|pro|equ|dru|ite|bod|dep|mic|n[rstz])(?![a-z])",  # CMeEE
             r"\[(?:PER|LOC|ORG|MISC) \S",
@@ -48,8 +50,8 @@ _INLINE = re.compile(
         ]
     )
 )
-_BRACKETED = re.compile(rf"[\[【(（][^\[\]【】()（）/|#]{{1,40}}[/|#]({_LABEL})[\]】)）]")
-_TAGGED_WORD = re.compile(rf".{{1,60}}[/|_\\]({_LABEL})\]?[a-z]{{0,3}}")
+_BRACKETED = re.compile(rf"[\[【{{][^\[\]【】()（）{{}}/|#]{{1,40}}[/|#]({_LABEL})[\]】}}]")
+_TAGGED_WORD = re.compile(rf".{{1,60}}[/|_\\#]({_LABEL})\]?[a-z]{{0,3}}")
 _TRIPLE = re.compile(
     r"""[\[(]\s*\d+\s*,\s*\d+\s*,\s*['"][^\W\d]|['"]\s*,\s*\d+\s*,\s*\d+\s*[\])]"""
     r"""|['"](?:start|begin)\w{0,8}['"]\s*:\s*['"]?\d"""
@@ -57,7 +59,8 @@ _TRIPLE = re.compile(
     r'|^c=".*" \d+:\d+ \d+:\d+\|\|t='  # i2b2
     rf"|\t\d+[,: ]\d+[,: ]{_LABEL}(?:[ ;|\t]\d+[,: ]\d+[,: ]{_LABEL})*\s*$"
 )
-_TOKEN_AND_TAG = re.compile(rf"(?:\D[\t ]+\d\d?|\S{{1,40}}[\t ]+O|{_TAG}[\t ]+\S{{1,40}})\s*$")
+_TOKEN_AND_TAG = re.compile(rf"(?:\S{{1,40}}[\s/:：_]+O|\S[\s/:：_]+[BIMES][-_+.]{_LABEL})\s*$")
+_NUMBER_OR_TAG_FIRST = re.compile(rf"(?:\D\s+\d\d?|{_TAG}\s+\S{{1,40}})\s*$")
 
 
 def _has_tag_row(text: str) -> bool:
@@ -112,6 +115,10 @@ class _Sign(NamedTuple):
 _INLINE_MARKS = Message("marks inside the text", "文中夹带的标注符号")
 _OFFSETS = Message("offsets of entities", "实体的起止位置")
 _ROWS_OF_TAGS = Message("rows of tags", "成行的标记")
+_ODD_TAGS = Message(
+    "a token on each line, but not followed by a tab or space and a tag such as O or B-disease",
+    "每行一个字或词，但后面不是制表符或空格加 O、B-disease 这样的标记",
+)
 _SIGNS = [
     _Sign(_has_tagged_words, 0.5, Message("a tag after each word", "每个词后面的标记")),
     _Sign(_has_tag_row, 0.1, _ROWS_OF_TAGS),
@@ -119,20 +126,14 @@ _SIGNS = [
     _Sign(_INLINE.search, 0.05, _INLINE_MARKS),
     _Sign(_TRIPLE.search, 0.1, _OFFSETS),
     _Sign(_quotes_its_offsets, 0.6, _OFFSETS),
-    _Sign(
-        _TOKEN_AND_TAG.match,
-        0.4,
-        Message(
-            "a token on each line, but not followed by a tag such as O or B-disease",
-            "每行一个字或词，但后面不是 O、B-disease 这样的标记",
-        ),
-        at_least=2,
-    ),
+    _Sign(_TOKEN_AND_TAG.match, 0.25, _ODD_TAGS, at_least=2),
+    _Sign(_NUMBER_OR_TAG_FIRST.match, 0.4, _ODD_TAGS, at_least=2),
 ]
 #: Formats that announce themselves in one line.
 _NAMED = {
     "WebAnno TSV": re.compile(r"#FORMAT=WebAnno|\d+-\d+\t\d+-\d+\t"),
     "CoNLL-U": re.compile(r"# global\.columns =|1(?:\t[^\t]+){5}\t(?:\d+|_)(?:\t[^\t]+){3}$"),
+    "CoNLL-2012": re.compile(r"#begin document \(|\S+\s+\d+\s+0\s+\S+\s+\S+\s+\(TOP"),
     "XML with offsets": re.compile(
         r'\s*<[^<>]{1,200} (?:start|begin|offset)="\d+" (?:end|length)="'
     ),
@@ -179,7 +180,7 @@ def check_texts(source: Source, first: Sequence[Located]) -> None:
             raise _refusal(source, shown[0], sign.what)
     # One bracket with a slash in it is a unit or a choice. Marks repeat a few labels.
     marks = [(place, m) for place, text in texts for m in _BRACKETED.finditer(text)]
-    marks = [(place, m) for place, m in marks if m[0][0] in "[【" and len(m[1].encode()) > 3]
+    marks = [(place, m) for place, m in marks if len(m[1].encode()) > 3]
     if len(marks) > max(1, len(texts) / 5):
         raise _refusal(source, marks[0][0], _INLINE_MARKS)
 
@@ -190,7 +191,8 @@ _END = re.compile(rf"(?:\w+[ _])?(?:end|stop|结束|终止|终点){_SUFFIX}", re
 _ABOUT_LABELS = re.compile(
     r"label|entit|span|mention|tag|ner\b|type|category|标签|标注|实体|类[型别]", re.I
 )
-_ABOUT_ENTITIES = re.compile(r"(?<!id)entit|mention|spo_list|^ner($|_)|实体", re.I)
+_ABOUT_ENTITIES = re.compile(r"(?<!id)entit|mention|spo_list|^ner($|_)|实体(?!瘤)", re.I)
+_WORD = re.compile(r"\w{2,100}")
 _INSIDE = re.compile(rf"I[-_]{_LABEL}")
 _SEGMENTS = ("tokens", "words", "sentences", "segments")
 
@@ -202,7 +204,7 @@ def check_row(
     if _is_waived(source):
         return
     for name, value in others.items():
-        if name not in _SEGMENTS and _holds_spans(name, value):
+        if name not in _SEGMENTS and (_holds_spans(name, value) or _quotes(name, value, records)):
             what = Message(f"entities in “{name[:40]}”", f"“{name[:40]}”中的实体")
             raise _refusal(source, place, what)
     is_token = len(records) == 1 and len(records[0].text) <= 20
@@ -221,6 +223,14 @@ def check_row(
 def _number(row: Mapping[str, Any], name: re.Pattern[str]) -> int:
     values = (str(value)[:20] for key, value in row.items() if name.fullmatch(key[:40]))
     return next((int(value) for value in values if value.isdecimal()), -1)
+
+
+def _quotes(name: str, value: Any, records: Sequence[Record]) -> bool:
+    """Whether a column of entities gives words of the text, with or without their offsets."""
+    if type(value) is not str or not _ABOUT_ENTITIES.search(name):
+        return False
+    words = [word for word in _WORD.findall(value[:200])[:2] if not word.isdecimal()]
+    return any(word in record.text for word in words for record in records)
 
 
 def _holds_spans(name: str, value: Any) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import lru_cache
 from itertools import groupby
 from pathlib import PurePath
 from typing import Literal, NamedTuple
@@ -29,10 +30,15 @@ class Place(NamedTuple):
     @property
     def document(self) -> str:
         """A `meta["document"]` for the records of the document that starts here."""
-        return f"{PurePath(self.file).name}:{self.number}"
+        return f"{_base_name(self.file)}:{self.number}"
 
     def error(self, en: str, zh: str) -> UserError:
         return UserError(*_explained(self.message, Message(en, zh)))
+
+
+@lru_cache(maxsize=16)  # each row of a table asks
+def _base_name(file: str) -> str:
+    return PurePath(file).name
 
 
 def _located(file: str, numbers: str, unit: Unit) -> Message:
@@ -64,8 +70,11 @@ class Kind(Enum):
         "位于表情符号或生僻字之后的标注，已按 doccano 的计数方式（UTF-16 单元）定位",
     )
     MISQUOTED = Message(
-        "Spans that miss their words, left out; the rest of each document's are only suggestions",
-        "与引用文字不符的标注已略去；所在文档的其余标注仅作为建议",
+        "Spans that miss their words, left out. Each one's document is read as not labelled, with "
+        "its other spans as suggestions. To keep those as labels, correct the span or choose "
+        "“Leave out faulty records” (--skip-faulty)",
+        "与引用文字不符的标注已略去。所在文档按“未标注”读入，其余标注仅作为建议。"
+        "如要保留为正式标注，请改正该标注，或选择“跳过有错误的记录”（--skip-faulty）",
     )
     POSITION_DIGITS = Message(
         "Files whose digit after each character, its place in a word, was taken off",

@@ -15,9 +15,11 @@ from nermodels.records import Record
 _RECOGNISED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 #: Nearly any bytes are valid Windows-1252, damaged Chinese too, so it has to be chosen.
 ENCODINGS = (*_RECOGNISED, "cp1252")
+#: Japanese and Korean are valid GBK too, so the detector must know them for them to be refused.
+_FOREIGN = ("cp932", "euc_jis_2004", "euc_kr")
 _SAMPLE = 1 << 16
-#: Without one, the sample is Western text, whose "µg" would also be valid Big5.
-_WIDE_CHARACTER = re.compile(rb"[\x80-\xff]{2}|\0")
+#: Without one, the sample is Western text, whose "µg" or "Größe" would also be valid Big5 or GBK.
+_WIDE_CHARACTER = re.compile(rb"[\x80-\xff]{2}(?![a-z])|\0")
 _WESTERN = Message(
     "This is not UTF-8, and looks like Western text. Choose its encoding, such as Windows-1252 "
     "(--encoding cp1252), or save it as UTF-8.",
@@ -25,10 +27,11 @@ _WESTERN = Message(
     "或另存为 UTF-8。",
 )
 _UNKNOWN_ENCODING = Message(
-    "This is a binary file, or text that is not valid UTF-8, UTF-16, GBK or Big5. If it is text, "
-    "choose its encoding (--encoding), and any damaged line will be named.",
-    "这是二进制文件，或者不是有效的 UTF-8、UTF-16、GBK、Big5 文本。"
-    "如果它是文本，请选择编码（--encoding），损坏的行会被指出。",
+    "This is not UTF-8, and the file is not UTF-16, GBK or Big5. It is a binary file, damaged, or "
+    "in another encoding. Save it as UTF-8, or choose its encoding (--encoding) to have the "
+    "damaged line named.",
+    "这里不是 UTF-8，文件也不是 UTF-16、GBK 或 Big5。它是二进制文件、已损坏，或使用了其他编码。"
+    "请另存为 UTF-8，或选择编码（--encoding）以找出损坏的行。",
 )
 T = TypeVar("T")
 
@@ -42,11 +45,11 @@ def detect_encoding(sample: bytes) -> str | None:
     found = chardet.detect(
         sample,
         max_bytes=2 * _SAMPLE - 4,
-        include_encodings=("ascii", *_RECOGNISED),
+        include_encodings=("ascii", *_RECOGNISED, *_FOREIGN),
         no_match_encoding=None,
         compat_names=False,
     )["encoding"]
-    return "utf-8" if found == "ascii" else found
+    return "utf-8" if found == "ascii" else None if found in _FOREIGN else found
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,11 +134,12 @@ class Source:
             blocks = iter(lambda: stream.read(_SAMPLE), b"")
             telling = next((block for block in blocks if not block.isascii()), b"")
             sample = telling + stream.read(_SAMPLE) or self.first_bytes
-        if telling and not _WIDE_CHARACTER.search(sample):
-            raise self.place(self._first_invalid_line("utf-8")).error(*_WESTERN)
+        is_western = telling and not _WIDE_CHARACTER.search(sample)
+        if is_western and (line := self._first_invalid_line("utf-8")):
+            raise self.place(line).error(*_WESTERN)
         found = detect_encoding(sample)
         if found is None:
-            raise self.place().error(*_UNKNOWN_ENCODING)
+            raise self.place(self._first_invalid_line("utf-8")).error(*_UNKNOWN_ENCODING)
         return found
 
     @property

@@ -15,6 +15,7 @@ from nermodels.formats.threads import (
     check_chosen,
     choose_columns,
     find_columns,
+    guess_columns,
     read_thread,
 )
 from nermodels.messages import Message
@@ -23,6 +24,8 @@ _SEPARATORS = ",\t;|，"
 #: The header is among this many first rows that are not empty.
 _HEADER_ROWS = 20
 _NAME = re.compile(r"[^\d\W][\w .#/()（）-]{0,23}(?<!\.)")
+#: Around a table that was copied from a chat or a Markdown page.
+_FENCE = re.compile(r"```[A-Za-z]*\s*")
 _TOO_MANY_CELLS = Message(
     "This row has more cells than the header. A text that holds the separator needs quotes.",
     "这一行的单元格比表头多。含有分隔符的文本需要加引号。",
@@ -64,6 +67,12 @@ def _is_names(cells: Cells) -> bool:
     return short and len(set(names)) == len(names)
 
 
+def _are_turns(first: str, second: str) -> bool:
+    """Whether two lines begin with "问" and "答", so that the first is no header."""
+    columns = guess_columns((first, second))
+    return (columns.question, columns.answers) == ([first], [second])
+
+
 def _head_rows(source: Source, separator: str) -> list[Cells]:
     try:
         rows = csv.reader(source.head[:200], delimiter=separator, skipinitialspace=True)
@@ -82,6 +91,7 @@ def _separator(source: Source) -> tuple[str, bool]:
         fitting = sum(len(cells) == len(header) for cells in body) if len(header) > 1 else 0
         if known:  # prose can have a word such as "answer" between two commas
             certain = len(header) > 1 and (known > 1 or fitting > len(body) / 2 or not body)
+            certain = certain and not (body and _are_turns(header[0], body[0][0]))
         elif separator == "，":
             continue
         else:
@@ -133,7 +143,10 @@ def _rows(source: Source, separator: str, *, quoted: bool) -> Iterator[tuple[Pla
                 for cells in csv.reader(
                     feed(stream), _Strict, delimiter=separator, quoting=quoting
                 ):
-                    yield source.place(number), cells
+                    if len(cells) == 1 and _FENCE.fullmatch(cells[0]):
+                        source.report.note(Kind.NOT_DATA, source.place(number))
+                    else:
+                        yield source.place(number), cells
                     number += len(taken)
                     taken.clear()
                 return
@@ -155,7 +168,7 @@ def read_rows(
     headed: bool = False,
 ) -> Iterator[Located]:
     """A single column with no known name is a list of texts, unless it has to be `headed`."""
-    rows = (row for row in rows if any(cell.strip() for cell in row[1]))
+    rows = (row for row in rows if any(map(str.strip, row[1])))
     head = list(islice(rows, _HEADER_ROWS))
     if not head:
         return
@@ -181,19 +194,21 @@ def read_rows(
     for count, (place, cells) in enumerate(chain(head[index + 1 :], rows)):
         if len(names) == 1:
             cells = [separator.join(cells)]
-        if _filled(cells[len(names) :]):
+        texts = list(map(str.strip, cells))
+        if any(texts[len(names) :]):
             source.fault(place, _TOO_MANY_CELLS)
-        elif [cell.strip() for cell in cells] == header:  # files that were joined end to end
+        elif texts == header:  # files that were joined end to end
             source.report.note(Kind.NOT_DATA, place)
         else:
-            row = {n: text for n, cell in zip(names, cells, strict=False) if (text := cell.strip())}
-            if any(text.startswith(("[{", "[[")) for text in row.values()):
+            row = {name: text for name, text in zip(names, texts, strict=False) if text}
+            if [text for text in texts if text.startswith(("[{", "[["))]:
                 source.report.note(Kind.UNREAD_FIELD, place)
             records = read_thread(row, columns, place, source)
             if count < lookalikes.SAMPLE:
                 unread = {n: row[n] for n in row if n not in (*columns.question, *columns.answers)}
                 lookalikes.check_row(source, place, records, unread)
-            yield from ((place, record) for record in records)
+            for record in records:
+                yield place, record
 
 
 def _distinct(header: Cells) -> list[str]:

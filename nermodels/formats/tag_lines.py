@@ -76,11 +76,15 @@ class Layout:
     has_other_tags: bool = False
     #: Whether a word's number in its sentence comes before the token.
     numbered: bool = False
+    #: Whether a tag's two parts have a column each, as in "头 B 症状".
+    label_apart: bool = False
     positioned: bool = False
     by_word: bool = False
 
     def split(self, line: str) -> Line:
         token, cells = split_line(line, self.separator)
+        if self.label_apart:
+            cells = ["-".join(cells)] if cells and cells[0] in _PREFIXES else cells[:1]
         return Line(cells[0], cells[1:]) if self.numbered and cells else Line(token, cells)
 
     def aligned(self, line: Line) -> Line | None:
@@ -115,7 +119,10 @@ def lay_out(sample: Sequence[str], separator: str) -> Layout:
     lines = [line for line in map(layout.split, sample) if any(map(normal_tag, line.cells))]
     if not lines:
         return layout
-    if _count_words(lines):
+    if _have_labels_apart(lines):
+        layout.label_apart = True
+        lines = [line for line in map(layout.split, sample) if any(map(normal_tag, line.cells))]
+    elif _count_words(lines):
         layout.numbered = True
         lines = [Line(cells[0], cells[1:]) for _, cells in lines]
     tokens = [line.token for line in lines]
@@ -165,6 +172,19 @@ def _choose_column(layout: Layout, columns: dict[int, set[str]], *, long: bool) 
     layout.has_other_tags = any(map(names_a_label, others))
 
 
+def _have_labels_apart(lines: list[Line]) -> bool:
+    """Whether a word follows each bare B or I, and none follows an O, as a feature would."""
+    inside = [cells[1:] for _, cells in lines if cells[0] in _PREFIXES]
+    outside = [cells[1:] for _, cells in lines if cells[0] == "O"]
+    return (
+        bool(inside and outside)
+        and all(
+            len(rest) == 1 and rest[0][0].isalpha() and not normal_tag(rest[0]) for rest in inside
+        )
+        and all(rest in ([], ["O"], ["-"], ["_"]) for rest in outside)
+    )
+
+
 def _count_words(lines: list[Line]) -> bool:
     """Whether the first column runs 1, 2, 3 and starts again, with a token and a tag after it."""
     if not all(len(token) < 10 and token.isdecimal() for token, _ in lines):
@@ -184,7 +204,12 @@ def _count_characters(tokens: list[str]) -> bool:
 
 
 def starts_with_ids(lines: Sequence[Line]) -> bool:
-    """Whether the first column numbers the sentences or records, so that it holds no token."""
+    """Whether the first column numbers or names the sentences, so that it holds no token."""
+    same = (b for a, b in pairwise(lines) if a.token == b.token and a.cells[:1] != b.cells[:1])
+    if sum(len(line.cells) > 1 and not normal_tag(line.cells[0]) for line in same) >= max(
+        1, len(lines) / 2
+    ):
+        return True
     numbered = [line for line in lines if len(line.cells) > 1 and _ROW_NUMBER.fullmatch(line.token)]
     tokens = {line.token for line in numbered}
     return len(numbered) > max(1, 0.9 * len(lines)) and all(

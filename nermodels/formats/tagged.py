@@ -25,12 +25,16 @@ from nermodels.records import Record
 from nermodels.spans import Span
 from nermodels.tags import OUTSIDE, Scheme, spans_to_tags, tags_to_spans
 
-_SEPARATORS = "\t,;| "
+_SEPARATORS = "\t,;| \u3000，"
 _NOT_A_TAG = "?"
-_NEW_DOCUMENT = ("-DOCSTART-", "# newdoc")
-_BLANK = re.compile(r"[\s,;|]*")
+_NEW_DOCUMENT = ("-DOCSTART-", "# newdoc", "###MEDLINE:")
+#: What parts sentences: an empty line, an empty row of a table, or one of BERT's own tokens.
+_BLANK = re.compile(r"[\s,;|]*|\[(?:CLS|SEP|PAD)\].*\n?")
+_WORD_PIECE = re.compile(r"##\w")
 #: Cheaply rules out most prose: the part of a line from which a tag could be read.
-_MAYBE_A_TAG = re.compile(r"""[\t,;| ]"?(?:[Oo0BIMELSUbimes](?![^\W_])|\S{1,100}[-_][BIMES]\b)""")
+_MAYBE_A_TAG = re.compile(
+    rf"""[{_SEPARATORS}]"?(?:[Oo0BIMELSUbimes](?![^\W_])|\S{{1,100}}[-_][BIMES]\b)"""
+)
 
 _ESCAPED = re.compile(f"[{''.join(ESCAPES)}]")
 _WORD = re.compile(r"[0-9A-Za-z\u00c0-\u024f]+|\S")
@@ -120,7 +124,9 @@ def recognises(source: Source) -> bool:
     if any("*]" in line for line in source.head):  # YEDDA's marks, unless they leaked into tags
         return len(rows) > len(sample) * 0.9
     if any(names_a_label(tag) for _, tag in rows):
-        return len(rows) >= len(sample) / 4  # a damaged file is refused, not taken for prose
+        # A damaged file is refused, not taken for prose. But one line of prose may end in B-ALL.
+        by_chance = len(rows) == 1 < len(sample) and len(rows[0][0]) > 1
+        return len(rows) >= len(sample) / 4 and not by_chance
     # Prose can end in a capital letter or a zero, as in "vitamin B" and "体温 0", and so can the
     # rows of a table.
     outside = {tag for _, tag in rows if normal_tag(tag) == OUTSIDE}
@@ -138,9 +144,9 @@ def _chosen_layout(source: Source) -> Layout:
     layout, _ = _layout(sample)
     if not layout.numbered and starts_with_ids([layout.split(line) for line in sample[1:]]):
         raise source.place().error(
-            "The first column holds numbers, where the tokens should be. Delete it, and leave an "
-            "empty line after each sentence.",
-            "第一列是编号，而这里应是字或词。请删除这一列，并在每句之后空一行。",
+            "The first column holds numbers or names of sentences, where the tokens should be. "
+            "Delete it, and leave an empty line after each sentence.",
+            "第一列是句子的编号或名称，而这里应是字或词。请删除这一列，并在每句之后空一行。",
         )
     if (chosen := source.options.tag_column) is not None and layout.width > 1:
         column = chosen - 2 - layout.numbered
@@ -190,7 +196,7 @@ def _sentence(
         for number, (line, tag) in zip(numbers, rows, strict=True):
             if tag != _NOT_A_TAG:
                 continue
-            if not (line.startswith("# ") or (number == 1 and _is_header(line))):
+            if not (line.startswith(("# ", "#\t", "```")) or (number == 1 and _is_header(line))):
                 source.fault(source.place(number), _NO_TAG)
                 return None
             source.report.note(Kind.NOT_DATA, source.place(number))
@@ -206,8 +212,9 @@ def _sentence(
 
 
 _NO_TAG = Message(
-    "Expected a token and then a tag such as O or B-disease.",
-    "每行应是一个字或词，后跟 O、B-disease 这样的标记。",
+    "Expected a token and then a tag such as O or B-disease. If this is no file of tags, choose "
+    "its format (--from).",
+    "每行应是一个字或词，后跟 O、B-disease 这样的标记。如果这不是标记文件，请选择格式（--from）。",
 )
 
 
@@ -220,9 +227,16 @@ def tokens_to_record(tokens: Sequence[str], spans: list[Span], *, by_word: bool)
     text = "".join(tokens)
     if len(text) == len(tokens) and not by_word:
         return Record(text, spans)
+    inner: set[int] = set()  # BERT writes "aspirin" as "asp" and "##irin"
+    if "##" in text:
+        inner = {at for at, token in enumerate(tokens) if at and _WORD_PIECE.match(token)}
+        tokens = [token[2:] if at in inner else token for at, token in enumerate(tokens)]
     pieces = list(tokens)
     if by_word:
-        pieces = [a + " " * (_spaced(a[-1]) and _spaced(b[0])) for a, b in pairwise(tokens)]
+        pieces = [
+            a + " " * (_spaced(a[-1]) and _spaced(b[0]) and at not in inner)
+            for at, (a, b) in enumerate(pairwise(tokens), 1)
+        ]
         pieces.append(tokens[-1])
     starts = [0, *accumulate(map(len, pieces))]
     return Record(

@@ -38,12 +38,35 @@ def test_gbk_after_a_long_stretch_of_ascii(read):
     )
 
 
-@pytest.mark.parametrize("text", ["Take 5 µg now.", "Ménière", "Sjögren’s at 38°C", "Müller 5 µg"])
+@pytest.mark.parametrize(
+    "text", ["Take 5 µg now.", "Ménière", "Sjögren’s at 38°C", "Müller 5 µg", "Größe"]
+)
 def test_western_text_is_not_taken_for_chinese(read, refusal, text):
     content = f"Notes\n{text}\n".encode("cp1252")
     assert "line 2: " in refusal(content)
     assert "--encoding cp1252" in refusal(content)
     assert read(content, encoding="cp1252").texts[1] == text
+
+
+def test_western_text_in_utf_8_is_read(read):
+    assert read("Sjögren\n").texts == ["Sjögren"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "患者は三日前から頭痛と発熱があります。".encode("shift_jis"),
+        "患者は三日前から頭痛と発熱があります。".encode("euc_jp"),
+        "환자는 삼일 전부터 두통과 발열이 있습니다.".encode("euc_kr"),
+    ],
+)
+def test_japanese_and_korean_are_not_taken_for_chinese(refusal, content):
+    assert "Save it as UTF-8" in refusal(content)
+
+
+def test_half_an_emoji_is_located(refusal):
+    content = "头 B-s\n痛 I-s\n\n\ud83d O\n\ude2d O\n".encode(errors="surrogatepass")
+    assert "line 4: This is not UTF-8" in refusal(content)
 
 
 def test_a_file_of_faulty_records_is_not_also_called_empty(read):

@@ -199,3 +199,17 @@ def test_unknown_fields_of_a_span_are_counted_and_named(read, key):
     found = read(lines({"text": TEXT, key: [span]}))
     assert found.notes == {"SPAN_FIELD": (2, [1])}
     assert "negated, codes" in next(found.report.lines())
+
+
+@pytest.mark.parametrize("key", ["spans", "entities"])
+@pytest.mark.parametrize("quote", ["word", "mention", "entity"])
+def test_an_included_end_is_known_by_a_quote_of_any_name(read, key, quote):
+    span = {"start": 0, "end": 1, "label": "s", quote: "头痛"}
+    assert read(json.dumps({"text": "头痛三天", key: [span]})).entities == [[("头痛", "s")]]
+
+
+@pytest.mark.parametrize("concept", ["高血压", "原发高血压", "Q95566669"])
+def test_the_name_of_a_concept_is_no_quote(read, concept):
+    span = {"start": 0, "end": 4, "label": "d", "entity": concept}
+    row = {"text": "高血压病十年，考虑原发高血压", "spans": [span]}
+    assert read(json.dumps(row)).entities == [[("高血压病", "d")]]

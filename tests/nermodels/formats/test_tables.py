@@ -155,3 +155,8 @@ def test_each_sheet_has_its_own_columns(read, refusal):
     content = workbook([["no", "said"], [1, "头痛"]], [["no", "told"], [1, "发热"]])
     assert read(content, question_columns=["said", "told"]).texts == ["头痛", "发热"]
     assert "no column named “sad”" in refusal(content, question_columns=["sad", "told"])
+
+
+def test_a_markdown_fence_is_no_row(read):
+    result = read("```csv\nquestion,answer\n头痛？,休息\n```\n")
+    assert (result.texts, result.notes) == (["头痛？", "休息"], {"NOT_DATA": (2, [1, 4])})

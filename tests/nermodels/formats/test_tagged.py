@@ -12,7 +12,7 @@ def written(records, format_name):
     return stream.getvalue().decode(), {kind.name for kind in report.counts}
 
 
-@pytest.mark.parametrize("separator", [" ", "\t", ",", ";", "  ", " \t", ", "])
+@pytest.mark.parametrize("separator", [" ", "\t", ",", ";", "  ", " \t", ", ", "\u3000", "，"])
 @pytest.mark.parametrize("outside", ["O", "0"])
 @pytest.mark.parametrize(
     ("first", "last", "label"),
@@ -109,6 +109,9 @@ def laid_out(rows, separator):
         "头|B-s|n 痛|I-s|n 3|O|m 天|O|q",
         "头痛|n|N|N|1|0|2|B-s 3天|m|N|N|1|2|4|O",
         "头痛|B-s|n|N|N|1|0|2 3天|O|m|N|N|1|2|4",
+        "头|B|s 痛|I|s 3|O|O 天|O|O",
+        "头|B|s 痛|E|s 3|O 天|O",
+        "[CLS]|O 头|B-s 痛|I-s 3|O 天|O [SEP]|O",
         "1|头|B-s 2|痛|I-s 3|3|O 4|天|O",
     ],
 )
@@ -128,6 +131,20 @@ def test_word_boundaries_tagged_like_entities_are_passed_over(read):
 
 def test_bare_labels_beside_a_column_of_outside_tags_are_not_dropped(refusal):
     assert "Columns 2, 3 hold different tags" in refusal("好 O O\n" * 9 + "痛 症状 O\n")
+
+
+def test_berts_word_pieces_are_joined(read):
+    result = read("take O\nasp B-Drug\n##irin I-Drug\n## O\nnow O\n")
+    assert (result.texts, result.entities) == (["take aspirin ## now"], [[("aspirin", "Drug")]])
+
+
+def test_a_feature_after_bare_tags_is_not_their_label(read):
+    assert read("头 B n\n痛 I n\n了 O u\n").entities == [[("头痛", "entity")]]
+
+
+@pytest.mark.parametrize("around", ["#\tfrom a forum\n%", "```\n%```\n"])
+def test_comments_and_fences_are_passed_over(read, around):
+    assert read(around.replace("%", "头\tB-s\n痛\tI-s\n#\tO\n")).texts == ["头痛#"]
 
 
 def test_words_that_end_in_digits_keep_them(read):
@@ -166,6 +183,7 @@ def test_a_token_of_several_words(read, between):
     [
         "sentence_id,words,labels\n0,Take,O\n0,aspirin,B-Drug\n1,Rest,O\n",
         "Sentence #,Word,POS,Tag\nSentence: 1,Take,VB,O\n,aspirin,NN,B-Drug\n,now,RB,O\n",
+        "note\t头\tB-s\nnote\t痛\tI-s\nnote\t了\tO\n",
         "s1\t头\tB-s\ns1\t痛\tI-s\ns2\t好\tO\n",
     ],
 )
@@ -185,7 +203,9 @@ def test_a_table_with_zeros_or_blood_groups_is_not_a_tag_file(read, content):
     assert read(content).entities == [None] * 3
 
 
-@pytest.mark.parametrize("mark", ["-DOCSTART- O\n\n", "-DOCSTART- O\n", "# newdoc id = a\n"])
+@pytest.mark.parametrize(
+    "mark", ["-DOCSTART- O\n\n", "-DOCSTART- O\n", "# newdoc id = a\n", "###MEDLINE:1\n\n"]
+)
 def test_documents_are_kept(read, mark):
     records = read(f"{mark}头 B-s\n\n好 O\n{mark}热 B-s\n").records
     first, second, third = (record.meta["document"] for record in records)

@@ -74,7 +74,7 @@ def test_a_refused_table_offers_its_columns(upload):
     ("content", "message"),
     [
         ("", "bad: The file is empty"),
-        (bytes(range(256)), "bad: This is a binary file"),
+        (bytes(range(256)), "It is a binary file"),
         ('{"text": "好"}\n{"text"', "bad, line 2: This is not valid JSON"),
         (jsonl({"text": "好"}, {"text": "头痛", "spans": [span(0, 99)]}), "line 2: The span 0–99"),
         ("好 O\n\n药 B-drug\n", "bad, line 3: The label “drug” is unknown"),

@@ -26,3 +26,17 @@ def test_a_column_of_tags_and_a_way_of_counting(upload, exported):
 def test_a_tag_files_documents_are_kept(project, upload):
     upload({"a.conll": "-DOCSTART- O\n\n痛 B-symptom\n\n好 O\n\n-DOCSTART- O\n\n热 B-symptom\n"})
     assert (len(texts(project)), Document.objects.filter(project=project).count()) == (3, 2)
+
+
+def test_the_preview_says_what_a_misquoted_span_costs(upload, exported):
+    files = {
+        "a.txt": "头痛服布洛芬片",
+        "a.ann": "T1\tsymptom 0 2\t头痛\nT2\tsymptom 3 7\t布洛芬丸\n",
+    }
+    notes = upload(files, preview=True)["summary"]["notes"]
+    (note,) = (note for note in notes if note["kind"] == "misquoted")
+    assert "not labelled, with its other spans as suggestions" in note["what"]
+    assert "“Leave out faulty records”" in note["what"]
+    assert "a.ann, line 2" in note["places"]
+    upload(files, skip_faulty=True)
+    assert exported() == [("头痛服布洛芬片", [("头痛", "symptom")])]
