@@ -95,6 +95,10 @@ class RepeatedDocument(models.Model):
     meta = models.JSONField(null=True)
     #: `Sentence.meta` as this import has it, as a list of `{"sentence": id, "meta": meta}`.
     lines = models.JSONField(null=True)
+    #: The ids of the document's sentences that it has, which may be only some.
+    sentence_ids = models.JSONField()
+    #: The one that it was given, if any.
+    split = models.CharField(max_length=5, db_default="")
 
 
 class Split(models.TextChoices):
@@ -152,7 +156,8 @@ class Sentence(models.Model):
     accepted_at = models.DateTimeField(null=True)
     #: The project's revision at its last change; 0 while it is as it was imported.
     revision = models.BigIntegerField(db_default=0)
-    #: The same, but not raised by a term fix, since fixes of different terms do not collide.
+    #: The same for what its accepted spans read as. A term fix, which checks for collisions with
+    #: other fixes itself, does not raise it.
     worked_revision = models.BigIntegerField(db_default=0)
 
     objects: ClassVar[VisibleManager[Self]] = VisibleManager()

@@ -13,7 +13,7 @@ from annotator.corpus.entities import index_entities
 from annotator.corpus.models import Entity, Sentence
 from annotator.labelling import lookups
 from annotator.labelling.history import History, Verdict
-from annotator.labelling.models import Annotation, Decision
+from annotator.labelling.models import Annotation, Claim, Decision
 from annotator.labelling.overlap import update_need
 from annotator.prepared import update_row
 from annotator.projects.labels import LabelSet
@@ -59,11 +59,12 @@ def settle(
     for batch in batched(sentence_ids, SETTLE_BATCH):
         with transaction.atomic(savepoint=False):
             revision = tick(project)
-            stamps = {"revision": revision} | ({} if by_fix else {"worked_revision": revision})
-            _settle(project, batch, labels or LabelSet(project), stamps)
+            _settle(project, batch, labels or LabelSet(project), revision, by_fix)
 
 
-def _settle(project: Project, ids: list[int], labels: LabelSet, stamps: dict[str, int]) -> None:
+def _settle(
+    project: Project, ids: list[int], labels: LabelSet, revision: int, by_fix: bool
+) -> None:
     rows = lookups.annotations(ids)
     folded = _fold(project, ids, rows, labels)
     _mark_current(rows, {a.pk for history in folded.values() for a in history.current.values()})
@@ -75,14 +76,19 @@ def _settle(project: Project, ids: list[int], labels: LabelSet, stamps: dict[str
         reopened = verdict.state == State.PARTIAL and sentence.state not in Sentence.UNFINISHED
         if reopened and update_need(project, sentence):
             verdict = verdict_of(project, sentence, history)
-        changes: dict[str, Any] = {**verdict._asdict(), "answers": history.people, **stamps}
+        changes: dict[str, Any] = {**verdict._asdict(), "answers": history.people}
+        changes["revision"] = revision
+        if not by_fix and verdict.spans != (sentence.spans and labels.resolve(sentence.spans)):
+            changes["worked_revision"] = revision
         if verdict.spans != sentence.spans:
             changes["accepted_at"] = None if verdict.spans is None else timezone.now()
             respanned.append(sentence)
             if sentence.spans:
                 outdated.append(sentence.pk)
-        if sentence.is_check and verdict.spans is None:  # its answer is no longer known
+        if sentence.is_check and verdict.state in Sentence.UNFINISHED:  # it is work again
             changes["is_check"] = False
+        if verdict.state == State.OPEN and sentence.state != State.OPEN:  # nothing to complete
+            sentence.claims.filter(kind=Claim.Kind.REQUEUED).delete()
         update_row(sentence, **changes)
     if outdated:
         Entity.objects.filter(sentence__in=outdated).delete()

@@ -85,6 +85,7 @@ def undo_decision(decision: Decision) -> bool:
         reopen_flags(decision)
         overtaken.update(kind=Kind.SENT_BACK, overtaken_by=None)
     settle(decision.project, [decision.sentence_id])
+    Sentence.objects.filter(pk=decision.sentence_id, spans__isnull=True).update(is_check=False)
     return True
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
 
 from annotator.accounts.models import User
 from annotator.bulk import batched
@@ -48,9 +49,10 @@ def uninformed_labellers(project: Project) -> QuerySet[User]:
 
 
 def out_of_reach(project: Project) -> Q:
-    """Selects begun sentences whose missing answers only people who saw the others could give."""
+    """Selects begun sentences that nobody has in hand, and that nobody is left to be dealt."""
+    in_hand = Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=Now())
     return Q(
-        Exists(Exposure.objects.filter(sentence=OuterRef("pk"))),
+        ~Exists(Claim.objects.filter(in_hand, sentence=OuterRef("pk"))),
         ~Exists(uninformed_labellers(project)),
         state=Sentence.State.PARTIAL,
     )

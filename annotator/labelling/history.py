@@ -23,10 +23,13 @@ class AnnotationEvent(Protocol):
     """What the fold reads of an `Annotation`."""
 
     pk: Any
+    place: Any
     author_id: Any
     changeset_id: Any
     spans: Any
+    edits: Any
     labels_version: Any
+    is_completion: Any
     is_trusted: Any
     is_check: Any
     repeats: Any
@@ -79,12 +82,17 @@ class History:
         #: The annotations that came after the last of them, by their author's id.
         self.since_decided: dict[int, Answer] = {}
         self._versions: dict[int, tuple[int, ...]] = {}
+        #: Since the last decision by a reviewer: the fixes' edits, whose answers they mended, and
+        #: whether a completion has changed anything.
+        self._fixes: list[Edit] = []
+        self._mended: set[int] = set()
+        self._is_completed = False
         waiting = deque(decisions)
-        for annotation in annotations:
-            while waiting and waiting[0].through < annotation.pk:
+        for annotation in sorted(annotations, key=lambda each: each.place or each.pk):
+            while waiting and waiting[0].through < (annotation.place or annotation.pk):
                 self._decide(waiting.popleft())
             self._annotate(annotation)
-            self.newest = annotation.pk
+            self.newest = max(self.newest, annotation.pk)
         for decision in waiting:
             self._decide(decision)
 
@@ -101,7 +109,9 @@ class History:
 
     def verdict(self, *, needed: int, require_review: bool) -> Verdict:
         rules = {"people": self.people, "needed": needed}
-        return judge(self.answers, self.labels, **rules, require_review=require_review)
+        verdict = judge(self.answers, self.labels, **rules, require_review=require_review)
+        is_unreviewed = require_review and self._is_completed and verdict.state == State.ACCEPTED
+        return Verdict(State.UNREVIEWED) if is_unreviewed else verdict
 
     def _annotate(self, annotation: AnnotationEvent) -> None:
         if annotation.repeats and annotation.changeset_id and self._still_repeats(annotation):
@@ -112,9 +122,16 @@ class History:
             return
         if not annotation.changeset_id:  # a revision carries over the spans that it could not see
             self._versions[author] = (*self._versions.get(author, ()), *versions)
-        answer = Answer(
-            annotation.spans, self._versions.get(author, versions), annotation.is_trusted
-        )
+            versions = self._versions[author]
+        answer = Answer(annotation.spans, versions, annotation.is_trusted)
+        if annotation.edits is not None:
+            if self._passes_the_fixes(annotation):
+                self.decided = [self._revised(self.decided[0], annotation)]
+                return
+            start = self.agreed() if annotation.is_completion else self.since_decided.get(author)
+            if start:
+                answer = self._revised(start, annotation)
+                self._is_completed |= bool(annotation.is_completion and annotation.edits)
         # Saving overruled spans again, unchanged, is no reason to reopen the decision.
         overruled = annotation.repeats and not annotation.changeset_id and self.decided
         if (
@@ -123,6 +140,19 @@ class History:
             or consensus([*self.decided, answer], self.labels)
         ):
             self.since_decided[author] = answer
+
+    def _revised(self, start: Answer, annotation: AnnotationEvent) -> Answer:
+        """Apply its edits to what it started from, which an undo may have changed since."""
+        spans = edited(start.spans, annotation.edits, self.labels, displace=True)
+        return Answer(spans, (*start.versions, annotation.labels_version))
+
+    def _passes_the_fixes(self, revision: AnnotationEvent) -> bool:
+        """Whether a sentence's only annotator changes other words than the fixes since did."""
+        return (
+            self._mended == {revision.author_id}
+            and not (revision.is_completion or self.since_decided or self.decided[0].is_trusted)
+            and not any(a[0] < b[1] and b[0] < a[1] for a in revision.edits for b in self._fixes)
+        )
 
     def _still_repeats(self, imported: AnnotationEvent) -> bool:
         known: list[AnnotationEvent | Answer | None] = [self.current.get(imported.author_id)]
@@ -138,12 +168,16 @@ class History:
                 return
             spans = edited(before.spans, decision.edits, labels, displace=False)
             self.decided = [before._replace(spans=spans)]
+            self._fixes += decision.edits
+            self._mended.update(self.since_decided)
         elif before and decision.edits is not None:
             spans = edited(before.spans, decision.edits, labels, displace=True)
             versions = (*before.versions, decision.labels_version)
             self.decided = [Answer(spans, versions, is_trusted=True)]
         else:
             self.decided = self._with_unseen(decision)
+        if decision.spans is not None:
+            self._fixes, self._mended, self._is_completed = [], set(), False
         self.outcomes[decision.pk] = self.decided
         self.since_decided = {}
 

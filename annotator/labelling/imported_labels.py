@@ -12,6 +12,7 @@ from django.db import transaction
 
 from annotator.corpus.models import Changeset, hidden_changesets
 from annotator.labelling.models import Annotation, Decision
+from annotator.labelling.ownership import find_heirs
 from annotator.projects.labels import LabelSet, raise_labels_version, restore_label, retire_label
 from annotator.projects.models import Label, Project
 from nermodels.messages import UserError
@@ -40,18 +41,21 @@ def orphaned_labels(undone: Changeset) -> list[Label]:
 
 def _labels_in_use(undone: Changeset) -> Iterator[int]:
     project = undone.project
-    decisions = Decision.objects.of(project).filter(undone_at=None)
-    # A fix that touched only the undone import's sentences goes with them.
-    elsewhere = decisions.exclude(sentence__changeset=undone).exclude(
-        sentence__changeset__in=hidden_changesets(project)
-    )
-    for rows, field in (
-        (Annotation.objects.filter(project=project, changeset=None), "spans"),
-        (Decision.objects.by_reviewers(project), "spans"),
-        (elsewhere.filter(spans__isnull=True), "edits"),
+    for rows in (
+        Annotation.objects.filter(project=project, changeset=None),
+        Decision.objects.by_reviewers(project),
     ):
-        for spans in rows.values_list(field, flat=True).iterator():
+        for spans in rows.values_list("spans", flat=True).iterator():
             yield from (span[2] for span in spans)
+    # A fix counts wherever its sentence stays.
+    heirs, fixes = find_heirs(undone), Decision.objects.of(project).filter(spans__isnull=True)
+    others_gone = hidden_changesets(project).exclude(pk=undone.pk)
+    fields = "sentence__changeset", "sentence__document", "edits"
+    for owner, document, edits in fixes.exclude(sentence__changeset__in=others_gone).values_list(
+        *fields
+    ):
+        if owner != undone.pk or document in heirs:
+            yield from (edit[2] for edit in edits)
 
 
 def remove_orphaned_labels(undone: Changeset) -> None:

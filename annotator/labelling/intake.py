@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotator.bulk import as_json, insert_rows
@@ -13,7 +14,7 @@ from annotator.corpus.hashes import lot_of, split_of, text_digest
 from annotator.corpus.models import Changeset, Document, RepeatedDocument, Sentence, Split
 from annotator.labelling.changesets import touch
 from annotator.labelling.history import Answer, judge
-from annotator.labelling.models import Annotation
+from annotator.labelling.models import Annotation, Decision
 from annotator.projects.labels import LabelSet, Stored
 
 
@@ -25,8 +26,9 @@ class NewAnnotation(NamedTuple):
     is_trusted: bool = True
     #: The version of the label set that its author knew, if not the present one.
     labels_version: int | None = None
-    #: See `Annotation.repeats`.
+    #: See `Annotation` for these two.
     repeats: str = ""
+    place: int | None = None
 
 
 @dataclass(slots=True)
@@ -60,8 +62,9 @@ class Repeat(NamedTuple):
     name: str
     source: str
     meta: dict[str, Any]
-    #: `Sentence.meta` by sentence id, where there is any.
-    lines: dict[int, dict[str, Any]]
+    split: str | None
+    #: For each of the sentences that it has, by id, its `Sentence.meta`.
+    lines: dict[int, dict[str, Any] | None]
 
 
 class Intake:
@@ -123,44 +126,58 @@ class Intake:
     def add_annotations(self, annotations: Iterable[tuple[int, NewAnnotation]]) -> None:
         """Annotate sentences from earlier changesets, by id. It counts once this one is applied."""
         touch(self.changeset)
-        self._insert(annotations, is_current=False)
+        ids = self._insert(annotations, is_current=False)
+        # A file that corrects people's work, or its author's after a decision, has seen them.
+        here = {"sentence": OuterRef("sentence")}
+        earlier = Annotation.objects.filter(**here, is_current=True)
+        is_revision = Exists(earlier.filter(author=OuterRef("author")))
+        Annotation.objects.filter(
+            Q(Exists(earlier.filter(changeset=None)), is_trusted=True)
+            | Q(is_revision, Exists(Decision.objects.filter(**here, changeset=None))),
+            pk__in=ids,
+            repeats="",
+        ).update(is_independent=False)
 
     @transaction.atomic
     def add_repeats(self, repeats: Iterable[tuple[int, Repeat]]) -> None:
         """Note the earlier documents that this import brings too, by id."""
         touch(self.changeset)
-        rows = (
-            (self.changeset.pk, pk, name, source[:255], as_json(meta or None),
-             as_json([{"sentence": line, "meta": own} for line, own in lines.items()] or None))
-            for pk, (name, source, meta, lines) in repeats
-        )  # fmt: skip
-        insert_rows(RepeatedDocument, "changeset_id document_id name source meta lines", rows)
+        rows = []
+        for pk, (name, source, meta, split, lines) in repeats:
+            described = [{"sentence": line, "meta": own} for line, own in lines.items() if own]
+            lists = as_json(described or None), as_json(list(lines))
+            rows.append(
+                (
+                    self.changeset.pk,
+                    pk,
+                    name,
+                    source[:255],
+                    as_json(meta or None),
+                    split or "",
+                    *lists,
+                )
+            )
+        columns = "changeset_id document_id name source meta split lines sentence_ids"
+        insert_rows(RepeatedDocument, columns, rows)
 
     def _insert(
         self, annotations: Iterable[tuple[int, NewAnnotation]], *, is_current: bool
-    ) -> None:
+    ) -> list[int]:
         project = self.project
         shared = (
             project.pk, self.changeset.pk, project.round, project.guidelines_version, is_current,
             self._now(),
         )  # fmt: skip
-        insert_rows(
+        return insert_rows(
             Annotation,
-            "sentence_id author_id spans is_trusted labels_version repeats project_id changeset_id"
-            " round guidelines_version is_current created_at",
+            "sentence_id author_id spans is_trusted labels_version repeats place project_id"
+            " changeset_id round guidelines_version is_current created_at",
             (
-                (
-                    pk,
-                    a.author_id,
-                    as_json(a.spans),
-                    a.is_trusted,
-                    self._version(a),
-                    a.repeats,
-                    *shared,
-                )
+                (pk, a.author_id, as_json(a.spans), a.is_trusted, self._version(a), a.repeats,
+                 a.place, *shared)
                 for pk, a in annotations
             ),
-        )
+        )  # fmt: skip
 
     def _version(self, annotation: NewAnnotation) -> int:
         given = annotation.labels_version

@@ -57,6 +57,10 @@ class Annotation(models.Model):
     changeset = models.ForeignKey(Changeset, models.CASCADE, null=True)
     #: `[start, end, label id]` as drawn. `LabelSet.resolve` applies later merges of labels.
     spans = models.JSONField()
+    #: What it changed in the spans that it started from, as in `Decision.edits`. Those were its
+    #: author's previous ones or, if it `is_completion` of a requeued sentence, the accepted ones.
+    edits = models.JSONField(null=True)
+    is_completion = models.BooleanField(db_default=False)
     #: `[start, end, label id, confidence, source]` as shown. None means unassisted.
     suggested = models.JSONField(null=True)
     seconds = models.FloatField(null=True)
@@ -72,6 +76,8 @@ class Annotation(models.Model):
     is_independent = models.BooleanField(db_default=True)
     #: What it repeated when it was stored. It has no say for as long as that still stands.
     repeats = models.CharField(max_length=3, choices=Repeats, db_default="")
+    #: For an imported repeat, the original's id. It takes that place in the sentence's history.
+    place = models.BigIntegerField(null=True)
     #: Chosen by the browser, so that a save which is sent twice is stored once.
     save_id = models.UUIDField(null=True)
     created_at = models.DateTimeField(default=timezone.now)

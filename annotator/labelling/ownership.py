@@ -10,7 +10,8 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from annotator.bulk import BATCH, batched
 from annotator.corpus.clock import read_clock
-from annotator.corpus.models import Changeset, Document, Entity, RepeatedDocument, Sentence
+from annotator.corpus.hashes import document_digest, split_of
+from annotator.corpus.models import Changeset, Document, Entity, RepeatedDocument, Sentence, Split
 from annotator.labelling.models import Annotation, Comment, Decision
 from annotator.projects.models import Project
 
@@ -20,14 +21,7 @@ Heirs = Mapping[int, int | None]
 
 def find_heirs(changeset: Changeset) -> Heirs:
     """A bulk fix keeps nothing, since its edits mean nothing without the spans that they mend."""
-    heirs: dict[int, int | None] = {}
-    for work in (
-        Annotation.objects.filter(changeset=None),
-        Decision.objects.by_reviewers(changeset.project),
-        Comment.objects.all(),
-    ):
-        rows = work.filter(sentence__changeset=changeset)
-        heirs |= dict.fromkeys(rows.values_list("sentence__document", flat=True))
+    heirs: dict[int, int | None] = dict.fromkeys(_worked_on(changeset))
     live = Changeset.objects.filter(project=changeset.project, state=Changeset.State.APPLIED)
     later = live.filter(kind=Changeset.Kind.IMPORT).exclude(pk=changeset.pk)
     for pk in later.order_by("-pk").values_list("pk", flat=True):
@@ -36,6 +30,40 @@ def find_heirs(changeset: Changeset) -> Heirs:
         heirs |= dict.fromkeys(repeats.values_list("document", flat=True), pk)
         heirs |= dict.fromkeys(annotated.values_list("sentence__document", flat=True), pk)
     return heirs
+
+
+def _worked_on(changeset: Changeset) -> set[int]:
+    return {
+        document
+        for work in (
+            Annotation.objects.filter(changeset=None),
+            Decision.objects.filter(changeset=None, undone_at=None),
+            Comment.objects.all(),
+        )
+        for document in work.filter(sentence__changeset=changeset).values_list(
+            "sentence__document", flat=True
+        )
+    }
+
+
+def leave_behind_the_unclaimed(undone: Changeset) -> None:
+    """Split off the sentences of its documents of which other imports have only some."""
+    claimed: dict[int, set[int]] = defaultdict(set)
+    live = {"changeset__state": Changeset.State.APPLIED, "document__changeset": undone}
+    for pk, ids in RepeatedDocument.objects.filter(**live).values_list("document", "sentence_ids"):
+        claimed[pk].update(ids)
+    unclaimed = defaultdict(list)
+    for batch in batched(claimed.keys() - _worked_on(undone)):
+        for pk, owner in Sentence.objects.filter(document__in=batch).values_list("pk", "document"):
+            if pk not in claimed[owner]:
+                unclaimed[owner].append(pk)
+    for pk, ids in unclaimed.items():
+        rest = Document.objects.get(pk=pk)
+        rest.pk = None
+        rest.save()
+        Sentence.objects.filter(pk__in=ids).update(document=rest)
+        staying = Sentence.objects.filter(document=pk).order_by("pk").values_list("text", flat=True)
+        Document.objects.filter(pk=pk).update(digest=document_digest(staying))
 
 
 def hand_over(project: Project, heirs: Heirs) -> None:
@@ -58,6 +86,7 @@ def hand_over(project: Project, heirs: Heirs) -> None:
             }
             if documents.filter(Exists(own)).update(**described):
                 _take_lines(copies.filter(document__in=batch))
+                _take_splits(copies.filter(document__in=batch))
                 copies.filter(document__in=batch).delete()
                 # Caches hold each sentence's source, and learn of a change only by its stamp.
                 sentences.update(revision=read_clock(project).revision)
@@ -73,6 +102,16 @@ def _take_lines(copies: QuerySet[RepeatedDocument]) -> None:
         Sentence.objects.filter(pk__in=gone).update(meta=None)
     changed = [Sentence(pk=pk, meta=meta) for pk, meta in lines.items() if present.get(pk) != meta]
     Sentence.objects.bulk_update(changed, ["meta"], batch_size=BATCH)
+
+
+def _take_splits(copies: QuerySet[RepeatedDocument]) -> None:
+    """Without a split from its new owner, a document stays held out only if its hash says so."""
+    moves = defaultdict(list)
+    for document, digest, given in copies.values_list("document", "document__digest", "split"):
+        if given or split_of(digest, 0) != Split.TEST:
+            moves[given or Split.TRAIN].append(document)
+    for split, ids in moves.items():
+        Sentence.objects.filter(document__in=ids).exclude(split=split).update(split=split)
 
 
 def _keeper(project: Project) -> int:

@@ -7,6 +7,7 @@ from annotator.api.errors import say
 from annotator.corpus.models import Sentence
 from annotator.corpus.reading import surroundings
 from annotator.labelling import lookups
+from annotator.labelling.acceptance import histories
 from annotator.labelling.models import Author, Claim
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
@@ -55,13 +56,10 @@ def present(
     claims = {c.sentence_id: c for c in lookups.claims(ids) if c.author_id == author.pk}
     flags: list[Any] = lookups.own_flags(ids, author)
     # A requeued sentence is completed from its accepted spans, whatever the person once drew.
-    requeued = {
-        sentence.pk
-        for sentence in sentences
-        if sentence.spans is not None
-        and sentence.pk in claims
-        and claims[sentence.pk].kind == Claim.Kind.REQUEUED
-    }
+    # They are folded afresh, since a label that is coming back may not have reached its row yet.
+    given = [pk for pk, claim in claims.items() if claim.kind == Claim.Kind.REQUEUED]
+    folded = histories(project, given, labels) if given else {}
+    requeued = {pk: agreed for pk, history in folded.items() if (agreed := history.agreed())}
     fresh = [s for s in sentences if s.assisted and s.pk not in own and s.pk not in requeued]
     suggestions = _provider(project, labels, fresh, author) if fresh else {}
     context = surroundings(list(sentences))
@@ -71,7 +69,7 @@ def present(
         spans = mine.spans if mine else None
         note = claim.note if claim and claim.kind in Claim.GIVEN else ""
         if sentence.pk in requeued:
-            spans, note = sentence.spans, note or _why_requeued(sentence, labels)
+            spans, note = requeued[sentence.pk].spans, note or _why_requeued(sentence, labels)
         tasks.append(
             {
                 "id": sentence.pk,

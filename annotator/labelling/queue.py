@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import (
@@ -87,22 +88,25 @@ def _renew(author: Author, held: Collection[int], now: datetime) -> None:
 
 
 def taken(project: Project, author: Author, ids: Sequence[int]) -> list[int]:
-    """Those of the sentences in a person's browser that colleagues have finished meanwhile."""
+    """Those of the sentences in a person's browser that have been finished or withdrawn."""
     if not ids:
         return []
     # Each length of list is a statement of its own to prepare, so there are only a few.
     padded = [*ids, *[ids[0]] * (2 ** (len(ids) - 1).bit_length() - len(ids))]
-    if not (finished := _finished_by_others(project, padded, author)):
+    finished: list[Any] = _finished_by_others(project, padded, author)
+    if not finished:
         return []
     claims = {c.sentence_id: c for c in lookups.claims(padded) if c.author_id == author.pk}
-    return [sentence.pk for sentence in finished if is_taken(sentence, claims.get(sentence.pk))]
+    return [s.pk for s in finished if s.is_hidden or is_taken(s, claims.get(s.pk))]
 
 
 @prepared
 def _finished_by_others(project: Project, ids: list[int], author: Author) -> QuerySet[Sentence]:
     own = Annotation.objects.filter(sentence=OuterRef("pk"), author=author)
     rows = Sentence.objects.filter(~Exists(own), pk__in=ids, project=project)
-    return rows.exclude(state__in=Sentence.UNFINISHED).only("state", "is_check")
+    is_hidden = Exists(hidden_changesets(project).filter(pk=OuterRef("changeset")))
+    rows = rows.annotate(is_hidden=is_hidden).only("state", "is_check")
+    return rows.filter(Q(is_hidden=True) | ~Q(state__in=Sentence.UNFINISHED))
 
 
 def _draw(project: Project, author: Author, spent: set[str]) -> Sentence | None:
@@ -170,13 +174,13 @@ def _with_room(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
 
 
 def _new_to(author: Author, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    """An answer to a check had no say, so it does not keep an unfinished sentence from a person."""
+    """An answer to a check has no say, and nor have answers that were seen and then undone."""
     here = {"sentence": OuterRef("pk"), "author": author}
     counts = Q(is_check=False) | Q(is_check=OuterRef("is_check"))
     return sentences.filter(
         ~Exists(Annotation.objects.filter(counts, **here, is_current=True)),
         ~Exists(Claim.objects.filter(**here)),
-        ~Exists(Exposure.objects.filter(**here)),
+        Q(state=State.OPEN) | ~Exists(Exposure.objects.filter(**here)),
     )
 
 

@@ -33,13 +33,14 @@ def apply_new_rules(project: Project, **_: Any) -> None:
 def _waive_review(project: Project) -> None:
     """Review is required of later work only, however often the earlier is folded again."""
     here = {"sentence": OuterRef("pk")}
-    Sentence.objects.of(project).filter(
+    on_one_word = Q(
         ~Exists(Annotation.objects.filter(**here, is_current=True, is_trusted=True)),
-        ~Exists(Decision.objects.by_reviewers(project).filter(**here)),
-        state=State.ACCEPTED,
+        ~Exists(Decision.objects.filter(**here, changeset=None, undone_at=None)),
         answers=1,
-        review_waived=False,
-    ).update(review_waived=True)
+    )
+    completed = Exists(Annotation.objects.filter(**here, is_completion=True))
+    accepted = Sentence.objects.of(project).filter(state=State.ACCEPTED, review_waived=False)
+    accepted.filter(on_one_word | completed).update(review_waived=True)
 
 
 def apply_new_standing(user: User, **_: Any) -> None:

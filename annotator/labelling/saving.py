@@ -1,6 +1,7 @@
 """Saving one person's spans for one sentence."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
@@ -9,10 +10,11 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotator.api.errors import Conflict
 from annotator.corpus.clock import lock
-from annotator.corpus.models import Changeset, Sentence
+from annotator.corpus.models import Changeset, Document, Sentence
 from annotator.corpus.spans import SpanSerializer, checked_spans
 from annotator.labelling import lookups
 from annotator.labelling.acceptance import histories, settle
+from annotator.labelling.history import edits_between
 from annotator.labelling.imported_labels import bring_back_labels
 from annotator.labelling.models import Annotation, Author, Claim, Decision, Exposure
 from annotator.labelling.overlap import update_need
@@ -57,8 +59,8 @@ def save_annotation(
         return repeated
     labels = LabelSet(project)
     spans = checked_spans(spans, sentence.text, labels)
-    previous = next(iter(lookups.own_annotations([sentence_id], author)), None)
-    claim = next((c for c in lookups.claims([sentence_id]) if c.author_id == author.pk), None)
+    previous = next(iter(lookups.own_annotations([sentence.pk], author)), None)
+    claim = next((c for c in lookups.claims([sentence.pk]) if c.author_id == author.pk), None)
     is_same = previous is not None and labels.resolve(previous.spans) == labels.resolve(spans)
     if previous and previous.save_id != base and not is_same:
         raise Conflict(
@@ -78,15 +80,17 @@ def save_annotation(
     keep_if_undone(sentence)
     version = min(labels_version or project.labels_version, project.labels_version)
     is_requeued = claim is not None and claim.kind == Claim.Kind.REQUEUED
-    earlier = previous.spans if previous else []
-    if is_requeued and (shown := histories(project, [sentence_id], labels)[sentence_id].agreed()):
-        earlier = [*earlier, *shown.spans]
+    agreed = is_requeued and histories(project, [sentence.pk], labels)[sentence.pk].agreed()
+    # The spans that the person started from come last.
+    earlier = [each.spans for each in (previous, agreed) if each]
     had_feedback = previous is not None and (sentence.is_decided or not previous.is_independent)
     annotation = Annotation(
         project=project,
         sentence=sentence,
         author=author,
-        spans=labels.carry_over(earlier, spans, version) if earlier else spans,
+        spans=labels.carry_over(chain(*earlier), spans, version) if earlier else spans,
+        edits=edits_between(labels.as_shown(earlier[-1], version), spans) if earlier else None,
+        is_completion=bool(agreed),
         suggested=list(suggested) if suggested or sentence.assisted else None,
         seconds=seconds,
         round=project.round,
@@ -105,7 +109,9 @@ def save_annotation(
         update_row(author, has_labelled=True)
     if sentence.review_waived and not (is_same or annotation.is_check):
         update_row(sentence, review_waived=False)
-    if sentence.state in Sentence.UNFINISHED:
+    # What a decision or an import vouches for needs its people again if that is undone.
+    is_vouched_for = sentence.is_decided or sentence.is_imported
+    if sentence.state in Sentence.UNFINISHED or (is_vouched_for and not previous):
         update_need(project, sentence)
     settle(project, [sentence.pk], labels)
     return annotation
@@ -127,10 +133,20 @@ def is_taken(sentence: Sentence, claim: Claim | None) -> bool:
 
 
 def sentence_for_work(project: Project, author: Author, sentence_id: int) -> Sentence:
-    """The sentence, even if its import has been undone while the work was in a browser."""
-    for sentence in _saveable(project, sentence_id, author):
-        return sentence
-    raise Sentence.DoesNotExist
+    """The sentence, even if its import has been undone while the work was in a browser.
+
+    If its document has been imported again since, the work goes to the new copy.
+    """
+    found: list[Any] = _saveable(project, sentence_id, author)
+    if not found:
+        raise Sentence.DoesNotExist
+    sentence: Sentence = found[0]
+    if found[0].import_state == Changeset.State.UNDONE:
+        documents = Document.objects.of(project).filter(digest=sentence.document.digest)
+        place = {name: getattr(sentence, name) for name in ("text", "offset", "role")}
+        if copy := Sentence.objects.filter(document__in=documents, **place).order_by("pk").first():
+            return _saveable(project, copy.pk, author)[0]
+    return sentence
 
 
 def keep_if_undone(sentence: Any) -> None:
@@ -149,6 +165,7 @@ def _saveable(project: Project, sentence_id: int, author: Author) -> QuerySet[Se
         import_state=F("changeset__state"),
         is_exposed=Exists(Exposure.objects.filter(**here, author=author)),
         is_decided=Exists(Decision.objects.filter(**here, changeset=None)),
+        is_imported=Exists(Annotation.objects.filter(**here, is_trusted=True)),
     )
     return rows.filter(import_state__in=[Changeset.State.APPLIED, Changeset.State.UNDONE])
 

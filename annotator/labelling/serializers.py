@@ -54,7 +54,7 @@ class QueueSerializer(Shape):
     )
     taken = serializers.ListField(
         child=serializers.IntegerField(),
-        help_text="Those of `exclude` that colleagues have finished, and that no longer want you.",
+        help_text="Those of `exclude` that no longer want you: finished, or withdrawn.",
     )
     labels_version = serializers.IntegerField()
     guidelines_version = serializers.IntegerField()

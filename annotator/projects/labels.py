@@ -257,6 +257,10 @@ class LabelSet:
                 condition |= Q(labels_version__gte=first, labels_version__lt=stop)
         return condition
 
+    def as_shown(self, spans: Iterable[Stored], version: int) -> list[Stored]:
+        """Like `resolve`, but as the spans read under a past version."""
+        return [[a, b, seen] for a, b, pk in spans if (seen := self.counted_as(pk, version))]
+
     def carry_over(
         self, earlier: Iterable[Stored], spans: Sequence[Stored], version: int
     ) -> list[Stored]:

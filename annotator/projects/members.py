@@ -67,12 +67,13 @@ def follow_link(secret: str, signed_in: User | None, username: str, password: st
 @transaction.atomic
 def set_role(project: Project, user: User, role: str, *, by: User | None) -> Membership:
     people.lock_accounts(user)
-    membership, _ = Membership.objects.update_or_create(
+    membership, is_new = Membership.objects.update_or_create(
         project=project, user=user, defaults={"role": role}
     )
     name, (en, zh) = user.username, ROLE_NAMES[role]
     audit(by, project.pk, "role", f"{name} is now {en}", f"{name} 已设为{zh}")
-    _apply_new_rights(project, user)
+    if not is_new:  # the first of a team to join must not make its shared sentences need only one
+        _apply_new_rights(project, user)
     return membership
 
 

@@ -139,6 +139,6 @@ def open_cases(reviewer: Author, ids: Sequence[int]) -> list[dict[str, Any]]:
 def _withheld(reviewer: Author, ids: Sequence[int]) -> set[int]:
     """The unfinished sentences that the queue would deal them, had they not seen the answers."""
     seen = Exposure.objects.filter(author=reviewer, sentence__in=ids).values("sentence")
-    unfinished = Sentence.objects.filter(pk__in=seen, state__in=Sentence.UNFINISHED)
+    unfinished = Sentence.objects.filter(pk__in=seen, state=Sentence.State.PARTIAL)
     others = unfinished.exclude(annotations__author=reviewer).exclude(claims__author=reviewer)
     return set(others.values_list("pk", flat=True))

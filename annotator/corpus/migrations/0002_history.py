@@ -43,6 +43,8 @@ class Migration(migrations.Migration):
                 ("source", models.CharField(db_default="", max_length=255)),
                 ("meta", models.JSONField(null=True)),
                 ("lines", models.JSONField(null=True)),
+                ("sentence_ids", models.JSONField()),
+                ("split", models.CharField(db_default="", max_length=5)),
                 (
                     "changeset",
                     models.ForeignKey(

@@ -17,7 +17,7 @@ from annotator.curation.archive import schema
 from annotator.curation.archive.reading import Reader, damaged
 from annotator.curation.pacing import giving_way
 from annotator.labelling.history import History, Verdict
-from annotator.labelling.models import Annotation, Comment, Decision
+from annotator.labelling.models import Annotation, Comment, Decision, Exposure
 from annotator.projects.labels import LabelSet, Stored
 from annotator.projects.models import Project
 from nermodels.messages import UserError
@@ -53,10 +53,14 @@ class _NumberedAnnotation(NamedTuple):
     author_id: int
     changeset_id: int | None
     spans: Any
+    edits: Any
     labels_version: int
+    is_completion: bool
     is_trusted: bool
     is_check: bool
     repeats: str
+    #: The archive lists a repeat in its place already.
+    place: None = None
 
 
 class _Loader:
@@ -112,6 +116,7 @@ class _Loader:
                 work.spans = self._spans(work.spans, text)
             elif not (work.edits and work.in_bulk):
                 raise UserError("a decision has no spans.", "裁定中没有标注。")
+        for work in (*sentence.annotations, *sentence.decisions):
             if work.edits:
                 self._spans([edit for edit in work.edits if edit[2] is not None], text)
                 work.edits = [(a, b, pk if pk is None else ids[pk]) for a, b, pk in work.edits]
@@ -121,6 +126,7 @@ class _Loader:
                 comment.answered_by = self.author_ids[comment.answered_by]
             if (comment.decision or 0) > len(sentence.decisions):
                 raise UserError("a flag's decision is missing.", "缺少答复标记的裁定。")
+        sentence.informed = [self.author_ids[author] for author in set(sentence.informed)]
         as_json(sentence.meta)
         _check_time(sentence.accepted_at)
         for work in sentence.annotations:
@@ -145,8 +151,8 @@ class _Loader:
     def _judge(self, sentence: schema.Sentence) -> tuple[Verdict, set[int]]:
         annotations: Any = (
             _NumberedAnnotation(
-                number, a.author, self.changeset.pk if a.imported else None, a.spans,
-                a.labels_version, a.is_trusted, a.is_check, a.repeats,
+                number, a.author, self.changeset.pk if a.imported else None, a.spans, a.edits,
+                a.labels_version, a.is_completion, a.is_trusted, a.is_check, a.repeats,
             )
             for number, a in enumerate(sentence.annotations, 1)
         )  # fmt: skip
@@ -194,18 +200,20 @@ class _Loader:
             Annotation,
             "project_id sentence_id changeset_id author_id spans suggested seconds round"
             " labels_version guidelines_version is_trusted is_check repeats is_independent"
-            " is_current created_at",
+            " edits is_completion is_current created_at",
             (
                 (
                     project, pk, changeset if a.imported else None, a.author, as_json(a.spans),
                     as_json(a.suggested), a.seconds, a.round, a.labels_version,
                     a.guidelines_version, a.is_trusted, a.is_check, a.repeats, a.is_independent,
-                    number in current, _time(a.created_at),
+                    as_json(a.edits), a.is_completion, number in current, _time(a.created_at),
                 )
                 for pk, s, current in sentences
                 for number, a in enumerate(s.annotations, 1)
             ),
         )  # fmt: skip
+        informed = ((pk, author) for pk, s, _ in sentences for author in s.informed)
+        insert_rows(Exposure, "sentence_id author_id", informed)
         decisions, at = [], 0
         for pk, s, _ in sentences:
             for d in s.decisions:
@@ -254,6 +262,8 @@ def _complete_version_1(sentence: schema.Sentence, project: Project) -> None:
         if any(suggestion[4] == "accepted" for suggestion in a.suggested or ()):
             a.is_independent = False
         authors.add(a.author)
+    if {comment.author for comment in sentence.comments} - authors:  # it may have been sent back
+        sentence.informed = sorted(authors)
 
 
 def _check_time(moment: datetime | None) -> None:

@@ -23,6 +23,7 @@ Number = Annotated[int, Meta(ge=0, le=2**30)]
 Time = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(max_length=255)]
 Spans = list[tuple[Number, Number, Id]]
+Edits = list[tuple[Number, Number, Id | None]]
 
 
 class Mark(Struct):
@@ -88,6 +89,8 @@ class Annotation(Struct, omit_defaults=True, gc=False):
     is_check: bool = False
     repeats: Literal["", "own", "any"] = ""
     is_independent: bool = True
+    edits: Edits | None = None
+    is_completion: bool = False
     imported: bool = False
 
 
@@ -100,7 +103,7 @@ class Decision(Struct, omit_defaults=True, gc=False):
     labels_version: Number
     created_at: Time
     comment: str = ""
-    edits: list[tuple[Number, Number, Id | None]] | None = None
+    edits: Edits | None = None
     example: str = ""
     in_bulk: bool = False
     undone_at: Time | None = None
@@ -142,6 +145,8 @@ class Sentence(Struct, tag="sentence", omit_defaults=True, gc=False):
     annotations: list[Annotation] = []
     decisions: list[Decision] = []
     comments: list[Comment] = []
+    #: The authors who have seen others' answers to it, or a reviewer's words about it.
+    informed: list[Id] = []
 
 
 class End(Struct, tag="end"):

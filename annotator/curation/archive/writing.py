@@ -13,7 +13,7 @@ from annotator.corpus.models import Changeset, Document, Sentence
 from annotator.corpus.reading import scan
 from annotator.curation.archive import schema
 from annotator.curation.columns import among, ids_of, rows_of
-from annotator.labelling.models import Annotation, Comment, Decision
+from annotator.labelling.models import Annotation, Comment, Decision, Exposure
 from annotator.projects.models import Project
 from annotator.projects.serializers import NewLabelSerializer, ProjectSettingsSerializer
 
@@ -51,13 +51,16 @@ class _Writer:
             annotation_ids, annotations = self._annotations(ids)
             decision_ids, decisions = self._decisions(ids, annotation_ids)
             comments = self._comments(ids, decision_ids)
+            informed = defaultdict(list)
+            for _, sentence_id, author in self._of(Exposure, ids, "author"):
+                informed[sentence_id].append(author)
             documents = self._documents({row[1] for row in batch})
             for pk, document, *values in batch:
                 if document != last_document:
                     yield documents[document]
                 sentence, last_document = schema.Sentence(*values), document
                 sentence.annotations, sentence.decisions = annotations[pk], decisions[pk]
-                sentence.comments = comments[pk]
+                sentence.comments, sentence.informed = comments[pk], informed[pk]
                 yield sentence
         yield schema.End(len(every_id))
 
@@ -75,13 +78,14 @@ class _Writer:
         pks, found = defaultdict(list), defaultdict(list)
         fields = (
             "changeset author spans round labels_version guidelines_version created_at suggested"
-            " seconds is_trusted is_check repeats is_independent"
+            " seconds is_trusted is_check repeats is_independent edits is_completion"
         )
-        for pk, sentence, changeset, *values in self._of(Annotation, ids, fields):
+        rows = self._of(Annotation, ids, f"place {fields}")
+        for pk, sentence, place, changeset, *values in sorted(rows, key=lambda r: r[2] or r[0]):
             if changeset in self.applied:
                 annotation = schema.Annotation(*values)
                 annotation.imported = changeset is not None
-                pks[sentence].append(pk)
+                pks[sentence].append(place or pk)
                 found[sentence].append(annotation)
         return pks, found
 

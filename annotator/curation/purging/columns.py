@@ -271,11 +271,12 @@ NOT_MASKED = {
     "It holds offsets, ids, figures or the program's own words": {
         "accounts.AuditEntry": "action",
         "corpus.Changeset": "kind",
+        "corpus.RepeatedDocument": "sentence_ids split",
         "corpus.Sentence": "suggestions spans",
         "exchange.Release": "path sha256 sentence_ids",
         "exchange.ReplacedSuggestions": "before after",
         "jobs.Job": "kind key",
-        "labelling.Annotation": "spans suggested",
+        "labelling.Annotation": "spans edits suggested",
         "labelling.Decision": "spans edits",
         "learning.Forecast": "candidates",
         "learning.Plan": "model",

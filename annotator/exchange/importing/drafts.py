@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from annotator.corpus.hashes import text_digest
+from annotator.corpus.hashes import document_digest
 from annotator.exchange.importing.origins import Origin, split_for
 from nermodels.formats.report import Place
 from nermodels.formats.source import Located
@@ -42,12 +42,11 @@ class Draft:
     name: str = ""
     source: str = ""
     meta: dict[str, Any] = field(default_factory=dict)
-    #: Of its text without white space, which files of the same text often differ in.
     digest: int = 0
 
     def set_parts(self, parts: list[Part]) -> None:
         self.parts = parts
-        self.digest = text_digest(squeezed("".join([part.text for part in parts])))
+        self.digest = document_digest([part.text for part in parts])
 
     @property
     def authors(self) -> set[str]:

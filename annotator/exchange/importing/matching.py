@@ -27,6 +27,8 @@ class Stored:
         self._is_empty = not Document.objects.of(project).exists()
         #: The document of each sentence that has been matched.
         self.documents: dict[int, int] = {}
+        #: Where each author's annotation of such a sentence stands in its history.
+        self.places: dict[tuple[int, str], int] = {}
 
     def matches(self, drafts: Sequence[Draft]) -> dict[int, list[Draft]]:
         """By digest, the documents with a draft's text. Failing that, the sentences with it."""
@@ -77,8 +79,10 @@ class Stored:
                 part.suggestions = [(a, b, names.get(n), c) for a, b, n, c in suggestions or ()]
                 part.id, loaded[pk] = pk, (part, split)
             current = Annotation.objects.filter(sentence__in=batch, is_current=True, is_check=False)
-            for pk, author, spans in current.values_list("sentence", "author__name", "spans"):
+            fields = "sentence", "author__name", "spans", "place", "pk"
+            for pk, author, spans, place, own_id in current.values_list(*fields):
                 loaded[pk][0].annotations[author] = named(spans)
+                self.places[pk, author] = place or own_id
         return loaded
 
 

@@ -124,11 +124,11 @@ def _write(survey: Survey, intake: Intake, labels: LabelSet, running: Running) -
     versions = survey.gaps.versions(labels.since_versions())
 
     def annotation(
-        author: str, spans: Spans, unknown: Sequence[str], repeats: str = ""
+        author: str, spans: Spans, unknown: Sequence[str], *repeat: Any
     ) -> NewAnnotation:
         stored = [[start, end, label_ids[label]] for start, end, label in spans]
         version = versions.get(frozenset(unknown))
-        return NewAnnotation(author_named(author).pk, stored, is_trusted, version, repeats)
+        return NewAnnotation(author_named(author).pk, stored, is_trusted, version, *repeat)
 
     def suggestions(spans: Spans) -> Spans:
         return [[start, end, label_ids[label], sure] for start, end, label, sure in spans]

@@ -51,9 +51,9 @@ class Survey:
         self.file_count = 0
         self.samples: list[dict[str, Any]] = []
         self.repeated: dict[int, Repeat] = {}
-        #: Work on sentences that it has, by their ids: spans, unknown labels, and what it repeats.
+        #: Work on sentences that it has, by their ids: spans, unknown labels, `repeats`, `place`.
         #: A repeat is stored too, to take the original's place if that is undone.
-        self.annotations: dict[tuple[int, str], tuple[Spans, Sequence[str], str]] = {}
+        self.annotations: dict[tuple[int, str], tuple[Spans, Sequence[str], str, int | None]] = {}
         self.suggestions: dict[int, Spans] = {}
         self._stored = Stored(upload.project, self.labels)
         self._threads = KnownThreads(upload.project)
@@ -173,6 +173,7 @@ class Survey:
         for known, part in found:
             if known.document:
                 self._claim(known.document, draft, known.sentences, part.meta)
+                self._claim(known.document, draft, self._threads.questions[known.document], None)
         if found:
             self._note_known(place, is_stored=any(known.document for known, _ in found))
 
@@ -180,18 +181,20 @@ class Survey:
         added = False
         for author, spans in new.annotations.items():
             anonymous = old.id and origin.is_anonymous and author == origin.author
-            alike = old.annotations.values() if anonymous else [old.annotations.get(author)]
+            others = old.annotations if anonymous else [author]
             unknown = new.unknown.get(author, ())
-            if any(self._same(each, spans) for each in alike):
+            if alike := [name for name in others if self._same(old.annotations.get(name), spans)]:
                 if old.id:  # an imported author is never the account of the same name
                     is_own = not anonymous and author not in self._accounts
                     repeats = Annotation.Repeats.OWN if is_own else Annotation.Repeats.ANY
-                    self.annotations.setdefault((old.id, author), (spans, unknown, repeats.value))
+                    places = filter(None, (self._stored.places.get((old.id, by)) for by in alike))
+                    work = spans, unknown, repeats.value, min(places, default=None)
+                    self.annotations.setdefault((old.id, author), work)
                 continue
             added = True
             self.counts["added_to_known" if old.id or old.annotations else "labelled"] += 1
             if old.id:
-                self.annotations[old.id, author] = spans, unknown, ""
+                self.annotations[old.id, author] = spans, unknown, "", None
                 self._differences.meet(old, new, author)
             else:
                 self.counts["differing"] -= self._differences.in_new(old)
@@ -228,10 +231,9 @@ class Survey:
         self, document: int, draft: Draft, sentences: Sequence[int], meta: dict[str, Any] | None
     ) -> None:
         repeat = self.repeated.setdefault(
-            document, Repeat(draft.name, draft.source, draft.meta, {})
+            document, Repeat(draft.name, draft.source, draft.meta, draft.split, {})
         )
-        if meta:
-            repeat.lines.update(dict.fromkeys(sentences, meta))
+        repeat.lines.update({pk: meta or repeat.lines.get(pk) for pk in sentences})
 
     def _note_known(self, place: Place, *, is_stored: bool) -> None:
         self.counts["known"] += 1

@@ -60,6 +60,8 @@ class KnownThreads:
         #: By the hash of a question or an answer.
         self._known: dict[int, Known] = {}
         self._splits: dict[int, str] = {}
+        #: The ids of each fetched document's question.
+        self.questions: dict[int, list[int]] = {}
 
     def look_up(self, threads: Iterable[Thread]) -> None:
         """Fetch the project's answers to these questions."""
@@ -70,6 +72,7 @@ class KnownThreads:
             for (document, split), group in groupby(fields, key=itemgetter(0, 1)):
                 if thread := thread_of([Part(*row[3:], id=row[2]) for row in group]):
                     self._splits.setdefault(thread.question, split)
+                    self.questions[document] = [part.id for part in thread.question_parts]
                     for key, parts in [(thread.question, thread.question_parts), *thread.answers]:
                         self._known.setdefault(key, Known(document, [part.id for part in parts]))
 

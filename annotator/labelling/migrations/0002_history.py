@@ -12,6 +12,17 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="annotation", name="edits", field=models.JSONField(null=True)
+        ),
+        migrations.AddField(
+            model_name="annotation", name="place", field=models.BigIntegerField(null=True)
+        ),
+        migrations.AddField(
+            model_name="annotation",
+            name="is_completion",
+            field=models.BooleanField(db_default=False),
+        ),
+        migrations.AddField(
             model_name="annotation",
             name="is_independent",
             field=models.BooleanField(db_default=True),

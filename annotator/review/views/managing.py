@@ -14,6 +14,7 @@ from annotator.labelling.assignments import set_checks
 from annotator.labelling.exposure import record_seen
 from annotator.labelling.views import AuthorView
 from annotator.review import planning
+from annotator.review.examples import is_example
 from annotator.review.models import Notice, standing_of, update_standing
 from annotator.review.tasks import compare_annotations, once
 from annotator.review.views.shapes import CasePageSerializer, ChangedCountSerializer
@@ -74,7 +75,13 @@ class KnownAnswers(AuthorView):
 class KnownAnswer(AuthorView):
     @endpoint(Access.MANAGER)
     def put(self, sentence_id: int) -> None:
-        if self.sentence(sentence_id).spans is None:
+        sentence = self.sentence(sentence_id)
+        if is_example(self.project, sentence.text):
+            raise UserError(
+                "The guidelines give this sentence's answer away, as an example.",
+                "这句话是标注规范中的示例，答案已经公开。",
+            )
+        if sentence.spans is None:
             raise UserError(
                 "Only an accepted sentence can be a known answer.",
                 "只有已采纳的句子才能作为已知答案。",

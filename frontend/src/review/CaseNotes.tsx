@@ -25,8 +25,8 @@ export function Waiting({ found }: Props) {
     return (
       <Notice>
         {t(
-          "This sentence lacks an answer, but everyone who could give it has seen the others. It needs your decision instead.",
-          "这句话还缺一份标注，但能标注的人都已看过他人的答案，因此改由您裁定。",
+          "This sentence lacks an answer, but everyone in the team has labelled it or seen the others. Decide it, or invite another annotator.",
+          "这句话还缺一份标注，但团队里的人都已标注过或看过他人的答案。请您裁定，或再邀请一位标注员。",
         )}
       </Notice>
     );

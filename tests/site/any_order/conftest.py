@@ -43,6 +43,7 @@ class Actions:
             "choices": json.dumps({"split": "train", **choices}),
         }
         upload = self.call("post", "imports", form, format="multipart")["id"]
+        assert self.call("get", f"imports/{upload}")["state"] == "imported"
         return lambda: self.call("post", f"imports/{upload}/undo")
 
     def look_at(self, term):

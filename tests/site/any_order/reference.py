@@ -4,7 +4,7 @@ A span is always one of a sentence's terms, so an answer is a map from term to l
 cached: each question replays the actions that have not been undone.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,7 @@ class Answer:
     #: The labels that its author could mark, if only as the one that they were merged into.
     knows: frozenset
     trusted: bool = False
+    place: int = 0
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,16 @@ class Event:
     action: object = None
     who: str = ""
     answer: Answer | None = None
-    #: For a fix, or a decision on spans that everyone agreed on: only the terms that it changed.
+    #: If it started from a person's own spans, or from agreed ones: the terms that it changed.
     edits: dict | None = None
+    #: It is the save of a requeued sentence, which starts from the agreed spans.
+    completes: bool = False
     #: What each label showed as at the time: itself, another, or None while it was deleted.
     view: dict | None = None
     #: It said nothing new when it was made.
     repeats: bool = False
+    #: Its place in the order. A repeat in a file has that of the answer which it repeats.
+    place: int = 0
     #: The flags that a send-back answered.
     answers: frozenset = frozenset()
 
@@ -53,6 +58,14 @@ def carried(earlier, chosen, view):
             term: was for term, was in answer.items() if view.get(was, was) == chosen.get(term)
         }
     return labels
+
+
+def edited(start, event):
+    return Answer(start.labels | event.edits, start.knows | event.answer.knows)
+
+
+def differences(before, after):
+    return {term: after.get(term) for term in before | after if after.get(term) != before.get(term)}
 
 
 class Reference:
@@ -89,6 +102,7 @@ class Reference:
 
     def live(self, sentence, *kinds):
         events = [event for event in sentence.events if event.action not in self.undone]
+        events.sort(key=lambda event: event.place)
         return [event for event in events if not kinds or event.kind in kinds]
 
     def agreed(self, answers):
@@ -104,30 +118,40 @@ class Reference:
         return Answer(labels, knows, any(answer.trusted for answer in answers))
 
     def replay(self, sentence):
-        """Return each person's latest answer, and the answers that have a say."""
+        """Return everyone's latest answer, those with a say, and if a completion is new."""
         latest, decided, since = {}, [], {}
+        fixed, mended, completed = set(), set(), False
         for event in self.live(sentence):
-            answer, standing = event.answer, [*decided, *since.values()]
+            who, answer, standing = event.who, event.answer, [*decided, *since.values()]
             before = self.agreed(standing)
             if event.kind == "import" and answer:
-                if not (event.repeats and self.is_repeat(event.who, answer, latest, before)):
-                    latest[event.who] = since[event.who] = answer
+                if not (event.repeats and self.repeated(who, answer, latest, before)):
+                    latest[who] = since[who] = replace(answer, place=event.place)
             elif event.kind == "save":
-                if event.who in latest:
-                    answer = Answer(answer.labels, answer.knows | latest[event.who].knows)
-                latest[event.who] = answer
-                stays_overruled = event.repeats and event.who not in since
+                if who in latest:
+                    answer = Answer(answer.labels, answer.knows | latest[who].knows)
+                latest[who] = replace(answer, place=event.place)
+                start = before if event.completes else since.get(who)
+                is_alone = mended == {who} and not (since or before.trusted or event.completes)
+                if event.edits is not None and is_alone and fixed.isdisjoint(event.edits):
+                    decided = [edited(before, event)]
+                    continue
+                if event.edits is not None and start:
+                    answer = edited(start, event)
+                    completed |= event.completes and bool(event.edits)
+                stays_overruled = event.repeats and who not in since
                 if not stays_overruled or self.agreed([*decided, answer]):
-                    since[event.who] = answer
+                    since[who] = answer
             elif event.kind == "fix" and before:
-                labels = before.labels | event.edits
-                decided, since = [Answer(labels, before.knows, before.trusted)], {}
-            elif event.kind == "decision" and before and event.edits is not None:
-                labels = before.labels | event.edits
-                decided, since = [Answer(labels, before.knows | answer.knows, True)], {}
+                fixed, mended = fixed | event.edits.keys(), mended | since.keys()
+                decided, since = [replace(before, labels=before.labels | event.edits)], {}
             elif event.kind == "decision":
-                decided, since = self._over_a_dispute(event, standing), {}
-        return latest, [*decided, *since.values()]
+                if before and event.edits is not None:
+                    decided = [replace(edited(before, event), trusted=True)]
+                else:
+                    decided = self._over_a_dispute(event, standing)
+                since, fixed, mended, completed = {}, set(), set(), False
+        return latest, [*decided, *since.values()], completed
 
     def _over_a_dispute(self, decision, standing):
         """The reviewer settles what they could see. In the rest, people differ as they did."""
@@ -140,14 +164,16 @@ class Reference:
             for each in standing or [chosen]
         ]
 
-    def is_repeat(self, who, answer, latest, accepted):
+    def repeated(self, who, answer, latest, accepted):
         """A file that names its author can repeat only them. Any other can repeat anyone."""
         known = [latest.get(who)] if who.isupper() else [*latest.values(), accepted]
-        return any(each and self.read(each.labels) == self.read(answer.labels) for each in known)
+        return [
+            each for each in known if each and self.read(each.labels) == self.read(answer.labels)
+        ]
 
     def outcome(self, sentence, *, needed, review):
         """Return its state, and its accepted answer or None."""
-        latest, standing = self.replay(sentence)
+        latest, standing, completed = self.replay(sentence)
         if not standing:
             return "open", None
         if not any(answer.trusted for answer in standing):
@@ -156,6 +182,8 @@ class Reference:
             if len(latest) == 1 and review:
                 return "unreviewed", None
         agreed = self.agreed(standing)
+        if agreed and completed and review:
+            return "unreviewed", None
         return "accepted" if agreed else "disputed", agreed
 
     def open_flags(self, sentence):
@@ -182,9 +210,11 @@ class Reference:
                 owed = None
         return owed is not None
 
-    def undo_import(self, action):
+    def undo(self, action):
         self.undone.add(action)
         for sentence in self.visible().values():
+            if not self.replay(sentence)[1]:  # nothing is left to complete
+                sentence.events = [event for event in sentence.events if event.kind != "requeue"]
             if not sentence.kept and not self.live(sentence, "import"):
                 sentence.kept = bool(self.live(sentence, "save", "decision", "flag"))
                 sentence.visible = sentence.kept

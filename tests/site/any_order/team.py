@@ -2,6 +2,7 @@
 
 import json
 from contextlib import contextmanager
+from itertools import count
 from uuid import uuid4
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,7 +14,7 @@ from annotator.labelling.models import Claim
 from annotator.projects.models import Project
 from tests.site.any_order import reference
 from tests.site.any_order.conftest import spans_of
-from tests.site.any_order.reference import Event, Reference, carried
+from tests.site.any_order.reference import Event, Reference, carried, differences
 
 TERMS = ["头痛", "发热", "咳嗽"]
 TEXTS = ["头痛和发热", "发热又咳嗽", "咳嗽伴头痛发热", "头痛"]
@@ -53,7 +54,7 @@ class Team:
         self.done = []
         #: The sentence that each person has open, with the labels as they were then.
         self.open = {}
-        self.has_deleted = False
+        self.places, self.has_deleted = count(1), False
         self.import_file([None])
 
     def act(self, random):
@@ -103,7 +104,7 @@ class Team:
         return {pk: answer for pk in self.model.visible() if (answer := self.outcome(pk)[1])}
 
     def note(self, pk, kind, **fields):
-        self.model.sentences[pk].events.append(Event(kind, **fields))
+        self.model.sentences[pk].events.append(Event(kind, **{"place": next(self.places)} | fields))
 
     # Imports
 
@@ -131,8 +132,10 @@ class Team:
                 model.sentences[pk] = reference.Sentence(text)
             answer = author and model.answer(work[text], trusted=not named)
             latest = model.replay(model.sentences[pk])[0]
-            repeats = bool(answer) and model.is_repeat(who, answer, latest, accepted.get(pk))
-            self.note(pk, "import", action=action, who=who, answer=answer, repeats=repeats)
+            repeated = model.repeated(who, answer, latest, accepted.get(pk)) if answer else []
+            places = [each.place for each in repeated if each in latest.values()]
+            more = {"repeats": bool(repeated)} | ({"place": min(places)} if places else {})
+            self.note(pk, "import", action=action, who=who, answer=answer, **more)
 
     def purge(self):
         pk, sentence = self.one_of(self.model.visible().items())
@@ -145,7 +148,10 @@ class Team:
     # Annotators
 
     def at_a_sentence(self):
-        """Someone, and the sentence that they have open, or one of their next or saved ones."""
+        """Someone, and the sentence that they have open, or one of their next or saved ones.
+
+        If its import has been undone and its text imported again, it is the new copy.
+        """
         who = self.one_of(self.authors)
         if who not in self.open:
             queue = self.ask("POST", "queue", {"count": 2}, who=who)
@@ -153,7 +159,11 @@ class Team:
             if (task := self.one_of(queue["sentences"] * 3 + saved)) in saved:
                 task = self.ask("GET", f"sentences/{task}/annotation", who=who)
             self.open[who] = task, self.model.view(), queue["labels_version"]
-        return who, self.open[who][0]["id"]
+        sentences, pk = self.model.sentences, self.open[who][0]["id"]
+        copies = [
+            other for other, s in self.model.visible().items() if s.text == sentences[pk].text
+        ]
+        return who, pk if pk in copies else min(copies, default=pk)
 
     def saves(self):
         sentences = self.model.visible().items()
@@ -171,18 +181,21 @@ class Team:
         sentence, offered = model.sentences[pk], [a for a, shown in view.items() if a == shown]
         shown = None if task["spans"] is None else self.received(sentence.text, task["spans"])
         chosen = self.drawn(sentence.text, offered, shown)
-        latest, standing = model.replay(sentence)
+        latest, standing, _ = model.replay(sentence)
         earlier = [latest[who].labels] if who in latest else []
         repeats = bool(earlier) and model.read(earlier[0]) == model.read(chosen)
         requeued = Claim.objects.filter(sentence=pk, author=self.authors[who], kind="requeued")
-        if requeued.exists() and (accepted := model.agreed(standing)):
+        if accepted := requeued.exists() and model.agreed(standing):
             earlier.append(accepted.labels)
+        start = {term: view.get(was, was) for term, was in (earlier or [{}])[-1].items()}
+        edits = differences(start, chosen) if earlier else None
         body = {"spans": self.sent(sentence.text, chosen), "labels_version": version}
         body |= {"base": task["save_id"], "save_id": str(uuid4())}
         for _ in range(self.one_of([1, 1, 1, 2])):  # a save that is sent twice counts once
-            self.ask("PUT", f"sentences/{pk}/annotation", body, who=who)
+            self.ask("PUT", f"sentences/{task['id']}/annotation", body, who=who)
         answer = model.answer(carried(earlier, chosen, view), view)
-        self.note(pk, "save", who=who, answer=answer, repeats=repeats)
+        more = {"edits": edits, "completes": bool(accepted), "repeats": repeats}
+        self.note(pk, "save", who=who, answer=answer, **more)
         sentence.keep()
 
     def skip(self):
@@ -197,7 +210,9 @@ class Team:
 
     def flag(self):
         who, pk = self.at_a_sentence()
-        self.ask("POST", f"sentences/{pk}/comments", {"text": "拿不准"}, who=who)
+        self.ask(
+            "POST", f"sentences/{self.open[who][0]['id']}/comments", {"text": "拿不准"}, who=who
+        )
         self.note(pk, "flag", action=object())
         self.model.sentences[pk].keep()
 
@@ -213,10 +228,7 @@ class Team:
         action = "decision", self.ask("POST", f"review/cases/{pk}", body, who="reviewer")["id"], pk
         self.done.append(action)
         if agreed := model.agreed(model.replay(sentence)[1]):
-            before = model.read(agreed.labels)
-            edits = {
-                term: chosen.get(term) for term in TERMS if chosen.get(term) != before.get(term)
-            }
+            edits = differences(model.read(agreed.labels), chosen)
         answer = model.answer(chosen)
         self.note(pk, "decision", action=action, answer=answer, edits=edits, view=model.view())
 
@@ -286,13 +298,13 @@ class Team:
         self.done.remove(action)
         if kind == "import":
             self.ask("POST", f"imports/{pk}/undo")
-            self.model.undo_import(action)
+            self.model.undo(action)
         elif kind == "label change":
             self.ask("POST", f"label-changes/{pk}/undo")
             del self.model.retired[more[0]]
         elif kind == "fix" or more[0] in self.model.sentences:
             self.ask("DELETE", f"review/{'fixes' if kind == 'fix' else 'decisions'}/{pk}")
-            self.model.undone.add(action)
+            self.model.undo(action)
         return f"undo {kind}"
 
     # What comes out

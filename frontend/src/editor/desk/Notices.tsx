@@ -13,8 +13,8 @@ export function SheetNotice({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
         <span className="grow">
           {taken
             ? t(
-                "Colleagues have finished this sentence meanwhile, so it no longer needs you.",
-                "这句话已由同事完成，不再需要您标注。",
+                "Colleagues have finished this sentence meanwhile, or its import was undone, so it no longer needs you.",
+                "这句话已由同事完成，或其导入已被撤销，不再需要您标注。",
               )
             : t(
                 "You skipped this sentence. It stays skipped unless you change it.",
