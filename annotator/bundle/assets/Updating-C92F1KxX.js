@@ -1,1 +1,0 @@
-import{v as n,j as t,C as a,J as i}from"./index-DwGXnMtn.js";import{a as u}from"./JobProgress-BJvut9ld.js";function d({job:r,title:e}){const s=n();return r===null?null:t.jsx(a,{title:e,children:t.jsx(u,{project:s,id:r,onState:({state:o})=>o==="done"&&i(s)},r)})}export{d as U};
