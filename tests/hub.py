@@ -15,6 +15,8 @@ class Hub(ThreadingHTTPServer):
         self.folder, self.url = folder, f"http://127.0.0.1:{self.server_port}"
         #: While this is set, it accepts connections and never answers.
         self.hangs = False
+        #: It falls silent at the weights: before it answers "HEAD", or halfway through "GET".
+        self.stalls_at = None
         self.requests, self.closing = [], threading.Event()
 
     def __enter__(self):
@@ -31,7 +33,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server
         hub.requests.append((self.command, self.path))
-        if hub.hangs:
+        stalls = self.command == hub.stalls_at and self.path.endswith(".bin")
+        if hub.hangs or (stalls and self.command == "HEAD"):
             hub.closing.wait()
             return
         files = {f"/{NAME}/resolve/main/{path.name}": path for path in hub.folder.iterdir()}
@@ -52,7 +55,10 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        if self.command == "GET":
+        if stalls:
+            self.wfile.write(body[: len(body) // 2])
+            hub.closing.wait()
+        elif self.command == "GET":
             self.wfile.write(body)
 
     do_HEAD = do_GET

@@ -10,7 +10,13 @@ from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download, model_info, try_to_load_from_cache
+from huggingface_hub import (
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    model_info,
+    try_to_load_from_cache,
+)
 from huggingface_hub.errors import (
     HFValidationError,
     LocalEntryNotFoundError,
@@ -20,8 +26,10 @@ from huggingface_hub.utils import httpx, tqdm, validate_repo_id  # type: ignore[
 
 from nermodels.taggers.base import Download, EncoderError, Progress
 
-#: How long the hub may be silent before a download begins. Its library limits later waits.
+#: How long the hub may be silent before a file begins. Its library limits waits within a file.
 PATIENCE_SECONDS = 20
+#: How often a mirror that cannot resume may begin a file again. The library would go on for ever.
+RESTARTS = 2
 CONFIG = "config.json"
 VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
 #: The first kind that there is serves.
@@ -97,17 +105,26 @@ def _download(name: str, report: Callable[[Progress], None]) -> Path:
 
         def __init__(self, **options: Any) -> None:
             super().__init__(**options | {"disable": True})
+            self.restarts = 0
 
         def update(self, n: int = 1) -> None:
+            self.restarts += n < 0
+            if self.restarts > RESTARTS:
+                raise ConnectionError("The download keeps breaking off.")
             self.n += n
             report(Progress(0, 0, download=Download(self.n, self.total or 0)))
+
+    def fetch(file: str) -> str:
+        # The download asks this too, but waits over six minutes for the answer.
+        get_hf_file_metadata(hf_hub_url(name, file), timeout=PATIENCE_SECONDS)
+        return hf_hub_download(name, file, tqdm_class=Bar)
 
     report(Progress(0, 0, download=Download(0, 0)))
     try:
         listed = model_info(name, timeout=PATIENCE_SECONDS).siblings or ()
         files = _needed(each.rfilename for each in listed)
         _check_whole(name, files)
-        paths = [hf_hub_download(name, file, tqdm_class=Bar) for file in files]
+        paths = [fetch(file) for file in files]
     except RepositoryNotFoundError as error:
         raise EncoderError(
             f"The encoder {name} is not a folder, and the hub has no public model of that name.",

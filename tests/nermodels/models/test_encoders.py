@@ -81,6 +81,23 @@ def test_a_hub_that_never_answers_is_given_up(corpus, hub, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("method", "chunk_size", "tries"),
+    [("HEAD", 10**7, 1), ("GET", 10**7, 6), ("GET", 100, 4)],
+    ids=["before the weights", "within their first chunk", "later, and cannot resume"],
+)
+def test_a_hub_that_stalls_is_given_up(corpus, hub, monkeypatch, method, chunk_size, tries):
+    monkeypatch.setattr(module, "PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(constants, "HF_HUB_DOWNLOAD_TIMEOUT", 1)
+    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", chunk_size)
+    hub.stalls_at = method
+    with pytest.raises(UserError, match="did not answer"):
+        train(corpus, NAME)
+    assert hub.requests.count((method, f"/{NAME}/resolve/main/pytorch_model.bin")) == tries
+    hub.stalls_at = None
+    assert train(corpus, NAME).labels
+
+
+@pytest.mark.parametrize(
     ("name", "message"),
     [("tiny/typo", "no public model"), (r"D:\models\bert", "neither a folder nor a hub name")],
 )
