@@ -213,9 +213,8 @@ class _Typed:
 
     def _has_spaced_labels(self, lone: list[tuple[int, str]]) -> bool:
         known = [found for _, text in lone if (found := _ends_in_label(text, self.labels))]
-        if spaced := [(term, name.casefold()) for term, mark, name in known if mark.isspace()]:
-            if len(spaced) < self.most:
-                return False
+        spaced = [(term, name.casefold()) for term, mark, name in known if mark.isspace()]
+        if spaced and len(spaced) >= self.most:
             if all(term.isascii() for term, _ in spaced) and len({name for _, name in spaced}) == 1:
                 raise self._ambiguous(*lone[0])
             return True

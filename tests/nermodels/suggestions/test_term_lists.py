@@ -100,6 +100,7 @@ def test_a_term_keeps_what_is_its_own(text, terms):
     ("text", "cause"),
     [
         ("阿司匹林 medicine\n慢性胃炎 illness\n", "'medicine' is not one of the project's labels"),
+        ("阿司匹林 medicine\n慢性胃炎 disease\n", "'medicine' is not one of the project's labels"),
         ("阿司匹林，西药\n布洛芬，西药\n", "'西药' is not one of the project's labels"),
         ("白介素 6\n角蛋白 19\n", "line 1: “6” may be part of the term"),
         ("heart disease\nlung disease\n", "line 1: “disease” may be part of the term"),
