@@ -91,9 +91,9 @@ def _check_unpacked(source: Source, content: io.BytesIO) -> None:
     with zipfile.ZipFile(content) as archive:
         if not is_workbook(archive):
             raise source.place().error(
-                "This is a zip inside a zip, or a document that is not a workbook. Unpack it, or "
-                "save it as plain text.",
-                "这是压缩包里的压缩包，或不是工作簿的文档。请先解压，或另存为纯文本。",
+                "This is a Word document or the like, or a zip inside a zip. Save it as plain "
+                "text, or unpack it.",
+                "这是 Word 之类的文档，或压缩包里的压缩包。请另存为纯文本，或先解压。",
             )
         size = sum(entry.file_size for entry in archive.infolist())
         limits.check_size(source.name, size, limits.WHOLE_FILE_BYTES)

@@ -90,7 +90,7 @@ def test_a_damaged_byte_is_located(refusal):
         (b"PK\x03\x04 cut short", "damaged"),
         (zipped({"a.txt": "好"}).replace(b"a.txt", b"", 1), "damaged"),
         (zipped({"inner.zip": zipped({"a.txt": "好"})}), "zip inside a zip"),
-        (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "not a workbook"),
+        (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "Word document"),
     ],
     ids=range(9),
 )
