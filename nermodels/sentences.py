@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from nermodels.spans import trimmed
+
 #: Longer sentences are cut at a clause, since crawled text often has commas and no full stop.
 LONGEST = 200
 
@@ -36,9 +38,9 @@ def split_sentences(text: str, *, longest: int = LONGEST) -> list[tuple[int, int
     for line in _LINE.finditer(text):
         for start, end in _stretches(text, *line.span()):
             while end - start > longest and (cut := _clause_end(text, start, end, longest)):
-                sentences.append(_trimmed(text, start, cut))
+                sentences.append(trimmed(text, start, cut))
                 start = cut
-            sentences.append(_trimmed(text, start, end))
+            sentences.append(trimmed(text, start, end))
     return [(start, end) for start, end in sentences if start < end]
 
 
@@ -62,8 +64,3 @@ def _clause_end(text: str, start: int, end: int, longest: int) -> int | None:
             return ends[-1]
     pause = _ANY_PAUSE.search(text, high, end - 1)
     return pause.end() if pause else None
-
-
-def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
-    piece = text[start:end]
-    return end - len(piece.lstrip()), start + len(piece.rstrip())

@@ -38,6 +38,12 @@ def overlap(a: Extent, b: Extent) -> bool:
     return a.start < b.end and b.start < a.end
 
 
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """The extent without white space at its ends. A blank one no longer has `start < end`."""
+    piece = text[start:end]
+    return end - len(piece.lstrip()), start + len(piece.rstrip())
+
+
 def keep_disjoint(best_first: Iterable[E]) -> list[E]:
     """Return, in text order, each span that overlaps no better one that was kept."""
     taken: set[int] = set()

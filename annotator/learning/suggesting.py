@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
@@ -21,7 +21,7 @@ from annotator.prepared import prepared
 from annotator.projects.labels import LabelSet
 from annotator.projects.models import Project
 from nermodels.records import Record
-from nermodels.spans import Suggestion, keep_disjoint
+from nermodels.spans import Suggestion, keep_disjoint, trimmed
 from nermodels.suggestions.lexicon import LiveLexicon
 from nermodels.taggers.base import rename_labels
 
@@ -32,7 +32,7 @@ OWN_ANSWERS = 1000
 def suggestions_for(
     project: Project, labels: LabelSet, sentences: Sequence[Sentence], author: Author
 ) -> dict[int, Suggested]:
-    """Imported suggestions stand as they came, and the project's own fill the gaps."""
+    """Imported suggestions come first, and the project's own fill the gaps."""
     # Only the web process needs NumPy.
     from nermodels.suggestions.combine import add_own_terms, suggest
 
@@ -49,11 +49,21 @@ def suggestions_for(
             candidates = named(forecasts[sentence.pk]) if sentence.pk in forecasts else None
             suggested = suggest(sentence.text, candidates, lexicon)
             suggested = add_own_terms(sentence.text, suggested, own, lexicon)
-            found[sentence.pk] = keep_disjoint([*named(imported[sentence.pk]), *suggested])
+            found[sentence.pk] = keep_disjoint(
+                _without_white_space(sentence.text, [*named(imported[sentence.pk]), *suggested])
+            )
     return {
         pk: [[a, b, labels.ids[name], *rest] for a, b, name, *rest in each]
         for pk, each in found.items()
     }
+
+
+def _without_white_space(text: str, suggested: list[Suggestion]) -> Iterator[Suggestion]:
+    """Enter saves a suggestion as it is, so its ends must be ones that a person could draw."""
+    for each in suggested:
+        start, end = trimmed(text, each.start, each.end)
+        if start < end:
+            yield Suggestion(start, end, *each[2:])
 
 
 class _Memory:

@@ -99,6 +99,28 @@ def test_a_double_click_acts_once(site, open_page):
     assert saved(site.admin, project) == {texts[0]: []}
 
 
+def test_confirm_acts_on_each_quick_click(site, open_page):
+    terms = [(term, "symptom", 0.9) for term in ("头痛", "咳嗽", "发热")]
+    project = new_project(site, predicted("头痛咳嗽发热", *terms))
+    editor = open_editor(open_page, site, project)
+    editor.shows("头痛咳嗽发热")
+    editor.press("Tab")
+    editor.page.get_by_role("button", name="Confirm").dblclick(delay=50)
+    expect(editor.suggestions).to_have_count(1)
+
+
+def test_a_suggestion_is_saved_without_white_space_at_its_ends(site, open_page):
+    text = "take aspirin now\n头痛"
+    terms = (" aspirin ", "treatment", 0.9), ("\n头痛", "symptom", 0.9)
+    project = new_project(site, predicted(text, *terms))
+    editor = open_editor(open_page, site, project)
+    editor.shows(text)
+    editor.press("Enter")
+    expect(editor.text).to_be_hidden()
+    editor.wait_until_saved()
+    assert saved(site.admin, project) == {text: [(5, 12, "treatment"), (17, 19, "symptom")]}
+
+
 def test_the_save_button_saves_a_typed_command_unless_it_is_wrong(site, open_page):
     project = new_project(site, "患者三天以来头痛。")
     editor = open_editor(open_page, site, project)

@@ -194,8 +194,12 @@ export function SpanEditor(props: Props) {
           <StatusLine {...{ text, draft, preview, hasUnseen }} />
         </div>
         {tool(t("Remove", "删除"), "q", current ?? edit.selection(draft), () => edit.remove(draft))}
-        {tool(t("Confirm", "确认"), "y", current && edit.isSuggestion(current), () =>
-          edit.confirm(draft),
+        {tool(
+          t("Confirm", "确认"),
+          "y",
+          current && edit.isSuggestion(current),
+          () => edit.confirm(draft),
+          true,
         )}
         {tool(t("Label all", "同词全标"), "=", current, () => edit.labelAll(draft, text))}
         {tool(t("Undo", "撤销"), "Ctrl+Z", draft.past.length, () => edit.undo(draft), true)}
