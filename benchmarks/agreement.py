@@ -36,7 +36,7 @@ def make_project(size: int) -> Any:
     from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
     from annotator.labelling.models import Annotation
     from annotator.projects.actions import create_project
-    from annotator.projects.labels import LabelSet
+    from annotator.projects.label_set import LabelSet
 
     records, random = load_corpus("tcm-records").train, Random(0)
     names = sorted({span.label for record in records for span in record.spans or ()})

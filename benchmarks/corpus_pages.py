@@ -23,7 +23,7 @@ def build(size):
     from annotator.labelling.changesets import building
     from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
     from annotator.projects.actions import create_project
-    from annotator.projects.labels import LabelSet
+    from annotator.projects.label_set import LabelSet
     from annotator.projects.models import Project
 
     if project := Project.objects.filter(name=f"corpus-{size}").first():

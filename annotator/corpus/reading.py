@@ -7,7 +7,7 @@ from django.db.models import Count, QuerySet
 
 from annotator.corpus.models import Sentence
 from annotator.prepared import prepared
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.records import Record
 

@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotator.api.fields import IdField, Shape
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.label_set import LabelSet, Stored
 from nermodels.messages import UserError
 
 MAX_SPANS = 10_000

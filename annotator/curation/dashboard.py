@@ -12,7 +12,7 @@ from annotator.corpus.models import Sentence, Split
 from annotator.curation.catalogue import SLOT_SECONDS, EntityKind, SentenceKind, catalogue_of
 from annotator.labelling.authors import overlap_people
 from annotator.labelling.models import Claim
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.queue import LISTS, waiting
 

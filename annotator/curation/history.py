@@ -4,7 +4,7 @@ from typing import Any
 
 from annotator.corpus.models import Changeset, Sentence, hidden_changesets
 from annotator.corpus.reading import surroundings
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 
 

@@ -14,7 +14,7 @@ from annotator.labelling.acceptance import SETTLE_BATCH, settle
 from annotator.labelling.assignments import assign
 from annotator.labelling.authors import users_with_access
 from annotator.labelling.models import Annotation, Author, Claim, Decision
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Label, Project
 
 

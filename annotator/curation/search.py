@@ -11,7 +11,7 @@ from annotator.curation.catalogue import Catalogue, catalogue_of
 from annotator.curation.columns import Ids, ids_of, rows_of
 from annotator.curation.terms import standing_for
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count
 
 from annotator.corpus.models import Entity
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 
 

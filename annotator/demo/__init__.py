@@ -13,7 +13,7 @@ from annotator.labelling.changesets import building
 from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
 from annotator.learning.models import Plan
 from annotator.projects.actions import create_project
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.formats import read_records
 from nermodels.records import Record

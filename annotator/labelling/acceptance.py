@@ -16,7 +16,7 @@ from annotator.labelling.history import History, Verdict
 from annotator.labelling.models import Annotation, Claim, Decision
 from annotator.labelling.overlap import update_need
 from annotator.prepared import update_row
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 
 State = Sentence.State

@@ -9,7 +9,7 @@ from annotator.corpus.clock import lock, tick
 from annotator.corpus.models import Sentence
 from annotator.corpus.reading import accepted, scan
 from annotator.labelling.models import Author, Claim, Round
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 
 

@@ -17,7 +17,7 @@ from annotator.labelling.changesets import building, touch
 from annotator.labelling.flags import answer_flags, reopen_flags
 from annotator.labelling.history import Edit, edits_between
 from annotator.labelling.models import Annotation, Author, Claim, Decision
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.label_set import LabelSet, Stored
 from annotator.projects.models import Project
 from nermodels.messages import UserError
 

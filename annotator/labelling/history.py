@@ -5,14 +5,16 @@ drawn, and merges and deletions are applied on reading. So undoing anything drop
 changes how a label is read, and the sentence is folded again.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.label_set import LabelSet, Stored
 
 State = Sentence.State
 #: `[start, end, label id]` gives an extent that label, and `[start, end, None]` removes its span.
@@ -246,7 +248,8 @@ def edited(
     result = [span for span in spans if span[2] in live and (span[0], span[1]) not in extents]
     for start, end, label in edits:
         if label in live:
-            clear = [span for span in result if span[1] <= start or end <= span[0]]
-            if displace or len(clear) == len(result):
-                result = [*clear, [start, end, label]]
-    return sorted(result)
+            first = bisect_right(result, start, key=itemgetter(1))
+            stop = bisect_left(result, end, key=itemgetter(0))
+            if displace or first == stop:
+                result[first:stop] = [[start, end, label]]
+    return result

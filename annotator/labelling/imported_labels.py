@@ -13,7 +13,8 @@ from django.db import transaction
 from annotator.corpus.models import Changeset, hidden_changesets
 from annotator.labelling.models import Annotation, Decision
 from annotator.labelling.ownership import find_heirs
-from annotator.projects.labels import LabelSet, raise_labels_version, restore_label, retire_label
+from annotator.projects.label_set import LabelSet
+from annotator.projects.labels import raise_labels_version, restore_label, retire_label
 from annotator.projects.models import Label, Project
 from nermodels.messages import UserError
 

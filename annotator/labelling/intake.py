@@ -15,7 +15,7 @@ from annotator.corpus.models import Changeset, Document, RepeatedDocument, Sente
 from annotator.labelling.changesets import touch
 from annotator.labelling.history import Answer, judge
 from annotator.labelling.models import Annotation, Decision
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.label_set import LabelSet, Stored
 
 
 class NewAnnotation(NamedTuple):

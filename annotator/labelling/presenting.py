@@ -9,7 +9,7 @@ from annotator.corpus.reading import surroundings
 from annotator.labelling import lookups
 from annotator.labelling.acceptance import histories
 from annotator.labelling.models import Author, Claim
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 
 #: `[start, end, label id, confidence, source]`, in text order and never overlapping.

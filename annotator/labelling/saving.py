@@ -20,7 +20,7 @@ from annotator.labelling.models import Annotation, Author, Claim, Decision, Expo
 from annotator.labelling.overlap import update_need
 from annotator.labelling.ownership import hand_over
 from annotator.prepared import delete_row, insert_row, prepared, update_row
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.label_set import LabelSet, Stored
 from annotator.projects.models import Project
 from nermodels.messages import UserError
 

@@ -28,7 +28,7 @@ from annotator.labelling.presenting import present
 from annotator.labelling.progress import own_annotations, progress_of
 from annotator.labelling.saving import save_annotation
 from annotator.projects.access import ProjectView
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 
 
 class AuthorView(ProjectView):

@@ -17,7 +17,7 @@ from annotator.learning.data import latest, pool_from, teaching
 from annotator.learning.models import Forecast, Upkeep, Version
 from annotator.learning.versions import served
 from annotator.prepared import update_row
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.spans import Suggestion
 from nermodels.suggestions.retraining import Tier, within

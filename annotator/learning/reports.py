@@ -7,7 +7,7 @@ from annotator.jobs.models import Job
 from annotator.learning.models import Run, Version
 from annotator.learning.schedule import NextRun, plan_of
 from annotator.learning.versions import served
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels import MODELS
 from nermodels.metrics.errors import CONTEXT

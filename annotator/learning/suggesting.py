@@ -18,7 +18,7 @@ from annotator.learning.data import LATEST, latest, teaching
 from annotator.learning.models import Forecast
 from annotator.learning.terms import labelled_terms
 from annotator.prepared import prepared
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.records import Record
 from nermodels.spans import Suggestion, keep_disjoint, trimmed

@@ -11,7 +11,7 @@ from annotator.accounts.audit import audit
 from annotator.accounts.models import User
 from annotator.corpus.clock import tick
 from annotator.learning.models import TermList
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.messages import UserError
 

@@ -16,7 +16,7 @@ from annotator.learning.models import Plan, Run, Version
 from annotator.learning.processes.pipes import Child
 from annotator.learning.terms import all_terms
 from annotator.learning.verdicts import explain
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.snapshots import snapshot
 from annotator.storage import delete_stored

@@ -9,7 +9,7 @@ from annotator.jobs.running import Running
 from annotator.learning.data import take_snapshot
 from annotator.learning.models import Version
 from annotator.learning.warm import predict
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from nermodels.messages import UserError
 from nermodels.metrics.counts import count_spans
 from nermodels.metrics.evaluation import evaluate

@@ -15,7 +15,7 @@ from annotator.jobs import control
 from annotator.jobs.models import Job
 from annotator.learning.models import Forecast, Upkeep, Version
 from annotator.learning.weights import WeightsGone
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Label, Project
 from annotator.storage import delete_stored
 from nermodels.suggestions.retraining import Tier

@@ -8,7 +8,7 @@ from annotator.learning.models import Version
 from annotator.learning.processes.pipes import Child
 from annotator.learning.versions import current_names
 from annotator.learning.weights import scratch, unpack
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from nermodels.spans import Suggestion
 from nermodels.taggers.base import Prediction
 from nermodels.taggers.windows import batched

@@ -7,7 +7,8 @@ from annotator.accounts.models import Link
 from annotator.accounts.serializers import password_field
 from annotator.api.edits import base_field
 from annotator.api.fields import MessageField, ModelShape, PageQuery, Shape
-from annotator.projects.labels import MAX_LABELS, LabelSet, active_labels
+from annotator.projects.label_set import LabelSet
+from annotator.projects.labels import MAX_LABELS, active_labels
 from annotator.projects.models import Label, Membership, Project, Role
 from annotator.projects.templates import TEMPLATES
 

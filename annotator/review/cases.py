@@ -11,7 +11,7 @@ from annotator.corpus.reading import surroundings
 from annotator.labelling.acceptance import histories
 from annotator.labelling.history import Answer, History, consensus
 from annotator.labelling.models import Author, Claim, Comment, Decision, Exposure
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.label_set import LabelSet, Stored
 from annotator.projects.models import Project
 from annotator.review.comparing import current_work
 from annotator.review.proposals import merger_of

@@ -11,7 +11,7 @@ from annotator.bulk import batched, insert_rows
 from annotator.corpus.clock import changed_since, lock, read_clock
 from annotator.corpus.models import Clock, Sentence, hidden_changesets
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.grading import grade_sentences
 from annotator.review.independence import Revisions, RoundReader, independent_answers

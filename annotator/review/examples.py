@@ -9,7 +9,7 @@ from annotator.accounts.models import User
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Decision
 from annotator.projects.actions import change_project
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Guidelines, Project
 from nermodels.messages import Message, UserError
 

@@ -13,7 +13,7 @@ from annotator.api.errors import Conflict
 from annotator.corpus.models import Sentence
 from annotator.labelling.flags import answer_flags
 from annotator.labelling.models import Author, Comment
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.review.cases import describe_cases
 from annotator.review.models import Grade
 from nermodels.quality.differences import compare_readings

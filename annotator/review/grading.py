@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from annotator.corpus.models import Sentence
 from annotator.labelling.acceptance import histories
 from annotator.labelling.models import Decision
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.label_set import LabelSet, Stored
 from annotator.projects.models import Project
 from annotator.review.independence import (
     IndependentAnswer,

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 
 from annotator.corpus.models import hidden_changesets
 from annotator.labelling.models import Annotation, Round
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.label_set import LabelSet, Stored
 from annotator.projects.models import Project
 from nermodels.quality.comparisons import NO_ROUND, Pair, Reading
 from nermodels.spans import Span

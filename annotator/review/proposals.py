@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 
 from annotator.corpus.models import Sentence
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.comparing import current_work
 from annotator.review.models import Comparison

@@ -10,7 +10,7 @@ from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence, Split
 from annotator.corpus.reading import accepted, as_records
 from annotator.labelling.models import Decision
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.models import Suspect, standing_of, update_standing
 

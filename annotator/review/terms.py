@@ -12,7 +12,7 @@ from annotator.corpus.reading import accepted, as_records
 from annotator.labelling.decisions import fix_in_bulk, refuse_after_bulk_change
 from annotator.labelling.history import Edit
 from annotator.labelling.models import Author
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.models import VariedTerm, update_standing
 from nermodels.messages import UserError

@@ -15,7 +15,7 @@ from annotator.labelling.authors import imported_author
 from annotator.labelling.changesets import building
 from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
 from annotator.projects.actions import create_project
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Membership
 
 

@@ -18,7 +18,7 @@ from annotator.curation.archive.reading import Reader, damaged
 from annotator.curation.pacing import giving_way
 from annotator.labelling.history import History, Verdict
 from annotator.labelling.models import Annotation, Comment, Decision, Exposure
-from annotator.projects.labels import LabelSet, Stored
+from annotator.projects.label_set import LabelSet, Stored
 from annotator.projects.models import Project
 from nermodels.messages import UserError
 

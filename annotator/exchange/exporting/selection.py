@@ -16,7 +16,7 @@ from annotator.corpus.models import Sentence, hidden_changesets
 from annotator.corpus.reading import scan
 from annotator.corpus.signals import before_export
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.messages import UserError
 from nermodels.records import Record

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from annotator.exchange.importing.labels import LabelMapping
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from nermodels.formats.report import Place
 
 

@@ -10,7 +10,8 @@ from django.db import transaction
 
 from annotator.exchange.importing.choices import Choices
 from annotator.exchange.importing.drafts import Spans
-from annotator.projects.labels import MAX_LABELS, LabelSet, add_labels
+from annotator.projects.label_set import LabelSet
+from annotator.projects.labels import MAX_LABELS, add_labels
 from annotator.projects.models import Label, Project
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.spans import Span, Suggestion

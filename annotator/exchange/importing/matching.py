@@ -10,7 +10,7 @@ from annotator.corpus.models import Document, Sentence
 from annotator.corpus.reading import scan
 from annotator.exchange.importing.drafts import Draft, Part, Spans, squeezed
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.quality.items import move_spans
 from nermodels.spans import Span

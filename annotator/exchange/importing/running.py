@@ -23,7 +23,7 @@ from annotator.jobs.running import Running
 from annotator.labelling.authors import imported_author
 from annotator.labelling.changesets import building
 from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.messages import Message, UserError
 

@@ -21,7 +21,7 @@ from annotator.exchange.notes import notes_of
 from annotator.exchange.uploads import sources_of
 from annotator.labelling.intake import Repeat
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from nermodels.cleaning import clean, strip_html
 from nermodels.formats import Report
 from nermodels.formats.reading import read_source, recognise

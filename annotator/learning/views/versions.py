@@ -18,7 +18,7 @@ from annotator.learning.tasks import compare_models
 from annotator.learning.versions import choose, current_names, served, versions_of
 from annotator.learning.weights import WeightsGone, for_download
 from annotator.projects.access import ProjectView
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from nermodels.suggestions.retraining import Tier
 
 

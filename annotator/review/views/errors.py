@@ -17,7 +17,7 @@ from annotator.jobs.serializers import JobSerializer
 from annotator.labelling.changesets import undo_changeset
 from annotator.labelling.exposure import record_seen
 from annotator.labelling.views import AuthorView
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.models import Suspect, VariedTerm, standing_of
 from annotator.review.suspects import open_suspects

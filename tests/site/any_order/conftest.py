@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.corpus.models import Sentence
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 
 
 def spans_of(text, labels):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from annotator.corpus.models import Document, Sentence
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 
 TEXT, OTHER = "感冒后头痛又发热", "咳嗽三天"
 COLD, HEAD, FEVER = {"感冒": "disease"}, {"头痛": "symptom"}, {"发热": "symptom"}

@@ -4,7 +4,7 @@ from django.db import connection
 from annotator.labelling.authors import imported_author
 from annotator.labelling.changesets import building, undo_changeset
 from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from tests.site.curation.traces import SECRET, places_with
 from tests.site.exchange.conftest import upload  # noqa: F401
 

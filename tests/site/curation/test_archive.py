@@ -21,7 +21,7 @@ from annotator.labelling.authors import author_of, imported_author
 from annotator.labelling.changesets import undo_changeset
 from annotator.labelling.decisions import decide, fix_in_bulk, undo_decision
 from annotator.labelling.models import Annotation, Comment, Decision, Round
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Guidelines, Label, Project
 from annotator.storage import stored_files
 

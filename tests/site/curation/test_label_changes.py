@@ -5,7 +5,8 @@ from annotator.corpus.models import Entity
 from annotator.curation.tasks import finish_what_was_cut_off
 from annotator.jobs.models import Job
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet, add_labels
+from annotator.projects.label_set import LabelSet
+from annotator.projects.labels import add_labels
 
 
 @pytest.fixture

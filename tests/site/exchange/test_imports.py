@@ -11,7 +11,7 @@ from annotator.exchange import tasks
 from annotator.exchange.models import Upload
 from annotator.labelling.intake import Intake
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from tests.site.exchange.rows import jsonl, span
 
 HEADACHE = "[@头痛#symptom*]三天。\n"

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from annotator.corpus.reading import accepted, as_records
-from annotator.projects.labels import LabelSet, add_labels
+from annotator.projects.label_set import LabelSet
+from annotator.projects.labels import add_labels
 from tests.site.exchange.rows import jsonl, span
 
 ROWS = [

@@ -20,7 +20,7 @@ from annotator.curation.archive import writing
 from annotator.exchange.exporting import releases, selection
 from annotator.exchange.models import Release
 from annotator.jobs.models import Job
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.storage import stored_files
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -4,7 +4,8 @@ import pytest
 
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet, add_labels
+from annotator.projects.label_set import LabelSet
+from annotator.projects.labels import add_labels
 from tests.site.exchange.rows import jsonl, span
 
 FIRST = "[@头痛#symptom*]三天。好些了。\n[@咳#symptom*]\n"

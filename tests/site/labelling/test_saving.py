@@ -8,7 +8,7 @@ from annotator.labelling.authors import author_of
 from annotator.labelling.decisions import decide, undo_decision
 from annotator.labelling.models import Annotation
 from annotator.projects.actions import change_project, create_project
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 
 HEADACHE = (0, 2, "symptom")
 

@@ -16,7 +16,7 @@ from annotator.labelling.changesets import undo_changeset
 from annotator.learning import tasks, training, warm
 from annotator.learning.models import Forecast, Version
 from annotator.learning.processes.pipes import Child
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 
 QUESTION = "我有头痛，可以吃布洛芬吗"
 

@@ -5,7 +5,7 @@ from annotator.corpus.models import Changeset, Sentence
 from annotator.labelling.changesets import undo_changeset
 from annotator.labelling.models import Claim
 from annotator.learning import suggesting
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 
 
 @pytest.fixture(autouse=True)

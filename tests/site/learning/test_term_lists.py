@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 
 
 def test_a_list_is_shown_as_it_was_read(project, manager, annotator):

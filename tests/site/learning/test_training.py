@@ -15,7 +15,7 @@ from annotator.jobs.models import Job, Worker
 from annotator.learning import asking, forecasts, training, versions
 from annotator.learning.models import Forecast, Version
 from annotator.learning.processes.pipes import Child
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from tests.encoders import write_encoder
 from tests.hub import NAME, Hub
 

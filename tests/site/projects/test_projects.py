@@ -1,7 +1,8 @@
 import pytest
 
 from annotator.labelling.models import Annotation
-from annotator.projects.labels import LabelSet, add_labels
+from annotator.projects.label_set import LabelSet
+from annotator.projects.labels import add_labels
 
 
 @pytest.mark.parametrize(

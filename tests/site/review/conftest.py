@@ -1,6 +1,6 @@
 import pytest
 
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 
 
 @pytest.fixture

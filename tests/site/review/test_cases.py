@@ -1,5 +1,5 @@
 from annotator.labelling.models import Annotation, Exposure
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Guidelines
 from annotator.review.examples import remove_examples
 

@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from annotator.projects.labels import LabelSet
+from annotator.projects.label_set import LabelSet
 from annotator.review import tasks
 
 HEAD, ILL = (0, 2, "symptom"), (0, 2, "disease")
