@@ -147,7 +147,7 @@ class Sentence(models.Model):
     #: How many people it needs (0 counts as 1), and how many have labelled it.
     needed = models.SmallIntegerField(db_default=0)
     answers = models.SmallIntegerField(db_default=0)
-    #: It was accepted from one person before the project came to require review, and stays so.
+    #: It was accepted before the project came to require review, and stays so.
     review_waived = models.BooleanField(db_default=False)
     #: `[start, end, label id]` for each accepted span. None unless accepted.
     spans = models.JSONField(null=True)
@@ -156,8 +156,7 @@ class Sentence(models.Model):
     accepted_at = models.DateTimeField(null=True)
     #: The project's revision at its last change; 0 while it is as it was imported.
     revision = models.BigIntegerField(db_default=0)
-    #: The same for what its accepted spans read as. A term fix, which checks for collisions with
-    #: other fixes itself, does not raise it.
+    #: The same, but not raised by a term fix, nor by a label change that leaves it reading alike.
     worked_revision = models.BigIntegerField(db_default=0)
 
     objects: ClassVar[VisibleManager[Self]] = VisibleManager()

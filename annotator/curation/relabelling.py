@@ -25,7 +25,7 @@ def settle_label_changes(project: Project, report: Callable[[float], None]) -> i
     ids = _affected(project, changes, labels) if changes else []
     for done, batch in enumerate(giving_way(batched(ids, SETTLE_BATCH))):
         report(done * SETTLE_BATCH / len(ids))
-        settle(project, batch)
+        settle(project, batch, cause="labels")
     for change in changes:
         if change.undone_at:
             _send_back(project, labels.by_id[change.label_id], labels)

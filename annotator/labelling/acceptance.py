@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 from django.db import transaction
 from django.utils import timezone
@@ -21,6 +21,8 @@ from annotator.projects.models import Project
 
 State = Sentence.State
 SETTLE_BATCH = 50
+#: Why sentences are settled, which decides whether a term fix prepared earlier spares them.
+Cause = Literal["work", "fix", "labels"]
 
 
 def histories(project: Project, ids: list[int], labels: LabelSet) -> dict[int, History]:
@@ -53,17 +55,17 @@ def settle(
     sentence_ids: Iterable[int],
     labels: LabelSet | None = None,
     *,
-    by_fix: bool = False,
+    cause: Cause = "work",
 ) -> None:
     """Bring sentences up to date, in transactions short enough to keep nobody waiting."""
     for batch in batched(sentence_ids, SETTLE_BATCH):
         with transaction.atomic(savepoint=False):
             revision = tick(project)
-            _settle(project, batch, labels or LabelSet(project), revision, by_fix)
+            _settle(project, batch, labels or LabelSet(project), revision, cause)
 
 
 def _settle(
-    project: Project, ids: list[int], labels: LabelSet, revision: int, by_fix: bool
+    project: Project, ids: list[int], labels: LabelSet, revision: int, cause: Cause
 ) -> None:
     rows = lookups.annotations(ids)
     folded = _fold(project, ids, rows, labels)
@@ -78,7 +80,8 @@ def _settle(
             verdict = verdict_of(project, sentence, history)
         changes: dict[str, Any] = {**verdict._asdict(), "answers": history.people}
         changes["revision"] = revision
-        if not by_fix and verdict.spans != (sentence.spans and labels.resolve(sentence.spans)):
+        shown = sentence.spans and labels.resolve(sentence.spans)
+        if cause == "work" or (cause == "labels" and verdict.spans != shown):
             changes["worked_revision"] = revision
         if verdict.spans != sentence.spans:
             changes["accepted_at"] = None if verdict.spans is None else timezone.now()

@@ -70,7 +70,7 @@ def undo_changeset(changeset: Changeset, *, by: User | None, on_undo: Hook | Non
             on_undo(changeset)
         leave_behind_the_unclaimed(changeset)
         heirs = find_heirs(changeset)
-        hand_over(changeset.project, heirs)
+        hand_over(changeset, heirs)
         what = f"{changeset.kind} #{changeset.pk}"
         audit(by, changeset.project_id, "undo", f"Undid {what}", f"撤销了 {what}")
     settle_changeset(changeset)
@@ -87,7 +87,8 @@ def settle_changeset(changeset: Changeset) -> None:
         rows = events.filter(changeset=changeset).exclude(sentence__changeset=F("changeset"))
         touched.update(rows.values_list("sentence", flat=True))
     project = changeset.project
-    settle(project, sorted(touched), by_fix=_is_applied_fix(changeset.kind, changeset.state))
+    is_fix = _is_applied_fix(changeset.kind, changeset.state)
+    settle(project, sorted(touched), cause="fix" if is_fix else "work")
     Changeset.objects.filter(pk=changeset.pk, state=changeset.state).update(
         unsettled=False, settled_revision=read_clock(project).revision
     )

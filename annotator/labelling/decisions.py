@@ -42,7 +42,10 @@ def decide(
     """
     lock(project)
     project.refresh_from_db(fields=["labels_version"])
-    sentence, labels = Sentence.objects.of(project).get(pk=sentence_id), LabelSet(project)
+    sentence = Sentence.objects.of(project).filter(pk=sentence_id).first()
+    if sentence is None:
+        raise Conflict("This sentence has just been withdrawn.", "这句话刚被撤回。")
+    labels = LabelSet(project)
     history = histories(project, [sentence_id], labels)[sentence_id]
     # An import may have been applied or undone, and have yet to reach this sentence's row.
     if sentence.revision != revision or sentence.answers != history.people:

@@ -84,11 +84,13 @@ class History:
         #: The annotations that came after the last of them, by their author's id.
         self.since_decided: dict[int, Answer] = {}
         self._versions: dict[int, tuple[int, ...]] = {}
-        #: Since the last decision by a reviewer: the fixes' edits, whose answers they mended, and
-        #: whether a completion has changed anything.
+        #: The edits of the fixes since a reviewer's last decision, and whose answers they mended.
         self._fixes: list[Edit] = []
         self._mended: set[int] = set()
-        self._is_completed = False
+        #: Whether one person has changed the agreed spans since then, with nobody to contradict.
+        self._is_changed_alone = False
+        #: Whether the last answer is a completion of spans that have been undone.
+        self._is_unfounded = False
         waiting = deque(decisions)
         for annotation in sorted(annotations, key=lambda each: each.place or each.pk):
             while waiting and waiting[0].through < (annotation.place or annotation.pk):
@@ -112,8 +114,8 @@ class History:
     def verdict(self, *, needed: int, require_review: bool) -> Verdict:
         rules = {"people": self.people, "needed": needed}
         verdict = judge(self.answers, self.labels, **rules, require_review=require_review)
-        is_unreviewed = require_review and self._is_completed and verdict.state == State.ACCEPTED
-        return Verdict(State.UNREVIEWED) if is_unreviewed else verdict
+        is_doubtful = self._is_unfounded or (require_review and self._is_changed_alone)
+        return Verdict(State.UNREVIEWED) if is_doubtful and verdict.spans is not None else verdict
 
     def _annotate(self, annotation: AnnotationEvent) -> None:
         if annotation.repeats and annotation.changeset_id and self._still_repeats(annotation):
@@ -126,14 +128,16 @@ class History:
             self._versions[author] = (*self._versions.get(author, ()), *versions)
             versions = self._versions[author]
         answer = Answer(annotation.spans, versions, annotation.is_trusted)
-        if annotation.edits is not None:
+        before = self.agreed() if annotation.edits or annotation.is_completion else None
+        self._is_unfounded = annotation.is_completion and before is None
+        if annotation.edits is None:  # a whole answer confirms what it agrees with
+            self._is_changed_alone = False
+        else:
             if self._passes_the_fixes(annotation):
                 self.decided = [self._revised(self.decided[0], annotation)]
                 return
-            start = self.agreed() if annotation.is_completion else self.since_decided.get(author)
-            if start:
+            if start := before if annotation.is_completion else self.since_decided.get(author):
                 answer = self._revised(start, annotation)
-                self._is_completed |= bool(annotation.is_completion and annotation.edits)
         # Saving overruled spans again, unchanged, is no reason to reopen the decision.
         overruled = annotation.repeats and not annotation.changeset_id and self.decided
         if (
@@ -142,6 +146,8 @@ class History:
             or consensus([*self.decided, answer], self.labels)
         ):
             self.since_decided[author] = answer
+        if before and annotation.edits and self.agreed():
+            self._is_changed_alone = True
 
     def _revised(self, start: Answer, annotation: AnnotationEvent) -> Answer:
         """Apply its edits to what it started from, which an undo may have changed since."""
@@ -179,7 +185,8 @@ class History:
         else:
             self.decided = self._with_unseen(decision)
         if decision.spans is not None:
-            self._fixes, self._mended, self._is_completed = [], set(), False
+            self._fixes, self._mended = [], set()
+            self._is_changed_alone = self._is_unfounded = False
         self.outcomes[decision.pk] = self.decided
         self.since_decided = {}
 

@@ -21,7 +21,7 @@ Heirs = Mapping[int, int | None]
 
 def find_heirs(changeset: Changeset) -> Heirs:
     """A bulk fix keeps nothing, since its edits mean nothing without the spans that they mend."""
-    heirs: dict[int, int | None] = dict.fromkeys(_worked_on(changeset))
+    heirs: dict[int, int | None] = dict.fromkeys(_worked_on(changeset.document_set.all()))
     live = Changeset.objects.filter(project=changeset.project, state=Changeset.State.APPLIED)
     later = live.filter(kind=Changeset.Kind.IMPORT).exclude(pk=changeset.pk)
     for pk in later.order_by("-pk").values_list("pk", flat=True):
@@ -32,7 +32,7 @@ def find_heirs(changeset: Changeset) -> Heirs:
     return heirs
 
 
-def _worked_on(changeset: Changeset) -> set[int]:
+def _worked_on(documents: QuerySet[Document]) -> set[int]:
     return {
         document
         for work in (
@@ -40,35 +40,46 @@ def _worked_on(changeset: Changeset) -> set[int]:
             Decision.objects.filter(changeset=None, undone_at=None),
             Comment.objects.all(),
         )
-        for document in work.filter(sentence__changeset=changeset).values_list(
+        for document in work.filter(sentence__document__in=documents).values_list(
             "sentence__document", flat=True
         )
     }
 
 
 def leave_behind_the_unclaimed(undone: Changeset) -> None:
-    """Split off the sentences of its documents of which other imports have only some."""
-    claimed: dict[int, set[int]] = defaultdict(set)
-    live = {"changeset__state": Changeset.State.APPLIED, "document__changeset": undone}
-    for pk, ids in RepeatedDocument.objects.filter(**live).values_list("document", "sentence_ids"):
-        claimed[pk].update(ids)
-    unclaimed = defaultdict(list)
-    for batch in batched(claimed.keys() - _worked_on(undone)):
-        for pk, owner in Sentence.objects.filter(document__in=batch).values_list("pk", "document"):
-            if pk not in claimed[owner]:
-                unclaimed[owner].append(pk)
-    for pk, ids in unclaimed.items():
-        rest = Document.objects.get(pk=pk)
-        rest.pk = None
-        rest.save()
-        Sentence.objects.filter(pk__in=ids).update(document=rest)
-        staying = Sentence.objects.filter(document=pk).order_by("pk").values_list("text", flat=True)
-        Document.objects.filter(pk=pk).update(digest=document_digest(staying))
+    """Split sentences that no live import has off the documents that stay for such imports."""
+    repeats = RepeatedDocument.objects.filter(document=OuterRef("pk"))
+    repeated = Document.objects.filter(repeats__changeset=undone)
+    inherited = repeated.filter(Exists(repeats.filter(changeset=OuterRef("changeset"))))
+    for documents in (undone.document_set.all(), inherited):
+        claimed: dict[int, set[int]] = defaultdict(set)
+        live = RepeatedDocument.objects.filter(changeset__state=Changeset.State.APPLIED)
+        for pk, ids in live.filter(document__in=documents).values_list("document", "sentence_ids"):
+            claimed[pk].update(ids)
+        unclaimed = defaultdict(list)
+        for batch in batched(claimed and claimed.keys() - _worked_on(documents)):
+            rows = Sentence.objects.filter(document__in=batch).values_list("pk", "document")
+            for pk, document in rows:
+                if pk not in claimed[document]:
+                    unclaimed[document].append(pk)
+        for document, ids in unclaimed.items():
+            _split_off(document, ids, undone)
 
 
-def hand_over(project: Project, heirs: Heirs) -> None:
+def _split_off(document: int, sentence_ids: list[int], undone: Changeset) -> None:
+    rest = Document.objects.get(pk=document)
+    rest.pk, rest.changeset = None, undone
+    rest.save()
+    Entity.objects.filter(sentence__in=sentence_ids).update(changeset=undone)
+    Sentence.objects.filter(pk__in=sentence_ids).update(document=rest, changeset=undone)
+    staying = Sentence.objects.filter(document=document).order_by("pk")
+    digest = document_digest(staying.values_list("text", flat=True))
+    Document.objects.filter(pk=document).update(digest=digest)
+
+
+def hand_over(undone: Changeset, heirs: Heirs) -> None:
     """Move documents out of an undone changeset, so that they stay visible."""
-    inherited = defaultdict(list)
+    project, inherited = undone.project, defaultdict(list)
     for document, heir in heirs.items():
         inherited[heir].append(document)
     for heir, ids in inherited.items():
@@ -86,8 +97,7 @@ def hand_over(project: Project, heirs: Heirs) -> None:
             }
             if documents.filter(Exists(own)).update(**described):
                 _take_lines(copies.filter(document__in=batch))
-                _take_splits(copies.filter(document__in=batch))
-                copies.filter(document__in=batch).delete()
+                _take_splits(copies.filter(document__in=batch), undone.details.get("gave_splits"))
                 # Caches hold each sentence's source, and learn of a change only by its stamp.
                 sentences.update(revision=read_clock(project).revision)
 
@@ -104,14 +114,18 @@ def _take_lines(copies: QuerySet[RepeatedDocument]) -> None:
     Sentence.objects.bulk_update(changed, ["meta"], batch_size=BATCH)
 
 
-def _take_splits(copies: QuerySet[RepeatedDocument]) -> None:
-    """Without a split from its new owner, a document stays held out only if its hash says so."""
+def _take_splits(copies: QuerySet[RepeatedDocument], was_given: bool | None) -> None:
+    """A split that the undone import was given gives way to the new owner's, or to the hash."""
     moves = defaultdict(list)
     for document, digest, given in copies.values_list("document", "document__digest", "split"):
-        if given or split_of(digest, 0) != Split.TEST:
-            moves[given or Split.TRAIN].append(document)
+        if given or was_given:
+            moves[given or split_of(digest, 0)].append(document)
+    assisted = Annotation.objects.filter(suggested__isnull=False).values("sentence__document")
     for split, ids in moves.items():
-        Sentence.objects.filter(document__in=ids).exclude(split=split).update(split=split)
+        moving = Sentence.objects.filter(document__in=ids).exclude(split=split)
+        if split == Split.TEST:  # held-out sentences are labelled without suggestions
+            moving = moving.exclude(document__in=assisted.filter(sentence__document__in=ids))
+        moving.update(split=split)
 
 
 def _keeper(project: Project) -> int:

@@ -81,6 +81,7 @@ def present(
                 "spans": None if spans is None else labels.resolve(spans),
                 "save_id": mine and mine.save_id,
                 "note": note,
+                "requeued": sentence.pk in requeued,
                 "flags": [flag for flag in flags if flag.sentence_id == sentence.pk],
             }
         )

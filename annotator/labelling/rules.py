@@ -1,5 +1,6 @@
 """What a change of the workflow's settings, or of the team, does to work under way."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
@@ -9,22 +10,22 @@ from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence
 from annotator.labelling.acceptance import settle
 from annotator.labelling.authors import users_with_access
-from annotator.labelling.models import Annotation, Claim, Decision
+from annotator.labelling.models import Annotation, Claim
 from annotator.labelling.overlap import update_need
 from annotator.projects.models import Project
 
 State = Sentence.State
 
 
-def apply_new_rules(project: Project, **_: Any) -> None:
+def apply_new_rules(project: Project, changed: Collection[str] = (), **_: Any) -> None:
     """Let no sentence wait for a person or a review that the project no longer has or asks for."""
     lock(project)
     departed = project.author_set.exclude(user__in=users_with_access(project))
     Claim.objects.filter(author__in=departed).delete()
     sentences = Sentence.objects.of(project)
-    if project.require_review:
+    if project.require_review and "require_review" in changed:
         _waive_review(project)
-    else:
+    if not project.require_review:
         settle(project, sentences.filter(state=State.UNREVIEWED).values_list("pk", flat=True))
     partial = sentences.filter(state=State.PARTIAL).only("split", "lot", "needed")
     settle(project, [sentence.pk for sentence in partial if update_need(project, sentence)])
@@ -32,15 +33,9 @@ def apply_new_rules(project: Project, **_: Any) -> None:
 
 def _waive_review(project: Project) -> None:
     """Review is required of later work only, however often the earlier is folded again."""
-    here = {"sentence": OuterRef("pk")}
-    on_one_word = Q(
-        ~Exists(Annotation.objects.filter(**here, is_current=True, is_trusted=True)),
-        ~Exists(Decision.objects.filter(**here, changeset=None, undone_at=None)),
-        answers=1,
-    )
-    completed = Exists(Annotation.objects.filter(**here, is_completion=True))
-    accepted = Sentence.objects.of(project).filter(state=State.ACCEPTED, review_waived=False)
-    accepted.filter(on_one_word | completed).update(review_waived=True)
+    trusted = Annotation.objects.filter(sentence=OuterRef("pk"), is_trusted=True)
+    accepted = Sentence.objects.of(project).filter(state=State.ACCEPTED)
+    accepted.exclude(Exists(trusted), revision=0).update(review_waived=True)
 
 
 def apply_new_standing(user: User, **_: Any) -> None:

@@ -38,9 +38,12 @@ def save_annotation(
     suggested: Sequence[Any] = (),
     seconds: float | None = None,
     labels_version: int | None = None,
+    completes: Sequence[Stored] | None = None,
     unless_taken: bool = False,
 ) -> Annotation:
     """Append a revision. `base` is the `save_id` of the one that the person was looking at.
+
+    `completes` is the accepted spans as they were shown, if the sentence came as requeued.
 
     Work is never refused for arriving late: not after its reservation has expired, its label has
     been retired or its import has been undone. But `unless_taken` asks for a refusal if colleagues
@@ -59,6 +62,7 @@ def save_annotation(
         return repeated
     labels = LabelSet(project)
     spans = checked_spans(spans, sentence.text, labels)
+    completes = completes and checked_spans(completes, sentence.text, labels)
     previous = next(iter(lookups.own_annotations([sentence.pk], author)), None)
     claim = next((c for c in lookups.claims([sentence.pk]) if c.author_id == author.pk), None)
     is_same = previous is not None and labels.resolve(previous.spans) == labels.resolve(spans)
@@ -80,17 +84,18 @@ def save_annotation(
     keep_if_undone(sentence)
     version = min(labels_version or project.labels_version, project.labels_version)
     is_requeued = claim is not None and claim.kind == Claim.Kind.REQUEUED
+    is_requeued |= completes is not None
     agreed = is_requeued and histories(project, [sentence.pk], labels)[sentence.pk].agreed()
-    # The spans that the person started from come last.
     earlier = [each.spans for each in (previous, agreed) if each]
+    start = labels.as_shown(earlier[-1], version) if completes is None and earlier else completes
     had_feedback = previous is not None and (sentence.is_decided or not previous.is_independent)
     annotation = Annotation(
         project=project,
         sentence=sentence,
         author=author,
         spans=labels.carry_over(chain(*earlier), spans, version) if earlier else spans,
-        edits=edits_between(labels.as_shown(earlier[-1], version), spans) if earlier else None,
-        is_completion=bool(agreed),
+        edits=None if start is None else edits_between(start, spans),
+        is_completion=bool(agreed) or completes is not None,
         suggested=list(suggested) if suggested or sentence.assisted else None,
         seconds=seconds,
         round=project.round,
@@ -153,7 +158,7 @@ def keep_if_undone(sentence: Any) -> None:
     """Bring back the document of a `sentence_for_work`, as if the work had come before the undo."""
     if sentence.import_state == Changeset.State.UNDONE:
         project = sentence.project
-        hand_over(project, {sentence.document_id: None})
+        hand_over(sentence.changeset, {sentence.document_id: None})
         settle(project, sentence.document.sentences.values_list("pk", flat=True))
         sentence.refresh_from_db()
 

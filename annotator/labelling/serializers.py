@@ -42,6 +42,7 @@ class TaskSerializer(NeighbourSerializer):
     )
     save_id = serializers.UUIDField(allow_null=True, help_text="The `base` of your next save.")
     note = serializers.CharField(help_text="From whoever assigned it or sent it back.")
+    requeued = serializers.BooleanField(help_text="Whether `spans` are the accepted ones.")
     flags = OwnFlagSerializer(many=True)
 
 
@@ -80,6 +81,7 @@ class SaveSerializer(QueuedSerializer):
     labels_version = serializers.IntegerField(
         min_value=1, required=False, help_text="Of the labels that were on offer."
     )
+    completes = spans_field(required=False, help_text="A `requeued` task's `spans`, as they came.")
     unless_taken = serializers.BooleanField(
         required=False, help_text="Refuse this with 409 if colleagues have finished the sentence."
     )

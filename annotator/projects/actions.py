@@ -53,7 +53,7 @@ def change_project(project: Project, changes: dict[str, Any], *, by: User | None
         setattr(project, name, value)
     project.save(update_fields=list(changes))
     if RULES_OF_WORK & changes.keys():
-        rules_changed.send(Project, project=project)
+        rules_changed.send(Project, project=project, changed=changes.keys())
 
 
 def _check_name(name: str) -> None:

@@ -112,6 +112,7 @@ def _store(survey: Survey, running: Running, basis: object) -> None:
         named = {*survey.mapping.targets.values(), *survey.mapping.merged}
         changeset.details = {
             "named": sorted(pk for name, pk in label_ids.items() if name in named),
+            "gave_splits": any(file["split"] for file in survey.files),
             "created": [label.pk for label in created],
         }
         _write(survey, Intake(changeset, labels=labels), labels, running)

@@ -118,30 +118,35 @@ class Reference:
         return Answer(labels, knows, any(answer.trusted for answer in answers))
 
     def replay(self, sentence):
-        """Return everyone's latest answer, those with a say, and if a completion is new."""
+        """Return everyone's latest answer, those with a say, and why they are in doubt."""
         latest, decided, since = {}, [], {}
-        fixed, mended, completed = set(), set(), False
+        fixed, mended, doubts = set(), set(), set()
         for event in self.live(sentence):
             who, answer, standing = event.who, event.answer, [*decided, *since.values()]
             before = self.agreed(standing)
             if event.kind == "import" and answer:
                 if not (event.repeats and self.repeated(who, answer, latest, before)):
                     latest[who] = since[who] = replace(answer, place=event.place)
+                    doubts = set()
             elif event.kind == "save":
                 if who in latest:
                     answer = Answer(answer.labels, answer.knows | latest[who].knows)
                 latest[who] = replace(answer, place=event.place)
                 start = before if event.completes else since.get(who)
+                doubts = set() if event.edits is None else doubts - {"unfounded"}
+                if event.completes and not before:
+                    doubts.add("unfounded")
                 is_alone = mended == {who} and not (since or before.trusted or event.completes)
                 if event.edits is not None and is_alone and fixed.isdisjoint(event.edits):
                     decided = [edited(before, event)]
                     continue
                 if event.edits is not None and start:
                     answer = edited(start, event)
-                    completed |= event.completes and bool(event.edits)
                 stays_overruled = event.repeats and who not in since
                 if not stays_overruled or self.agreed([*decided, answer]):
                     since[who] = answer
+                if before and event.edits and self.agreed([*decided, *since.values()]):
+                    doubts.add("changed alone")
             elif event.kind == "fix" and before:
                 fixed, mended = fixed | event.edits.keys(), mended | since.keys()
                 decided, since = [replace(before, labels=before.labels | event.edits)], {}
@@ -150,8 +155,8 @@ class Reference:
                     decided = [replace(edited(before, event), trusted=True)]
                 else:
                     decided = self._over_a_dispute(event, standing)
-                since, fixed, mended, completed = {}, set(), set(), False
-        return latest, [*decided, *since.values()], completed
+                since, fixed, mended, doubts = {}, set(), set(), set()
+        return latest, [*decided, *since.values()], doubts
 
     def _over_a_dispute(self, decision, standing):
         """The reviewer settles what they could see. In the rest, people differ as they did."""
@@ -173,7 +178,7 @@ class Reference:
 
     def outcome(self, sentence, *, needed, review):
         """Return its state, and its accepted answer or None."""
-        latest, standing, completed = self.replay(sentence)
+        latest, standing, doubts = self.replay(sentence)
         if not standing:
             return "open", None
         if not any(answer.trusted for answer in standing):
@@ -182,7 +187,7 @@ class Reference:
             if len(latest) == 1 and review:
                 return "unreviewed", None
         agreed = self.agreed(standing)
-        if agreed and completed and review:
+        if agreed and ("unfounded" in doubts or (doubts and review)):
             return "unreviewed", None
         return "accepted" if agreed else "disputed", agreed
 

@@ -185,16 +185,18 @@ class Team:
         earlier = [latest[who].labels] if who in latest else []
         repeats = bool(earlier) and model.read(earlier[0]) == model.read(chosen)
         requeued = Claim.objects.filter(sentence=pk, author=self.authors[who], kind="requeued")
-        if accepted := requeued.exists() and model.agreed(standing):
+        if accepted := (task["requeued"] or requeued.exists()) and model.agreed(standing):
             earlier.append(accepted.labels)
         start = {term: view.get(was, was) for term, was in (earlier or [{}])[-1].items()}
         edits = differences(start, chosen) if earlier else None
-        body = {"spans": self.sent(sentence.text, chosen), "labels_version": version}
-        body |= {"base": task["save_id"], "save_id": str(uuid4())}
+        body = {"base": task["save_id"], "save_id": str(uuid4())}
+        if task["requeued"]:
+            edits, body["completes"] = differences(shown, chosen), task["spans"]
+        body |= {"spans": self.sent(sentence.text, chosen), "labels_version": version}
         for _ in range(self.one_of([1, 1, 1, 2])):  # a save that is sent twice counts once
             self.ask("PUT", f"sentences/{task['id']}/annotation", body, who=who)
         answer = model.answer(carried(earlier, chosen, view), view)
-        more = {"edits": edits, "completes": bool(accepted), "repeats": repeats}
+        more = {"edits": edits, "completes": task["requeued"] or bool(accepted), "repeats": repeats}
         self.note(pk, "save", who=who, answer=answer, **more)
         sentence.keep()
 

@@ -130,3 +130,10 @@ def test_an_export_holds_all_of_a_fix_or_none(site, manager, reviewer):
 
     assert at_once(export_until_it_shows, lambda: reviewer.post("review/fixes", body)) == [200, 201]
     assert counts - {0} == {len(TEXTS)}
+
+
+def test_a_decision_that_loses_to_an_undo_is_refused(site, reviewer, monkeypatch):
+    undo, lock = site.import_file({TEXTS[0]: None}), decisions.lock
+    request = deciding(site, reviewer, TEXTS[0], "symptom")
+    monkeypatch.setattr(decisions, "lock", lambda project: (undo(), lock(project)))
+    assert request().status_code == 409

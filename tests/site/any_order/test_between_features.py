@@ -11,6 +11,7 @@ from tests.site.conftest import Person
 TEXT, OTHER = "感冒后头痛又发热", "咳嗽三天"
 COLD, HEAD, FEVER = {"感冒": "disease"}, {"头痛": "symptom"}, {"发热": "symptom"}
 SIGN = {"发热": "sign"}
+RECORD = "我叫欧阳锋，住在白驼山。\n感冒后头痛。\n咳嗽三天。"
 
 
 def texts(person):
@@ -289,3 +290,153 @@ def test_a_known_answer_that_is_an_example_is_refused(site):
     site.import_file({TEXT: COLD})
     site.decide(TEXT, COLD, as_example=True)
     assert site.person.put(f"review/known-answers/{site.sentence(TEXT).pk}").status_code == 400
+
+
+def test_a_second_heirs_sentence_goes_with_it(site):
+    undo = site.import_file({RECORD: None}, "record")
+    site.import_file({"感冒后头痛。": HEAD}, "gold1")
+    undo2 = site.import_file({"咳嗽三天。": {}}, "gold2")
+    undo()
+    undo2()
+    assert site.corpus() == {"感冒后头痛。": HEAD}
+
+
+def test_a_record_imported_twice_and_undone_twice_is_gone(site):
+    undo = site.import_file({RECORD: None}, "record")
+    site.import_file({"感冒后头痛。": HEAD}, "gold")
+    again = site.import_file({RECORD: None, OTHER: None}, "again")
+    undo()
+    again()
+    assert site.corpus() == {"感冒后头痛。": HEAD}
+
+
+def test_a_fix_spares_a_sentence_that_a_reviewer_confirmed_since(site):
+    site.import_file({TEXT: COLD, "头痛三天": {}})
+    body = {"term": "头痛", "label": site.label_id("symptom"), "revision": site.look_at("头痛")}
+    site.decide(TEXT, COLD, comment="这里的头痛不标")
+    site.call("post", "review/fixes", body)
+    assert site.corpus()[TEXT] == COLD
+
+
+def test_a_completion_can_be_revised_under_required_review(site, annotator, label):
+    """Confirm with no change, go back, add the new label's span."""
+    site.call("patch", "", {"require_review": True})
+    site.import_file({TEXT: None})
+    label(annotator, TEXT, COLD)
+    site.decide(TEXT, COLD)
+    requeue(site, annotator)
+    label(annotator, TEXT, COLD)
+    label(annotator, TEXT, COLD | SIGN)
+    assert site.corpus() == {TEXT: "unreviewed"}
+
+
+def test_a_revision_adding_a_new_label_needs_review(site, annotator, label):
+    site.call("patch", "", {"require_review": True})
+    site.import_file({TEXT: None})
+    label(annotator, TEXT, COLD)
+    site.decide(TEXT, COLD)
+    site.call("post", "labels", {"name": "sign"})
+    label(annotator, TEXT, COLD | SIGN)
+    assert site.corpus() == {TEXT: "unreviewed"}
+
+
+def test_an_undone_import_leaves_no_spans_in_a_completion(site, annotator, label):
+    site.import_file({TEXT: None})
+    undo = site.import_file({TEXT: COLD}, "wrong")
+    requeue(site, annotator)
+    label(annotator, TEXT, COLD | SIGN)
+    undo()
+    assert site.corpus() == {TEXT: "unreviewed"}
+
+
+def test_a_revision_under_a_fix_with_a_deleted_label(site, annotator, label):
+    site.import_file({TEXT: None})
+    label(annotator, TEXT, {"头痛又发热": "disease"})
+    undo = site.change_label("disease", "retire")
+    site.fix("头痛", "symptom")
+    label(annotator, TEXT, {"感冒": "treatment"})
+    undo()
+    assert site.corpus() == {TEXT: {"感冒": "treatment", "头痛又发热": "disease"}}
+
+
+def test_held_out_takes_in_no_assisted_answer(site, annotator, label):
+    undo = site.import_file({TEXT: None}, "first", split="train")
+    assert annotator.next()[0]["assisted"]
+    label(annotator, TEXT, COLD, suggested=[])
+    site.import_file({TEXT: None, OTHER: None}, "second", split="test")
+    undo()
+    assert site.sentence(TEXT).split == "train"
+
+
+def crawl(site, name, rows):
+    text = "question,answer\n" + "".join(f"{q},{a}\n" for q, a in rows)
+    form = {"files": [SimpleUploadedFile(f"{name}.csv", text.encode())], "choices": "{}"}
+    upload = site.call("post", "imports", form, format="multipart")["id"]
+    assert site.call("get", f"imports/{upload}")["state"] == "imported"
+    return lambda: site.call("post", f"imports/{upload}/undo")
+
+
+def test_no_question_is_on_both_sides_after_an_undo(site):
+    def rows(*answers):
+        return [(f"头痛{n}天怎么办？", f"{a}{n}天。") for n in range(200) for a in answers]
+
+    def sides():
+        questions = Sentence.objects.of(site.project).filter(role="question")
+        return [set(questions.filter(split=s).values_list("text")) for s in ("train", "test")]
+
+    crawl(site, "jan", rows("休息"))
+    feb = crawl(site, "feb", rows("休息", "吃药"))
+    crawl(site, "mar", [*rows("休息", "吃药"), ("咳嗽怎么办？", "喝水。")])
+    train, test = sides()
+    assert test and not train & test
+    feb()
+    train, test = sides()
+    assert len(train & test) == 0
+
+
+def test_a_late_save_with_a_label_of_the_undone_import(site, annotator):
+    site_file = {TEXT: None, OTHER: {"咳嗽": "Sign"}}
+    undo = site.import_file(site_file, create_labels=True)
+    (task,) = annotator.next()
+    old = site.label_id("Sign")
+    undo()
+    site.import_file(site_file, create_labels=True)
+    r = annotator.put(
+        f"sentences/{task['id']}/annotation",
+        {"spans": [{"start": 3, "end": 5, "label": old}], "labels_version": 2},
+    )
+    assert r.status_code == 200
+    assert site.corpus()[TEXT] == {"头痛": "Sign"}
+    site.decide(TEXT, {"头痛": "Sign"} | COLD)
+    assert site.corpus()[TEXT] == {"头痛": "Sign"} | COLD
+
+
+def test_a_late_save_to_a_copy_can_be_revised(site, annotator):
+    undo = site.import_file({TEXT: None})
+    (task,) = annotator.next()
+    undo()
+    site.import_file({TEXT: None})
+    first = annotator.save(task["id"], (0, 2, "disease")).json()["save_id"]
+    assert annotator.save(task["id"], (3, 5, "symptom"), base=first).status_code == 200
+    assert site.corpus() == {TEXT: HEAD}
+
+
+@pytest.mark.parametrize("meanwhile", ["fix", "undo", "withdraw"])
+def test_a_completion_changes_only_what_its_author_changed(
+    site, annotator, teammate, label, meanwhile
+):
+    site.import_file({TEXT: None})
+    label(teammate, TEXT, COLD)
+    undo = site.fix("头痛", "symptom") if meanwhile == "undo" else None
+    requeue(site, annotator)
+    (task,) = annotator.next()
+    if meanwhile == "withdraw":
+        site.call("delete", "requeue")
+    else:
+        undo() if undo else site.fix("头痛", "symptom")
+    spans = [*task["spans"], {"start": 6, "end": 8, "label": site.label_id("sign")}]
+    annotator.put(
+        f"sentences/{task['id']}/annotation", {"spans": spans, "completes": task["spans"]}
+    )
+    assert site.corpus() == {TEXT: COLD | SIGN | (HEAD if meanwhile == "fix" else {})}
+    assert agreement(site)["overall"]["sentences"] == 0

@@ -114,12 +114,13 @@ export class Desk extends Store<State> {
       suggested: task.suggestions,
       seconds,
       labels_version,
+      completes: (task.requeued && task.spans) || undefined,
       unless_taken: isFirst && !sheet.secondOpinion,
     };
     if (!this.post(task, { kind: "save", body })) return false;
     this.drafts.forget(task.id);
     this.terms.push(...drawnTerms(sheet).map((term) => ({ ...term, sentence: task.id })));
-    this.advance({ ...openSheet({ ...task, spans, save_id }, "saved"), seconds });
+    this.advance({ ...openSheet({ ...task, spans, save_id, requeued: false }, "saved"), seconds });
     return isFirst;
   }
 
@@ -289,7 +290,7 @@ export class Desk extends Store<State> {
       return this.set({ trail: instead({ ...(trail[place] as Sheet), task: { ...task, flags } }) });
     }
     this.drafts.forget(task.id);
-    if (spans) return this.set({ trail: instead(openSheet({ ...task, spans, save_id }, "saved")) });
+    if (spans) return this.set({ trail: instead(openSheet({ ...task, spans, save_id, requeued: false }, "saved")) });
     this.show(
       trail.filter((_, index) => index !== place),
       place < at ? at - 1 : at,
