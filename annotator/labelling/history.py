@@ -120,7 +120,8 @@ class History:
     def _annotate(self, annotation: AnnotationEvent) -> None:
         if annotation.repeats and annotation.changeset_id and self._still_repeats(annotation):
             return
-        author, versions = annotation.author_id, (annotation.labels_version,)
+        author = annotation.author_id
+        versions: tuple[int, ...] = (annotation.labels_version,)
         self.current[author] = annotation
         if annotation.is_check:
             return

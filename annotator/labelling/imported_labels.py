@@ -56,7 +56,7 @@ def _labels_in_use(undone: Changeset) -> Iterator[int]:
         *fields
     ):
         if owner != undone.pk or document in heirs:
-            yield from (edit[2] for edit in edits)
+            yield from (edit[2] for edit in edits or ())
 
 
 def remove_orphaned_labels(undone: Changeset) -> None:
