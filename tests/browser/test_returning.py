@@ -9,7 +9,7 @@ from tests.browser.editing import label_id, label_next, new_project, open_editor
 
 TEXTS = ["头痛三天。", "咳嗽两周。", "腹泻一天。", "乏力半年。"]
 SYMPTOM = (0, 2, "symptom")
-TAKEN = "Colleagues have finished this sentence meanwhile, so"
+TAKEN = "Colleagues have finished this sentence meanwhile"
 
 
 def colleague_of(site, project):

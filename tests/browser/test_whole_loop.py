@@ -66,6 +66,7 @@ def test_import_label_train_correct_and_export(tmp_path, open_page):
         click(admin, "Model and schedule", "tab")
         admin.get_by_label("New sentences needed").fill("50")
         click(admin, "Save")
+        expect(admin.get_by_text("Saved", exact=True)).to_be_visible()
         click(admin, "Versions", "tab")
         served = admin.get_by_role("row").filter(has_text="bilstm-att-crf")
         expect(served).to_be_visible(timeout=TRAINING_MS)

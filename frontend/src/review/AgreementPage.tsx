@@ -215,6 +215,7 @@ function Agreement() {
                 <CoupleSummary report={report} query={behind.query} />
                 <CaseList
                   name={behind.query}
+                  retired={report.retired_labels}
                   fetch={(page) =>
                     ok(
                       api.GET(

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Schemas } from "../api/client";
-import { useProject } from "../app/project";
+import { type Label, useProject } from "../app/project";
 import { Badge, format, Highlighted, LinkButton, Pager, t } from "../ui";
 import { Aligned, type Lane } from "./Aligned";
 import { keyOf, pageOf, pagesOf } from "./data";
@@ -42,6 +42,8 @@ interface Props {
   name: unknown;
   fetch: (page: { offset: number; limit: number }) => Promise<Schemas["CasePage"]>;
   empty?: ReactNode;
+  /** Labels that its spans may have besides the project's, as in a past round. */
+  retired?: Label[];
   /** Show the accepted spans alone. */
   brief?: boolean;
   actions?: (found: Case) => ReactNode;
@@ -53,12 +55,13 @@ function AcceptedSpans({ text, accepted }: Case) {
   return <Highlighted text={text} spans={accepted ?? []} labels={useProject().labels} />;
 }
 
-export function CaseList({ name, fetch, empty, brief, actions, decisionActions }: Props) {
+export function CaseList(props: Props) {
+  const { name, fetch, empty, retired, brief, actions, decisionActions } = props;
   const project = useProject();
   const [page, setPage] = useState(1);
   const query = useQuery({
     queryKey: keyOf(project, "cases", name, page),
-    queryFn: () => withLabels(project, () => fetch(pageOf(page))),
+    queryFn: () => withLabels(project, () => fetch(pageOf(page)), retired),
     placeholderData: keepPreviousData,
   });
   // Undoing or removing the last page's only row leaves that page empty.

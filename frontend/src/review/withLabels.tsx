@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, ok } from "../api/client";
-import { inProject, type Project, ProjectContext, useProject } from "../app/project";
+import { inProject, type Label, type Project, ProjectContext, useProject } from "../app/project";
 import { Loaded } from "../ui";
 
 type Labels = Pick<Project, "labels" | "labels_version">;
@@ -10,9 +10,14 @@ type Labels = Pick<Project, "labels" | "labels_version">;
  * Fetches something that has spans, together with the labels of that moment. Those come first, so
  * that a merge or deletion in between leaves no span with a label that they lack.
  */
-export async function withLabels<Data>(project: Project, fetch: () => Promise<Data>) {
+export async function withLabels<Data>(
+  project: Project,
+  fetch: () => Promise<Data>,
+  retired: Label[] = [],
+) {
   const now = await ok(api.GET("/api/projects/{project_id}", inProject(project)));
-  return { ...(await fetch()), labels: now.labels, labels_version: now.labels_version };
+  const labels = [...now.labels, ...retired];
+  return { ...(await fetch()), labels, labels_version: now.labels_version };
 }
 
 /** As `Loaded`. Inside it, the project has the data's labels, whatever becomes of them later. */

@@ -290,7 +290,10 @@ export class Desk extends Store<State> {
       return this.set({ trail: instead({ ...(trail[place] as Sheet), task: { ...task, flags } }) });
     }
     this.drafts.forget(task.id);
-    if (spans) return this.set({ trail: instead(openSheet({ ...task, spans, save_id, requeued: false }, "saved")) });
+    if (spans)
+      return this.set({
+        trail: instead(openSheet({ ...task, spans, save_id, requeued: false }, "saved")),
+      });
     this.show(
       trail.filter((_, index) => index !== place),
       place < at ? at - 1 : at,
