@@ -251,13 +251,19 @@ def edits_between(before: Sequence[Stored], after: Sequence[Stored]) -> list[Edi
 def edited(
     spans: Sequence[Stored], edits: Sequence[Edit], labels: LabelSet, *, displace: bool
 ) -> list[Stored]:
-    """Apply edits. One that overlaps a span of another extent replaces it, or else is left out."""
+    """Apply edits. One that overlaps a span of another extent replaces it, or else is left out.
+
+    Spans of deleted labels are in nobody's way. They are kept, since a later decision may have
+    seen one under the label that it was merged into at the time.
+    """
     live, extents = labels.successors, {(start, end) for start, end, _ in edits}
-    result = [span for span in spans if span[2] in live and (span[0], span[1]) not in extents]
+    untouched = [span for span in spans if (span[0], span[1]) not in extents]
+    result = [span for span in untouched if span[2] in live]
     for start, end, label in edits:
         if label in live:
             first = bisect_right(result, start, key=itemgetter(1))
             stop = bisect_left(result, end, key=itemgetter(0))
             if displace or first == stop:
                 result[first:stop] = [[start, end, label]]
-    return result
+    deleted = [list(span) for span in (*untouched, *edits) if span[2] and span[2] not in live]
+    return sorted(result + deleted)

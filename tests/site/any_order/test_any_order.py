@@ -27,7 +27,7 @@ from annotator.review.queue import LISTS, waiting
 from tests.site.any_order.team import WEIGHTS, Team, rolled_back
 
 STEPS = int(os.environ.get("TEST_STEPS", 1000))
-SEED = int(os.environ.get("TEST_SEED", 0))
+SEED = os.environ.get("TEST_SEED", "0")
 STEPS_IN_A_RUN = 60
 
 
@@ -54,7 +54,7 @@ class Site(RuleBasedStateMachine):
         rules = {"overlap": random.choice([1, 2])}
         rules |= {name: random.random() < 0.4 for name in ("review", "alone")}
         self.team = Team(self.people, self.run_jobs, random, **rules)
-        note(rules)
+        note(f"TEST_SEED='{self.batch}' begins with this run: {rules}")
 
     @rule(number=st.integers())
     def act(self, number):
@@ -71,7 +71,8 @@ class Site(RuleBasedStateMachine):
             state, accepted = model.outcome(model.sentences[row.pk], **rules)
             spans = team.sent(row.text, model.read(accepted.labels)) if accepted else []
             expected = sorted(list(span.values()) for span in spans)
-            assert (row.state, row.spans or []) == (state, expected), model.sentences[row.pk]
+            story = "\n".join(map(str, [model.retired, *model.live(model.sentences[row.pk])]))
+            assert (row.state, row.spans or []) == (state, expected), story
         indexed = Entity.objects.of(team.project).values_list(
             "sentence", "start", "end", "label_id"
         )
@@ -120,9 +121,10 @@ def test_the_rules_hold_whatever_order_people_act_in(people, run_jobs):
         phases=[Phase.generate] + [Phase.shrink] * ("TEST_SHRINK" in os.environ),
         suppress_health_check=list(HealthCheck),
     )
-    while taken.total() < STEPS:
-        batch = f"{SEED} {taken.total()}"
+    kinds = len(WEIGHTS) + 3  # there are four kinds of undo
+    while taken.total() < (STEPS if len(taken) == kinds else STEPS + 3000):
+        batch = f"{SEED} {taken.total()}" if taken else SEED
         machine = seed(batch)(lambda batch=batch: Site(people, run_jobs, taken, batch))
         run_state_machine_as_test(machine, settings=options)
         print(f"{taken.total():,} steps: {dict(taken)}", flush=True)
-    assert len(taken) == len(WEIGHTS) + 3, "some action, or kind of undo, was never tried"
+    assert len(taken) == kinds, "some action, or kind of undo, was never tried"

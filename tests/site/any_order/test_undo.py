@@ -211,3 +211,17 @@ def test_requiring_review_leaves_accepted_work_accepted(site, annotator, label):
     assert site.corpus() == {TEXT: COLD}
     label(annotator, TEXT, FEVER)
     assert site.corpus() == {TEXT: "unreviewed"}
+
+
+def test_a_span_that_was_decided_as_merged_goes_with_its_own_label(
+    site, shared, annotator, teammate, label
+):
+    site.import_file({TEXT: None})
+    for person, labels in ((annotator, COLD | HEAD), (teammate, COLD)):
+        label(person, TEXT, labels)
+        label(person, TEXT, labels)
+    undo = site.change_label("disease", "merge", into="treatment")
+    site.decide(TEXT, {"感冒": "treatment"})
+    undo()
+    site.change_label("disease", "retire")
+    assert site.corpus() == {TEXT: {}}
