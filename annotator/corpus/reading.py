@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
+from annotator.bulk import batched
 from annotator.corpus.models import Sentence
 from annotator.prepared import prepared
 from annotator.projects.label_set import LabelSet
@@ -18,6 +19,13 @@ def scan(rows: QuerySet[Any], *fields: str, size: int = 2000) -> Iterator[tuple[
     while batch := list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *fields)[:size]):
         yield from batch
         last = batch[-1][0]
+
+
+def scan_unindexed(rows: QuerySet[Any], *fields: str) -> Iterator[tuple[Any, ...]]:
+    """Like `scan`, where no index has the rows in id order, so each batch would sort them all."""
+    for ids in batched(sorted(rows.values_list("pk", flat=True))):
+        batch = rows.model._base_manager.filter(pk__in=ids).order_by("pk")
+        yield from batch.values_list("pk", *fields)
 
 
 def accepted(project: Project) -> QuerySet[Sentence]:

@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from annotator.bulk import batched
 from annotator.corpus.clock import tick
 from annotator.corpus.models import Sentence
-from annotator.corpus.reading import scan
+from annotator.corpus.reading import scan_unindexed
 from annotator.curation.pacing import giving_way
 from annotator.curation.purging.matching import Phrase
 from annotator.curation.purging.search import PURGE, SEARCH, Hit, Search
@@ -71,7 +71,9 @@ class Columns:
             texts.append(text)
             return text
 
-        for pk, owner, *values in scan(self.rows(search.project), self.document or "pk", *names):
+        for pk, owner, *values in scan_unindexed(
+            self.rows(search.project), self.document or "pk", *names
+        ):
             search.report()
             if self.document and owner in search.documents:
                 continue

@@ -15,7 +15,7 @@ from django.db import transaction
 from django.db.models import Model
 
 from annotator.corpus.models import Changeset, Document, RepeatedDocument, Sentence
-from annotator.corpus.reading import scan
+from annotator.corpus.reading import scan_unindexed
 from annotator.curation.purging import files
 from annotator.curation.purging.columns import rewritten
 from annotator.curation.purging.contents import Contents
@@ -111,7 +111,7 @@ def remove_copies(purge: Changeset, report: Progress) -> None:
     hide_documents(purge, _undone_copies(project, passages, report))
     _blank_metadata(project, passages, report)
     report(0.6)
-    sentences = dict(scan(Sentence.objects.filter(changeset=purge), "text"))
+    sentences = dict(scan_unindexed(Sentence.objects.filter(changeset=purge), "text"))
     quoting = [text for text in sentences.values() if passages.is_quoted(text)]
     _remove_from_releases(project, set(sentences), passages, report)
     for path in files.unlisted_files(project):
@@ -164,7 +164,7 @@ def _blank_metadata(project: Project, passages: Passages, report: Progress) -> N
         owners = owners.exclude(state=Changeset.State.APPLIED)
     for model, column in _METADATA:
         rows = model._base_manager.filter(changeset__in=owners, **{f"{column}__isnull": False})
-        for pk, meta in scan(rows, column):
+        for pk, meta in scan_unindexed(rows, column):
             report()
             if passages.are_in(["\0".join(strings_in(meta))]):
                 rows.filter(pk=pk).update(**{column: rewritten(meta, passages.blanked, column)})

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from annotator.bulk import batched
 from annotator.corpus.clock import tick
 from annotator.corpus.models import Changeset, Document, Entity, Sentence
-from annotator.corpus.reading import scan
+from annotator.corpus.reading import scan_unindexed
 from annotator.curation.pacing import giving_way
 from annotator.curation.purging.search import PURGE, Hit, Progress, Search
 from annotator.labelling.models import Annotation
@@ -42,7 +42,7 @@ def whole_documents(
     documents: QuerySet[Document], report: Progress, *, about: bool = False
 ) -> Iterator[WholeDocument]:
     fields = ["name", "source", "meta"] if about else []
-    for batch in batched(scan(documents, "changeset", *fields)):
+    for batch in batched(scan_unindexed(documents, "changeset", *fields)):
         report()
         rows = Sentence.objects.filter(document__in=[row[0] for row in batch])
         ordered = rows.order_by("document", "pk").values_list(
