@@ -47,7 +47,7 @@ def _labels_in_use(undone: Changeset) -> Iterator[int]:
         Decision.objects.by_reviewers(project),
     ):
         for spans in rows.values_list("spans", flat=True).iterator():
-            yield from (span[2] for span in spans)
+            yield from (span[2] for span in spans or ())
     # A fix counts wherever its sentence stays.
     heirs, fixes = find_heirs(undone), Decision.objects.of(project).filter(spans__isnull=True)
     others_gone = hidden_changesets(project).exclude(pk=undone.pk)
