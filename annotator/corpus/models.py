@@ -43,6 +43,8 @@ class Changeset(models.Model):
         ARCHIVE = "archive"
         #: Holds the documents of undone imports on which people have worked.
         KEPT = "kept"
+        #: Stands for a purge until it has ended. The purge's audit entry has this action too.
+        PURGE = "purge"
 
     project = models.ForeignKey(Project, models.CASCADE)
     kind = models.CharField(max_length=20)

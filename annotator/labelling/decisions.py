@@ -15,7 +15,7 @@ from annotator.corpus.spans import checked_spans
 from annotator.labelling.acceptance import histories, settle
 from annotator.labelling.changesets import building, touch
 from annotator.labelling.flags import answer_flags, reopen_flags
-from annotator.labelling.history import Edit, edits_between
+from annotator.labelling.history import Edit, edits_between, edits_overlap
 from annotator.labelling.models import Annotation, Author, Claim, Decision
 from annotator.projects.label_set import LabelSet, Stored
 from annotator.projects.models import Project
@@ -162,7 +162,7 @@ def _refuse_collision(own: Changeset, fixes: Mapping[int, Sequence[Edit]], revis
     ).exclude(pk=own.pk)
     others = Decision.objects.filter(changeset__in=list(unseen), edits__isnull=False)
     for pk, theirs, title in others.values_list("sentence", "edits", "changeset__title"):
-        if any(a[0] < b[1] and b[0] < a[1] for a in fixes.get(pk, ()) for b in theirs or ()):
+        if edits_overlap(fixes.get(pk, ()), theirs or ()):
             raise Conflict(
                 f"The fix of “{title}” has changed some of the same words since you looked. "
                 "Nothing was changed: look again.",

@@ -160,7 +160,7 @@ class History:
         return (
             self._mended == {revision.author_id}
             and not (revision.is_completion or self.since_decided or self.decided[0].is_trusted)
-            and not any(a[0] < b[1] and b[0] < a[1] for a in revision.edits for b in self._fixes)
+            and not edits_overlap(revision.edits, self._fixes)
         )
 
     def _still_repeats(self, imported: AnnotationEvent) -> bool:
@@ -246,6 +246,10 @@ def consensus(answers: Sequence[Answer], labels: LabelSet) -> Answer | None:
 def edits_between(before: Sequence[Stored], after: Sequence[Stored]) -> list[Edit]:
     old, new = ({(start, end): pk for start, end, pk in spans} for spans in (before, after))
     return [[*at, new.get(at)] for at in sorted(old | new) if old.get(at) != new.get(at)]
+
+
+def edits_overlap(first: Sequence[Edit], second: Sequence[Edit]) -> bool:
+    return any(a[0] < b[1] and b[0] < a[1] for a in first for b in second)
 
 
 def edited(

@@ -11,7 +11,7 @@ from nermodels.messages import Message
 
 #: The kinds of the two jobs. The first is also the kind and state of the changeset that stands for
 #: a purge until it has ended. Documents in it are invisible, take no saves and are never swept.
-PURGE, SEARCH = "purge", "find-everywhere"
+PURGE, SEARCH = Changeset.Kind.PURGE.value, "find-everywhere"
 #: A job's `report`, which also stops it when it is cancelled.
 Progress = Callable[..., None]
 

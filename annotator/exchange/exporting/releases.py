@@ -29,9 +29,6 @@ from nermodels.formats.writing import part_entries
 from nermodels.formats.zips import Entry, in_chunks, zip_stream
 from nermodels.messages import Message, UserError
 
-#: The kind of an unfinished purge's changeset, and the action of its audit entry.
-_PURGE = "purge"
-
 
 def check_name(project: Project, name: str) -> None:
     if Release.objects.filter(project=project, name=name).exists():
@@ -48,7 +45,7 @@ def make_release(project: Project, name: str, selection: Selection, running: Run
     report = Report()
     with snapshot():
         purges = _purges_begun(project)
-        if Changeset.objects.filter(project=project, kind=_PURGE).exists():
+        if Changeset.objects.filter(project=project, kind=Changeset.Kind.PURGE).exists():
             raise _purged_meanwhile()
         selected = Selected(project, selection)
         records = list(selected.records())
@@ -91,7 +88,7 @@ def make_release(project: Project, name: str, selection: Selection, running: Run
 
 
 def _purges_begun(project: Project) -> int:
-    return AuditEntry.objects.filter(project_id=project.pk, action=_PURGE).count()
+    return AuditEntry.objects.filter(project_id=project.pk, action=Changeset.Kind.PURGE).count()
 
 
 def _purged_meanwhile() -> Conflict:
