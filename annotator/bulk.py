@@ -21,7 +21,7 @@ def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
 
 
 def as_json(value: Any) -> str | None:
-    """Prepare a value for a JSON column. Named tuples, such as spans, become lists."""
+    """Prepare a value for a JSON column. Named tuples become lists."""
     return None if value is None else orjson.dumps(value, default=list).decode()
 
 

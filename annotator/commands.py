@@ -1,3 +1,5 @@
+"""The list of `zhupi`'s own commands, and their base class."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -10,7 +12,7 @@ COMMANDS = {
     "backup": "copy the whole installation into one file",
     "restore": "fill an empty installation from a backup",
     "link": "print a one-time link that creates an admin or resets a password",
-    "run": "run one part of the site, for deployments on several machines",
+    "run": "run one process of the site, for deployments on several machines",
     "alive": "succeed if a worker or the scheduler runs on this machine, as a health check",
 }
 

@@ -1,3 +1,5 @@
+"""Compression of static files, and no caching of anything else."""
+
 from collections.abc import Callable
 
 from django.conf import settings

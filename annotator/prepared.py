@@ -1,9 +1,13 @@
-"""Statements on the path of every save, which Django takes far longer to build than to run."""
+"""SQL that is built once and run many times, for saving and dealing sentences.
+
+Django takes far longer to build these statements than the database takes to run them. Code that
+is not on the path of a save should use the ORM.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from itertools import count
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
 from django.core.exceptions import EmptyResultSet
@@ -13,33 +17,39 @@ from django.db.models.base import ModelState
 
 P = ParamSpec("P")
 M = TypeVar("M", bound=Model)
-#: For each connection to PostgreSQL, the statement that runs each query that it has planned.
-_plans: "WeakKeyDictionary[Any, dict[_Query, str]]" = WeakKeyDictionary()
+#: For each connection to PostgreSQL, the `EXECUTE` of each statement that it has planned.
+_plans: "WeakKeyDictionary[Any, dict[_Statement, str]]" = WeakKeyDictionary()
 
 
-def prepared(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
+def prepared(build: Callable[P, QuerySet[M]]) -> "PreparedQuery[P, M]":
     """Turn a function that builds a query into one that runs it, keeping the SQL for next time.
 
     Positional arguments are values, which `build` may only pass on to a lookup: a model instance
-    stands for its id, and a list or set serves `__in`. Keyword arguments may shape the SQL, and so
-    must be few. The query selects rows of one model, with no `select_related`.
+    stands for its id, and a list or set serves `__in`. Keyword arguments may change the SQL, and
+    each combination is compiled apart. The query selects rows of one model, with no
+    `select_related`. `tests/site/test_prepared.py` compares every such query with the ORM's result.
     """
+    return PreparedQuery(build)
 
-    @lru_cache(maxsize=256)
-    def compiled(sizes: tuple[int, ...], **shape: Any) -> _Query:
-        places = count()
-        blanks: Any = (_Blank([_Place(next(places)) for _ in range(size)]) for size in sizes)
-        return _Query(build(*blanks, **shape))
 
-    def run(*args: Any, **shape: Any) -> list[M]:
+class PreparedQuery(Generic[P, M]):
+    def __init__(self, build: Callable[P, QuerySet[M]]) -> None:
+        self.build = build
+        self._compiled: Callable[..., _Statement] = lru_cache(maxsize=256)(self._compile)
+
+    def __call__(self, /, *args: P.args, **options: P.kwargs) -> list[M]:
         groups = [each if isinstance(each, list | set) else [each] for each in args]
         values = [_database_value(value) for group in groups for value in group]
         try:
-            return compiled(tuple(map(len, groups)), **shape).run(values)
+            return self._compiled(tuple(map(len, groups)), **options).run(values)
         except EmptyResultSet:  # Django writes no SQL for a query that can match nothing
             return []
 
-    return run
+    def _compile(self, sizes: tuple[int, ...], **options: Any) -> "_Statement":
+        """`sizes` gives the number of values in each positional argument."""
+        numbers = count()
+        blanks: Any = (_Placeholders([_Slot(next(numbers)) for _ in range(n)]) for n in sizes)
+        return _Statement(self.build(*blanks, **options))
 
 
 def insert_row(row: Model) -> None:
@@ -87,26 +97,30 @@ def _database_value(value: Any) -> Any:
     return Value(value).output_field.get_db_prep_value(value, connection)
 
 
-class _Place(NamedTuple):
+class _Slot(NamedTuple):
     """Stands among a query's parameters for one of the values that each run brings."""
 
     number: int
 
 
-class _Blank(Expression):
-    def __init__(self, places: Collection[_Place]) -> None:
+class _Placeholders(Expression):
+    """Passed to `build` in place of an argument. It compiles to one `%s` for each value."""
+
+    def __init__(self, slots: Collection[_Slot]) -> None:
         super().__init__(output_field=Field())
-        self.places = places
+        self.slots = slots
 
     def as_sql(self, *_: Any) -> tuple[str, Any]:
-        return ", ".join(["%s"] * len(self.places)) or "NULL", list(self.places)
+        return ", ".join(["%s"] * len(self.slots)) or "NULL", list(self.slots)
 
 
-class _Query:
+class _Statement:
+    """A compiled query, with what is needed to turn its rows into model instances."""
+
     def __init__(self, rows: QuerySet[Any]) -> None:
         compiler: Any = rows.query.get_compiler(rows.db)
         self.sql, self.params = compiler.as_sql()
-        self.places = [each for each in self.params if type(each) is _Place]
+        self.slots = [each for each in self.params if type(each) is _Slot]
         self.model = rows.model
         self.names = [alias or column.target.attname for column, _, alias in compiler.select]
         self.converters = compiler.get_converters([column for column, *_ in compiler.select])
@@ -114,25 +128,24 @@ class _Query:
     def run(self, values: Sequence[Any]) -> list[Any]:
         with connection.cursor() as cursor:
             if cursor.db.vendor == "postgresql":
-                sql, params = self._planned(cursor.db), self.places
+                sql, params = self._execute_plan_sql(cursor.db), self.slots
             else:
                 sql, params = self.sql, self.params
-            cursor.execute(sql, [values[p.number] if type(p) is _Place else p for p in params])
+            cursor.execute(sql, [values[p.number] if type(p) is _Slot else p for p in params])
             return [self._instance(list(row), cursor.db) for row in cursor.fetchall()]
 
-    def _planned(self, database: Any) -> str:
+    def _execute_plan_sql(self, database: Any) -> str:
         """PostgreSQL takes longer to plan these queries than to run them, so it keeps the plans."""
         calls = _plans.setdefault(database.connection, {})
         if self not in calls:
             name, numbers, literal = f"zhupi_{len(calls)}", count(1), database.ops.compose_sql
             # Constants go into the text, or no lasting plan could use a partial index.
             parts = [
-                f"${next(numbers)}" if type(p) is _Place else literal("%s", [p])
-                for p in self.params
+                f"${next(numbers)}" if type(p) is _Slot else literal("%s", [p]) for p in self.params
             ]
             with database.wrap_database_errors:
                 database.connection.execute(f"PREPARE {name} AS {self.sql % tuple(parts)}")
-            marks = ", ".join(["%s"] * len(self.places))
+            marks = ", ".join(["%s"] * len(self.slots))
             calls[self] = f"EXECUTE {name}({marks})" if marks else f"EXECUTE {name}"
         return calls[self]
 

@@ -30,11 +30,16 @@ INSTALLED_APPS = [
     "annotator.jobs",
     "annotator.projects",
     "annotator.corpus",
+    "annotator.suggestions",
     "annotator.labelling",
     "annotator.learning",
     "annotator.review",
-    "annotator.exchange",
+    "annotator.search",
+    "annotator.dashboard",
     "annotator.curation",
+    "annotator.deletion",
+    "annotator.exchange",
+    "annotator.purging",
     "annotator.installation",
 ]
 MIDDLEWARE = [

@@ -31,7 +31,7 @@ def snapshot() -> Iterator[Callable[[], AbstractContextManager[None]]]:
     It yields `outside`: within `with outside():` queries see the present, and may write.
     """
     usual = connections[DEFAULT_DB_ALIAS]
-    with _reader() as reader, _using(reader):
+    with _read_only_connection() as reader, _using(reader):
         yield partial(_using, usual)
 
 
@@ -46,7 +46,7 @@ def from_snapshot(items: Iterable[T]) -> Iterator[T]:
         yield from items
 
     def run() -> Generator[T | None, None, None]:
-        with _reader() as reader, closing(closable()) as iterator:
+        with _read_only_connection() as reader, closing(closable()) as iterator:
 
             def take() -> list[T]:
                 with _using(reader):
@@ -63,7 +63,7 @@ def from_snapshot(items: Iterable[T]) -> Iterator[T]:
 
 
 @contextmanager
-def _reader() -> Iterator[BaseDatabaseWrapper]:
+def _read_only_connection() -> Iterator[BaseDatabaseWrapper]:
     usual = connections[DEFAULT_DB_ALIAS]
     if not usual.get_autocommit():
         # In a snapshot already, or in a test's transaction, whose rows no other connection sees.

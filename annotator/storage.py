@@ -56,7 +56,7 @@ def delete_due(folder: str = "") -> int:
 
 
 def confirm_deleted(folder: str) -> None:
-    """For a job that promises that files are gone, and is run again until they are."""
+    """Fail unless the deletions under a folder are done, so that the calling job is run again."""
     if left := delete_due(folder):
         raise UserError(
             f"Stored files ({left}) could not be deleted yet: another program has them open, or "
@@ -73,7 +73,7 @@ def _delete(paths: Iterable[str]) -> None:
             default_storage.delete(path)
         except Exception as error:
             logger.warning("%s will be deleted later (%s)", path, type(error).__name__)
-            if not isinstance(error, OSError):  # the bucket fails, and each try waits for it
+            if not isinstance(error, OSError):  # the bucket is down, and each try would wait
                 break
         else:
             gone.append(path)

@@ -9,7 +9,10 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 
 from annotator.api import handlers
 
-APPS = "accounts projects labelling learning review exchange curation installation".split()  # noqa: SIM905
+APPS = [
+    "accounts", "projects", "editor", "learning", "review", "search", "dashboard", "curation",
+    "deletion", "exchange", "purging", "installation",
+]  # fmt: skip
 
 
 @require_safe

@@ -37,9 +37,14 @@ def main() -> None:
     parser.add_argument("--encoder")
     parser.add_argument("--epochs", type=int)
     parser.add_argument("--keep", type=Path, help="save the model here")
+    parser.add_argument(
+        "--no-extras", action="store_true", help="give it no term list and no unlabelled text"
+    )
     args = parser.parse_args()
-    corpus, terms = load_corpus(args.corpus), medical_terms()
-    unlabelled = open_domain_text() if "wiki" in args.model else medical_text()
+    corpus, terms, unlabelled = load_corpus(args.corpus), [], []
+    if not args.no_extras:
+        terms = medical_terms()
+        unlabelled = open_domain_text() if "wiki" in args.model else medical_text()
 
     started, curve = time.process_time(), []
 
@@ -65,11 +70,12 @@ def main() -> None:
         tagger = nermodels.load(args.keep or folder)
 
     found = list(tagger.predict(record.text for record in corpus.test))
-    test = evaluate(corpus.test, [[each.span for each in p.spans] for p in found]).overall
+    test = evaluate(corpus.test, [prediction.markup for prediction in found]).overall
     result = {
         "model": args.model,
         "corpus": args.corpus,
         "seed": args.seed,
+        "extras": not args.no_extras,
         "dev": max(f1 for _, f1 in curve),
         "test": test.f1,
         "interval": test.f1_interval,

@@ -21,15 +21,15 @@ def scores(corpus, order, seed):
     texts = [record.text for record in corpus.train]
     project = SimulatedProject(texts, order=order, model=None, seed=seed)
     if order == "shuffled":
-        project.names.clear()  # this order asks no model, so none need be trained on the way
+        project.model_names.clear()  # this order asks no model, so none need be trained
     queue, read, total = project.queue(), 0, sum(map(len, texts))
     index = next(queue)
     for share in SHARES[order]:
         while read + len(texts[index]) <= share * total:
             read += len(texts[index])
-            project.accept(index, corpus.train[index].spans)
+            project.accept(index, corpus.train[index].markup)
             index = next(queue)
-        yield 100 * nermodels.train("crf", project.accepted, seed=seed).f1(corpus.test)
+        yield 100 * nermodels.train("crf", project.training_records, seed=seed).f1(corpus.test)
 
 
 def main():

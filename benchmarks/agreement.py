@@ -15,18 +15,24 @@ from typing import Any
 import django
 
 from benchmarks.corpora import load_corpus
+from nermodels.markup import Markup
+from nermodels.spans import Span
+from nermodels.suggestions.proposals import SuggestedSpan, SuggesterId, SuggesterKind
 
 PEOPLE = 20
 SLIPS = 0.15
 
 
-def slip(spans: list[list[int]], labels: list[int], random: Random) -> Iterator[list[int]]:
+def slip(markup: Markup[int], labels: list[int], random: Random) -> Markup[int]:
     """Now and then drop, relabel or shorten a span."""
-    for start, end, label in spans:
+    spans = []
+    for span in markup.spans:
         kind = random.randrange(3) if random.random() < SLIPS else None
         if kind != 0:
-            shorter = kind == 1 and end - start > 1
-            yield [start, end - shorter, random.choice(labels) if kind == 2 else label]
+            shorter = kind == 1 and span.end - span.start > 1
+            label = random.choice(labels) if kind == 2 else span.label
+            spans.append(Span(span.start, span.end - shorter, label))
+    return Markup(spans)
 
 
 def make_project(size: int) -> Any:
@@ -46,9 +52,9 @@ def make_project(size: int) -> Any:
     authors = [imported_author(project, f"annotator {n + 1}").pk for n in range(PEOPLE)]
 
     def document(number: int, record: Any) -> NewDocument:
-        spans = labels.stored(record.spans)
+        markup = labels.stored(record.markup)
         opinions = [
-            NewAnnotation(author, list(slip(spans, ids, random)), is_trusted=False)
+            NewAnnotation(author, slip(markup, ids, random), is_trusted=False)
             for author in random.sample(authors, 2)
         ]
         return NewDocument([NewSentence(f"{record.text} {number}", annotations=opinions)])
@@ -57,7 +63,8 @@ def make_project(size: int) -> Any:
         intake = Intake(changeset)
         for batch in batched(enumerate(islice(cycle(records), size))):
             intake.add_documents([document(*each) for each in batch])
-    Annotation.objects.filter(sentence__split="train").update(suggested=[[0, 1, ids[0], 1, "crf"]])
+    shown = SuggestedSpan(0, 1, ids[0], 1, SuggesterId(SuggesterKind.MODEL, "crf"))
+    Annotation.objects.filter(sentence__split="train").update(suggested=[shown])
     return project
 
 
@@ -75,8 +82,8 @@ def measure(project: Any) -> None:
     from django.test import Client
 
     from annotator.accounts.models import User
-    from annotator.review.comparing import catch_up
-    from annotator.review.terms import list_varied_terms
+    from annotator.review.comparisons import update_comparisons
+    from annotator.review.terms import list_inconsistent_terms
 
     client = Client(SERVER_NAME="localhost")
     user = User.objects.get_or_create(username="admin", is_admin=True)[0]
@@ -92,7 +99,7 @@ def measure(project: Any) -> None:
         case = call("queue", {"count": 1})["cases"][0]
         call(f"cases/{case['id']}", {"spans": case["proposal"], "revision": case["revision"]})
 
-    report("first comparison (a background job)", lambda: catch_up(project), 1)
+    report("first comparison (a background job)", lambda: update_comparisons(project), 1)
     report("agreement, first request", lambda: call("agreement"), 1)
     for path in (
         "agreement",
@@ -103,7 +110,7 @@ def measure(project: Any) -> None:
         report(path, partial(call, path))
     report("first case (fits the merge model)", decide, 1)
     report("next case and its decision", decide)
-    report("inconsistent terms (a background job)", lambda: list_varied_terms(project), 1)
+    report("inconsistent terms (a background job)", lambda: list_inconsistent_terms(project), 1)
     term = call("terms")["terms"][0]["term"]
     report("one term's uses", lambda: call(f"terms/uses?term={term}"))
     overall = call("agreement")["overall"]

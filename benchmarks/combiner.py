@@ -19,7 +19,8 @@ from benchmarks.corpora import CHINESE, load_corpus
 from nermodels import suggestions
 from nermodels.simulation.project import SimulatedProject
 from nermodels.spans import overlap
-from nermodels.suggestions.evidence import FEATURES, weigh
+from nermodels.suggestions.combine import average
+from nermodels.suggestions.features import FEATURES, span_features
 from nermodels.suggestions.retraining import DEFAULT_MODEL
 
 HIDDEN = 24
@@ -32,15 +33,17 @@ def examples(corpus, model):
         [record.text for record in corpus.train], order="shuffled", model=model, seed=0
     )
     for index in project.queue():
-        project.accept(index, corpus.train[index].spans)
+        project.accept(index, corpus.train[index].markup)
         # The early part is short, but it is where every project begins.
-        shown = draw.sample(corpus.dev, 3 if len(project.accepted) < 200 else 1)
+        shown = draw.sample(corpus.dev, 3 if len(project.training_records) < 200 else 1)
         for record in shown:
-            readings = {"lexicon": ()}
+            text, lexicon, by_network = record.text, project.lexicon, {"lexicon": {}}
             if project.served:
-                readings["models"] = project.candidates([record.text])[0]
-            for name, candidates in readings.items():
-                spans, features = weigh(record.text, candidates, project.lexicon)
+                pooled = average(project.model_proposals([text])[0])
+                by_network["models"] = {each.span: each.confidence for each in pooled}
+            for name, predicted in by_network.items():
+                matched = lexicon.matches(text)
+                spans, features = span_features(text, lexicon, predicted, matched=matched)
                 yield name, features, [outcome(span, record.spans) for span in spans]
 
 

@@ -13,6 +13,7 @@ from uuid import uuid4
 import django
 
 from benchmarks.sentences import numbered, pieces
+from nermodels.markup import Markup
 
 SOURCES = ("forum", "clinic", "hotline")
 
@@ -33,7 +34,7 @@ def build(size):
     labels, author = LabelSet(project), imported_author(project, "file")
     documents = (
         NewDocument(
-            [NewSentence(text, annotations=[NewAnnotation(author.pk, labels.stored(s))])],
+            [NewSentence(text, annotations=[NewAnnotation(author.pk, labels.stored(Markup(s)))])],
             source=SOURCES[n % len(SOURCES)],
         )
         for n, (text, s) in enumerate(numbered(size))
@@ -70,11 +71,11 @@ def time_pages(project, client, user):
 
     author = author_of(project, user)
     unsaved = Sentence.objects.of(project).exclude(annotations__author=author).order_by("-id")
-    waiting = list(unsaved.values_list("pk", "spans")[:250])
+    waiting = list(unsaved.values_list("pk", "markup")[:250])
 
     def save_some():
-        for pk, spans in (waiting.pop() for _ in range(50)):
-            save_annotation(project, author, pk, spans, save_id=uuid4())
+        for pk, markup in (waiting.pop() for _ in range(50)):
+            save_annotation(project, author, pk, markup, save_id=uuid4())
 
     get("label-changes")  # the first request of all loads the views
     figures = measure("dashboard, first after a start", lambda: get("dashboard"))

@@ -15,6 +15,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.corpora import load_corpus
 from benchmarks.sentences import pieces
 from nermodels.records import Record
+from nermodels.spans import Span
 from tests.browser.editing import Editor, add_records
 from tests.livesite import LiveSite
 
@@ -41,23 +42,25 @@ SCRIPT_BYTES = """performance.getEntriesByType("resource")
     .reduce((sum, file) => sum + file.encodedBodySize, 0)"""
 
 
-def piece(text: str, spans: Sequence[tuple[int, int, str]], start: int, end: int) -> dict[str, Any]:
+def suggested_record(text: str, spans: Sequence[Span], start: int, end: int) -> dict[str, Any]:
     """Cut out a record whose spans come in as suggestions, so that all of them are drawn."""
     inside = [
-        {"start": left - start, "end": right - start, "label": label, "confidence": 0.9}
-        for left, right, label in spans
-        if start <= left and right <= end
+        {"start": s.start - start, "end": s.end - start, "label": s.label, "confidence": 0.9}
+        for s in spans
+        if start <= s.start and s.end <= end
     ]
     return {"text": text[start:end], "spans": inside}
 
 
 def long_records(records: Sequence[Record]) -> Iterator[dict[str, Any]]:
-    text, spans = "", []
+    text = ""
+    spans: list[Span] = []
     for record in records:
-        spans += [(a + len(text), b + len(text), label) for a, b, label in record.spans or ()]
+        offset = len(text)
+        spans += [Span(s.start + offset, s.end + offset, s.label) for s in record.spans or ()]
         text += record.text
         if len(text) >= 2000:
-            yield piece(text, spans, 0, 2000)
+            yield suggested_record(text, spans, 0, 2000)
             text, spans = "", []
 
 
@@ -107,7 +110,9 @@ def main() -> None:
         site.create_admin()
         browser = p.chromium.launch(executable_path=shutil.which("chromium"))
         print(f"Chromium {browser.version}")
-        measure(site, browser, "Sentences", (piece(t, s, 0, len(t)) for t, s in pieces()))
+        measure(
+            site, browser, "Sentences", (suggested_record(t, s, 0, len(t)) for t, s in pieces())
+        )
         measure(site, browser, "2,000-character records", long_records(records))
 
 

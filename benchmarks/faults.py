@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.ordeal import go_through
+from tests.fault_injection import run_with_faults
 
 
 def main() -> None:
@@ -15,7 +15,7 @@ def main() -> None:
     options = vars(parser.parse_args())
     folder = Path(tempfile.mkdtemp(prefix="zhupi-faults-"))
     print(f"The site's log is in {folder}", flush=True)
-    for name, count in sorted(go_through(folder, **options).items()):
+    for name, count in sorted(run_with_faults(folder, **options).items()):
         print(f"{count:7} {name}")
 
 

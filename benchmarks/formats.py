@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 from openpyxl import Workbook
 
-from benchmarks.sentences import numbered, numbered_rows
+from benchmarks.sentences import numbered, numbered_rows, spans_to_rows
 from nermodels.formats import WRITERS
 from nermodels.spans import Span
 
@@ -56,23 +56,32 @@ def json_saver(
 
 
 def prodigy(text: str, spans: list[Span]) -> Any:
-    return {"text": text, "spans": [span._asdict() for span in spans], "answer": "accept"}
+    return {"text": text, "spans": spans_to_rows(spans), "answer": "accept"}
 
 
 def cmeee(text: str, spans: list[Span]) -> Any:
     found = [
-        {"start_idx": a, "end_idx": b - 1, "type": t, "entity": text[a:b]} for a, b, t in spans
+        {
+            "start_idx": s.start,
+            "end_idx": s.end - 1,
+            "type": s.label,
+            "entity": text[s.start : s.end],
+        }
+        for s in spans
     ]
     return {"text": text, "entities": found}
 
 
 def ccks(text: str, spans: list[Span]) -> Any:
-    found = [{"start_pos": a, "end_pos": b, "label_type": label} for a, b, label in spans]
+    found = [{"start_pos": s.start, "end_pos": s.end, "label_type": s.label} for s in spans]
     return {"originalText": text, "entities": found}
 
 
 def label_studio_min(text: str, spans: list[Span]) -> Any:
-    found = [{"start": a, "end": b, "text": text[a:b], "labels": [t]} for a, b, t in spans]
+    found = [
+        {"start": s.start, "end": s.end, "text": text[s.start : s.end], "labels": [s.label]}
+        for s in spans
+    ]
     return {"text": text, "label": found, "annotation_id": 1}
 
 

@@ -21,18 +21,18 @@ DRAWS = 5
 
 
 def plurality(item: Item) -> list[Span]:
-    tags = [spans_to_tags(spans, len(item.text)) for spans in item.readings.values()]
+    tags = [spans_to_tags(each.spans, len(item.text)) for each in item.readings.values()]
     return tags_to_spans([Counter(votes).most_common(1)[0][0] for votes in zip(*tags, strict=True)])
 
 
 def majority(item: Item) -> list[Span]:
-    votes = Counter(span for spans in item.readings.values() for span in spans)
+    votes = Counter(span for each in item.readings.values() for span in each.spans)
     return sorted(span for span, count in votes.items() if 2 * count > len(item.readings))
 
 
 def scores(items: Sequence[Item], experts: dict[object, Record]) -> dict[str, float]:
     gold = [experts[item.id] for item in items]
-    each = [(experts[item.id], spans) for item in items for spans in item.readings.values()]
+    each = [(experts[item.id], markup.spans) for item in items for markup in item.readings.values()]
     results = {
         "one worker": evaluate([record for record, _ in each], [spans for _, spans in each]),
         "majority on exact spans": evaluate(gold, list(map(majority, items))),

@@ -8,8 +8,10 @@ from dataclasses import replace
 from random import Random
 
 from benchmarks.corpora import CHINESE, load_corpus
+from nermodels.markup import Markup
 from nermodels.quality.suspects import find_suspects
 from nermodels.records import Record
+from nermodels.spans import Span
 
 SHARE = 0.05
 
@@ -29,11 +31,11 @@ def plant(clean: Sequence[Record], seed: int) -> tuple[list[Record], dict[int, s
         ]
         planted[at] = random.choice(kinds)
         if planted[at] == "relabelled":
-            spans.append(span._replace(label=random.choice(others)))
+            spans.append(Span(span.start, span.end, random.choice(others)))
         elif planted[at] == "shortened":
-            edge = random.choice([{"start": span.start + 1}, {"end": span.end - 1}])
-            spans.append(span._replace(**edge))
-        records[at] = replace(clean[at], spans=sorted(spans))
+            start, end = random.choice([(span.start + 1, span.end), (span.start, span.end - 1)])
+            spans.append(Span(start, end, span.label))
+        records[at] = replace(clean[at], markup=Markup(spans))
     return records, planted
 
 
@@ -53,7 +55,7 @@ def main() -> None:
             every.update(planted.values())
             found.update(planted[suspect.position] for suspect in top)
             mended += sum(
-                s.fixed(records[s.position].spans or ()) == list(clean[s.position].spans or ())
+                s.fixed(records[s.position].markup or Markup()) == clean[s.position].markup
                 for s in top
             )
             print(f"{name}, seed {seed}: {len(top)} of {len(planted)}", flush=True)

@@ -1,9 +1,9 @@
 """Cleaning for crawled text: HTML, and the numbers that identify a patient."""
 
-import html
 import re
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
+from html import unescape
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -43,7 +43,7 @@ def strip_html(text: str) -> str:
     if "<" not in text and "&" not in text:
         return text
     plain = _TAG.sub(lambda tag: "\n" if tag[1] else "", _HIDDEN.sub("", text))
-    plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), plain)
+    plain = _ENTITY.sub(lambda entity: unescape(entity[0]).replace("\xa0", " "), plain)
     if plain == text:
         return text
     return "\n".join(line.strip() for line in plain.split("\n") if line.strip())
@@ -60,11 +60,11 @@ def mask_numbers(text: str) -> tuple[str, int]:
     return "".join([*pieces, text[reached:]]), len(pieces) // 2
 
 
-def clean(record: Record, place: Place, report: Report, *, markup: bool, numbers: bool) -> None:
+def clean(record: Record, place: Place, report: Report, *, html: bool, numbers: bool) -> None:
     """Clean a record in place, unless it is labelled: people labelled that text as it stands."""
-    if record.spans is not None:
+    if record.markup is not None:
         return
-    if markup and not record.suggestions and (plain := strip_html(record.text)) != record.text:
+    if html and not record.suggestions and (plain := strip_html(record.text)) != record.text:
         record.text = plain
         report.note(Kind.HTML, place)
     if numbers:
@@ -94,7 +94,7 @@ def without_duplicates(records: Iterable[Located], report: Report) -> Iterator[L
         document = list(group)
         text = "".join("".join(record.text.split()) for _, record in document)
         digest = blake2b(text.encode(), digest_size=16).digest()
-        if digest in seen and all(record.spans is None for _, record in document):
+        if digest in seen and all(record.markup is None for _, record in document):
             report.note(Kind.DUPLICATE, place)
         else:
             seen.add(digest)

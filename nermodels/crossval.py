@@ -4,11 +4,11 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.metrics.evaluation import Evaluation, evaluate
 from nermodels.metrics.intervals import Score
 from nermodels.records import Record
-from nermodels.spans import Span
 from nermodels.splits import folds
 from nermodels.taggers.base import Tagger
 
@@ -37,11 +37,11 @@ class Transfer:
 def cross_validate(
     train: Train, records: Sequence[Record], count: int = 10, *, seed: int = 0
 ) -> CrossValidation:
-    predicted: dict[int, list[Span]] = {}
+    predicted: dict[int, Markup] = {}
     scores = []
     for fold in folds(records, count, seed=seed):
         test = [records[index] for index in fold.test]
-        found = _spans(train([records[index] for index in fold.train]), test)
+        found = _predict(train([records[index] for index in fold.train]), test)
         scores.append(evaluate(test, found, examples=0).overall)
         predicted.update(zip(fold.test, found, strict=True))
     # Records left out stay in place, unlabelled, so that errors cite positions in the input.
@@ -51,7 +51,7 @@ def cross_validate(
         scores,
         statistics.mean(f1s) if f1s else None,
         statistics.stdev(f1s) if len(f1s) > 1 else None,
-        evaluate(gold, [predicted.get(index, []) for index in range(len(records))]),
+        evaluate(gold, [predicted.get(index, Markup()) for index in range(len(records))]),
         len(records) - len(predicted),
     )
 
@@ -72,9 +72,8 @@ def across_sources(train: Train, records: Sequence[Record]) -> Iterator[Transfer
         for other, theirs in sources.items():
             if other != name:
                 test = [record for record in theirs if record.text not in seen]
-                yield Transfer(name, other, evaluate(test, _spans(tagger, test)))
+                yield Transfer(name, other, evaluate(test, _predict(tagger, test)))
 
 
-def _spans(tagger: Tagger, records: Sequence[Record]) -> list[list[Span]]:
-    predictions = tagger.predict(record.text for record in records)
-    return [[each.span for each in prediction.spans] for prediction in predictions]
+def _predict(tagger: Tagger, records: Sequence[Record]) -> list[Markup]:
+    return [each.markup for each in tagger.predict(record.text for record in records)]

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from nermodels.markup import Markup
 from nermodels.spans import Span, Suggestion
 
 
 @dataclass(slots=True)
 class Record:
     text: str
-    #: In text order and never overlapping. None is "not labelled"; empty is "has no entity".
-    spans: Sequence[Span] | None = None
+    #: None is "not labelled"; `Markup()` is "has nothing to mark".
+    markup: Markup[str] | None = None
     id: str | int | None = None
     annotator: str | None = None
     #: `meta["source"]` names the site or collection that scores are broken down by.
@@ -21,3 +22,8 @@ class Record:
     unknown_labels: frozenset[str] = frozenset()
     #: The model that made `suggestions`. It marks a prediction even where nothing was found.
     model: str | None = None
+
+    @property
+    def spans(self) -> list[Span] | None:
+        """The spans of its markup, in text order."""
+        return None if self.markup is None else list(self.markup.spans)

@@ -1,7 +1,13 @@
 """Spans are half-open and count Unicode code points."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol
+
+from msgspec import Struct
+from typing_extensions import TypeVar
+
+#: A label: its name in files and models, which is the default, or its id in the site.
+L = TypeVar("L", str, int, default=str)
 
 
 class Extent(Protocol):
@@ -11,10 +17,28 @@ class Extent(Protocol):
     def end(self) -> int: ...
 
 
-class Span(NamedTuple):
+class Span(
+    Struct,
+    Generic[L],
+    frozen=True,
+    order=True,
+    gc=False,
+    array_like=True,
+    forbid_unknown_fields=True,
+):
+    """A labelled stretch of text. It is no tuple, so it cannot be indexed or unpacked."""
+
     start: int
     end: int
-    label: str
+    label: L
+    #: Each value of an attribute is a label of its own, such as `status=absent`.
+    attributes: frozenset[L] = frozenset()
+    #: From a terminology, such as ICD-10.
+    codes: frozenset[str] = frozenset()
+
+    def bare(self) -> "Span[L]":
+        """Its extent and label alone, by which two people's spans match."""
+        return Span(self.start, self.end, self.label) if self.attributes or self.codes else self
 
 
 class Suggestion(NamedTuple):

@@ -40,12 +40,15 @@ def parse_ratio(text: str) -> tuple[float, float, float]:
 
 
 def split(records: Sequence[Record], ratio: tuple[float, float, float], *, seed: int = 0) -> Split:
-    """Documents are told by `meta["document"]`. Test takes `meta["split"] == "test"` first."""
+    """Split into train, dev and test, keeping together the records of each `meta["document"]`.
+
+    The test part takes records whose `meta["split"]` is "test" first.
+    """
     texts = _texts(records)
     groups = _shuffled_groups(records, texts, seed)
     groups.sort(key=lambda group: -sum(_held_out(records[i]) for i in group) / len(group))
     train_share, dev_share, test_share = (share / sum(ratio) for share in ratio)
-    _need(len(groups), sum(share > 0 for share in ratio))
+    _check_enough(len(groups), sum(share > 0 for share in ratio))
     test = _take(groups, test_share * len(records), spare=1 + (dev_share > 0))
     rest = len(records) - len(test)
     dev = _take(groups, rest * dev_share / (dev_share + train_share), spare=1)
@@ -58,7 +61,7 @@ def folds(records: Sequence[Record], count: int, *, seed: int = 0) -> Iterator[S
         raise UserError("There must be at least two folds.", "至少需要两折。")
     texts = _texts(records)
     groups = _shuffled_groups(records, texts, seed)
-    _need(len(groups), count)
+    _check_enough(len(groups), count)
     parts: list[list[int]] = [[] for _ in range(count)]
     for group in sorted(groups, key=len, reverse=True):
         min(parts, key=len).extend(group)
@@ -88,7 +91,7 @@ def _texts(records: Sequence[Record]) -> list[str]:
     return ["".join(record.text.split()) for record in records]
 
 
-def _need(groups: int, parts: int) -> None:
+def _check_enough(groups: int, parts: int) -> None:
     if groups < parts:
         raise UserError(
             f"{parts} parts need at least {parts} different documents, and there are {groups}.",
@@ -97,6 +100,7 @@ def _need(groups: int, parts: int) -> None:
 
 
 def _shuffled_groups(records: Sequence[Record], texts: list[str], seed: int) -> list[list[int]]:
+    """The positions of records that must stay together: a document, or some that share a text."""
     documents: dict[Hashable, list[int]] = defaultdict(list)
     for index, record in enumerate(records):
         name = record.meta.get("document")
@@ -116,7 +120,10 @@ def _shuffled_groups(records: Sequence[Record], texts: list[str], seed: int) -> 
 
 
 def _take(groups: list[list[int]], size: float, *, spare: int) -> list[int]:
-    """Remove the first groups that bring a part nearer to its size, and return their members."""
+    """Remove the first groups that bring a part nearer to its size, and return their members.
+
+    At least `spare` groups are left for the other parts.
+    """
     taken: list[int] = []
     left, count = [], len(groups)
     for group in groups:
@@ -132,6 +139,7 @@ def _take(groups: list[list[int]], size: float, *, spare: int) -> list[int]:
 
 
 def _without_leaks(texts: list[str], train: list[int], dev: list[int], test: list[int]) -> Split:
+    """Leave out of dev each text that train has, and out of test each that either has."""
     result = Split(sorted(train), [], [], [])
     seen = {texts[index] for index in train}
     for part, kept in ((dev, result.dev), (test, result.test)):

@@ -15,7 +15,8 @@ _PREFIXES: dict[Scheme, Sequence[str]] = {"bio": "BBII", "bmes": "SBME", "bioes"
 def spans_to_tags(spans: Iterable[Span], length: int, *, scheme: Scheme = "bio") -> list[str]:
     single, first, middle, last = _PREFIXES[scheme]
     tags = [OUTSIDE] * length
-    for start, end, label in spans:
+    for span in spans:
+        start, end, label = span.start, span.end, span.label
         if end - start == 1:
             tags[start] = f"{single}-{label}"
         else:

@@ -10,11 +10,12 @@ import numpy as np
 
 from nermodels.formats.source import Source
 from nermodels.messages import UserError
-from nermodels.taggers.characters import Floats, fold
-from nermodels.taggers.windows import cut
+from nermodels.taggers.arrays import Floats
+from nermodels.taggers.text_batch import fold_case_and_width
+from nermodels.taggers.windows import split_at_breaks
 
 WIDTH = 100
-#: Characters have few kinds, so more text than this adds time and little else.
+#: There are few distinct characters, so more text than this adds time and little else.
 MOST_CHARACTERS = 5_000_000
 
 
@@ -25,23 +26,26 @@ class Vectors(NamedTuple):
 
 def train_vectors(texts: Iterable[str], *, width: int = WIDTH, seed: int = 0) -> Vectors:
     """Han et al.'s settings: skip-gram, a window of 5, and characters seen at least 5 times."""
-    folded = (fold(text).replace(" ", "") for text in enough_text(texts))
-    pieces = [
-        list(map(sys.intern, text[start:end])) for text in folded for start, end in cut(text, 1_000)
+    folded = (fold_case_and_width(text).replace(" ", "") for text in text_for_vectors(texts))
+    chunks = [
+        list(map(sys.intern, text[start:end]))
+        for text in folded
+        for start, end in split_at_breaks(text, 1_000)
     ]
-    if not pieces:  # spare the import
+    if not chunks:  # gensim is slow to import
         return Vectors("", np.zeros((0, width), np.float32))
     from gensim.models import Word2Vec
 
     # One worker, because several would make the result differ from run to run.
     model = Word2Vec(vector_size=width, sg=1, window=5, min_count=5, seed=seed, workers=1)
-    model.build_vocab(pieces)
+    model.build_vocab(chunks)
     if len(model.wv):
-        model.train(pieces, total_examples=len(pieces), epochs=3)
+        model.train(chunks, total_examples=len(chunks), epochs=3)
     return Vectors("".join(model.wv.index_to_key), model.wv.vectors)
 
 
-def enough_text(texts: Iterable[str]) -> Iterator[str]:
+def text_for_vectors(texts: Iterable[str]) -> Iterator[str]:
+    """The first MOST_CHARACTERS of the texts."""
     room = MOST_CHARACTERS
     for text in texts:
         yield text[:room]
@@ -67,7 +71,7 @@ def read_vectors(path: Path) -> Vectors:
     rows: dict[str, Floats] = {}
     try:
         for key, row in _binary_rows(path) if is_binary(path) else _text_rows(path):
-            rows.setdefault(fold(key), row)  # of A and a, the commoner comes first
+            rows.setdefault(fold_case_and_width(key), row)  # of A and a, the commoner comes first
         values = np.stack(list(rows.values()))
         if not values.size or not np.isfinite(values).all():
             raise ValueError

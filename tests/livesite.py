@@ -102,7 +102,11 @@ class LiveSite:
                 env=self.environment,
                 cwd=self.folder,
             )
-        wait_for(lambda: "Ctrl+C" in self.output or self.process.poll() is not None)
+        try:
+            wait_for(lambda: "Ctrl+C" in self.output or self.process.poll() is not None)
+        except BaseException:  # `__exit__` is not called when `__enter__` fails
+            self.process.kill()
+            raise
         assert self.process.poll() is None, self.output
         return self
 
@@ -111,10 +115,10 @@ class LiveSite:
             process.terminate()
             process.wait(30)
 
-    def add_part(self, part, folder):
+    def add_worker(self, name, folder):
         """Start one more worker, as on another machine: with a data folder of its own."""
         environment = {**self.environment, "ZHUPI_DATA": str(folder)}
-        self.others.append(subprocess.Popen([*self.program, "run", part], env=environment))
+        self.others.append(subprocess.Popen([*self.program, "run", name], env=environment))
 
     @property
     def output(self):
@@ -124,7 +128,7 @@ class LiveSite:
     def admin_link(self):
         return re.search(r"http\S+/join/\S+", self.output)[0]
 
-    def parts(self):
+    def processes(self):
         """The running processes by name: web, worker and trainer."""
         found = {}
         for child in psutil.Process(self.process.pid).children():

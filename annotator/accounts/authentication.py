@@ -23,7 +23,10 @@ class TokenAuthentication(authentication.TokenAuthentication):
 
 class CookieAuthentication(authentication.SessionAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, Any] | None:
-        """A browser's windows share one login, so a page names the person whom it shows."""
+        """Refuse a page that someone else opened, since a browser's windows share one login.
+
+        Each page sends its user's id in `X-Zhupi-User`.
+        """
         found = super().authenticate(request)
         expected = request.headers.get("X-Zhupi-User")
         if found and expected and expected != str(found[0].pk):
@@ -54,12 +57,12 @@ def _explain_csrf(reason: str) -> str:
     )
 
 
-class DocumentedToken(TokenScheme):
+class TokenOpenApiScheme(TokenScheme):
     target_class = f"{__name__}.TokenAuthentication"
     priority = 1
 
 
-class DocumentedCookie(SessionScheme):
+class CookieOpenApiScheme(SessionScheme):
     target_class = f"{__name__}.CookieAuthentication"
     priority = 1
 

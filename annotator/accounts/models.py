@@ -37,7 +37,7 @@ class Link(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     #: Whose password it resets.
     user = models.ForeignKey(User, models.CASCADE, null=True)
-    #: A link ends with its maker's rights. One from the command line has no maker.
+    #: The link is deleted when this person loses their rights. Null for the command line's links.
     created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="links_made")
     expires_at = models.DateTimeField()
 

@@ -1,4 +1,4 @@
-"""Creating accounts, and changing their passwords and standing."""
+"""Creating accounts, and changing their passwords and access."""
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -9,7 +9,7 @@ from rest_framework import exceptions, serializers
 from annotator.accounts.audit import audit
 from annotator.accounts.models import Link, Token, User
 from annotator.accounts.secrets import create_link, create_token
-from annotator.accounts.signals import standing_changed
+from annotator.accounts.signals import account_access_changed
 from annotator.api.errors import say
 from nermodels.messages import UserError
 
@@ -47,10 +47,10 @@ def create_user(username: str, password: str, *, is_admin: bool = False) -> User
 
 
 def lock_accounts(*others: User, actor: User | None = None) -> None:
-    """Hold accounts until the transaction ends, and read the `others` again.
+    """Lock accounts until the transaction ends, and refresh the `others` from the database.
 
-    A request is refused if its `actor` lost their access after it began, so that nothing which
-    they make outlives that access.
+    The request is refused if its `actor` has lost access since it began. Otherwise it could create
+    a token or a link just after all of theirs were revoked.
     """
     ids = [user.pk for user in (*others, actor) if user]
     rows = User.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")
@@ -71,7 +71,7 @@ def change_password(user: User, old_password: str, password: str) -> None:
 
 
 @transaction.atomic
-def give_token(user: User, name: str) -> tuple[Token, str]:
+def issue_token(user: User, name: str) -> tuple[Token, str]:
     lock_accounts(actor=user)
     return create_token(user, name)
 
@@ -104,7 +104,7 @@ def create_reset_link(user: User, *, by: User | None) -> str:
 
 
 @transaction.atomic
-def change_standing(
+def change_access(
     user: User, *, by: User, is_admin: bool | None = None, is_active: bool | None = None
 ) -> None:
     """Make or unmake an admin, or disable or enable an account. None leaves that as it is."""
@@ -120,14 +120,15 @@ def change_standing(
         )
     if is_active != user.is_active:
         revoke_secrets(user)
-    # A disabled account keeps its password, which opens nothing, so that its owner can be told.
+    # A disabled account keeps its password only so that signing in can say "disabled" to its owner.
+    # That password must not work again when the account is enabled.
     if is_active and not user.is_active:
         _end_password(user)
     if user.is_admin and not is_admin:
         Link.objects.filter(created_by=user).delete()
     user.is_admin, user.is_active = is_admin, is_active
     user.save(update_fields=["is_admin", "is_active"])
-    standing_changed.send(User, user=user)
+    account_access_changed.send(User, user=user)
     en, zh = ("an admin", "管理员") if is_admin else ("a user", "普通用户")
     if not is_active:
         en, zh = "disabled", "停用"

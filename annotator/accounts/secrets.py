@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotator.accounts.models import Link, Token, User
 from nermodels.messages import UserError
 
-LINK_LIFE = {
+LINK_LIFETIME = {
     Link.Kind.ADMIN: timedelta(days=1),
     Link.Kind.RESET: timedelta(days=1),
     Link.Kind.INVITATION: timedelta(days=7),
@@ -37,7 +37,7 @@ def create_link(
         user=user,
         created_by=by,
         digest=digest_of(secret),
-        expires_at=timezone.now() + LINK_LIFE[kind],
+        expires_at=timezone.now() + LINK_LIFETIME[kind],
     )
     return link, f"/join/{secret}"
 

@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
-#: Sent with `user`, inside the transaction, when they are disabled, enabled, or made admin or not.
-standing_changed = Signal()
+#: Sent with `user`, inside the transaction, when their `is_active` or `is_admin` changes.
+account_access_changed = Signal()

@@ -6,8 +6,7 @@ from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 
-from annotator.accounts import people
-from annotator.accounts import serializers as shapes
+from annotator.accounts import people, serializers
 from annotator.accounts.authentication import CookieAuthentication
 from annotator.accounts.models import AuditEntry, Token, User
 from annotator.api.fields import PageQuery, page_of
@@ -19,8 +18,8 @@ def full_url(request: Request, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
-class SigningView(View):
-    """A view that signs people in, where a forged request matters before there is a user."""
+class SignInView(View):
+    """Signs people in. It checks CSRF for anonymous requests too, which DRF does not."""
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -32,8 +31,8 @@ class SigningView(View):
         return {"user": user, "needs_admin": False}
 
 
-class Session(SigningView):
-    @endpoint(Access.ANYONE, returns=shapes.SessionSerializer)
+class Session(SignInView):
+    @endpoint(Access.ANYONE, returns=serializers.SessionSerializer)
     def get(self) -> dict[str, Any]:
         """Who is signed in. It also sets the CSRF cookie."""
         get_token(self.request._request)
@@ -41,7 +40,9 @@ class Session(SigningView):
             return {"user": self.user, "needs_admin": False}
         return {"user": None, "needs_admin": not User.objects.exists()}
 
-    @endpoint(Access.ANYONE, body=shapes.SignInSerializer, returns=shapes.SessionSerializer)
+    @endpoint(
+        Access.ANYONE, body=serializers.SignInSerializer, returns=serializers.SessionSerializer
+    )
     def post(self, data: dict[str, str]) -> dict[str, Any]:
         """Sign in."""
         # One spelling, so that changing a name's case does not reset its count of failures.
@@ -68,7 +69,7 @@ class Session(SigningView):
 
 
 class Password(View):
-    @endpoint(Access.USER, body=shapes.PasswordChangeSerializer)
+    @endpoint(Access.USER, body=serializers.PasswordChangeSerializer)
     def post(self, data: dict[str, str]) -> None:
         """Change your password, which signs out your other browsers."""
         people.change_password(self.user, data["old_password"], data["password"])
@@ -76,16 +77,19 @@ class Password(View):
 
 
 class Tokens(View):
-    @endpoint(Access.USER, returns=shapes.TokenSerializer, many=True)
+    @endpoint(Access.USER, returns=serializers.TokenSerializer, many=True)
     def get(self) -> Any:
         return Token.objects.filter(user=self.user).order_by("id")
 
     @endpoint(
-        Access.USER, body=shapes.TokenSerializer, returns=shapes.NewTokenSerializer, status=201
+        Access.USER,
+        body=serializers.TokenSerializer,
+        returns=serializers.NewTokenSerializer,
+        status=201,
     )
     def post(self, data: dict[str, str]) -> dict[str, Any]:
         """Make a personal token, to be sent as `Authorization: Bearer …`."""
-        token, secret = people.give_token(self.user, data["name"])
+        token, secret = people.issue_token(self.user, data["name"])
         return {"id": token.pk, "name": token.name, "token": secret}
 
 
@@ -96,25 +100,25 @@ class OneToken(View):
 
 
 class Users(View):
-    @endpoint(Access.ADMIN, returns=shapes.UserSerializer, many=True)
+    @endpoint(Access.ADMIN, returns=serializers.UserSerializer, many=True)
     def get(self) -> Any:
         return User.objects.order_by("username")
 
 
 class OneUser(View):
-    @endpoint(Access.ADMIN, body=shapes.UserSerializer, returns=shapes.UserSerializer)
+    @endpoint(Access.ADMIN, body=serializers.UserSerializer, returns=serializers.UserSerializer)
     def patch(self, user_id: int, data: dict[str, bool]) -> User:
         """Make or unmake an admin, or disable an account. The person's work stays.
 
         Disabling ends their password, logins, tokens and links. Once enabled, they need a reset.
         """
         user = get_object_or_404(User, pk=user_id)
-        people.change_standing(user, by=self.user, **data)
+        people.change_access(user, by=self.user, **data)
         return user
 
 
 class PasswordReset(View):
-    @endpoint(Access.ADMIN, returns=shapes.LinkSerializer, status=201)
+    @endpoint(Access.ADMIN, returns=serializers.LinkSerializer, status=201)
     def post(self, user_id: int) -> dict[str, str]:
         """End the password, logins, tokens and links, and make a link that sets a new password."""
         path = people.create_reset_link(get_object_or_404(User, pk=user_id), by=self.user)
@@ -122,7 +126,7 @@ class PasswordReset(View):
 
 
 class Audit(View):
-    @endpoint(Access.ADMIN, query=PageQuery, returns=shapes.AuditEntrySerializer, many=True)
+    @endpoint(Access.ADMIN, query=PageQuery, returns=serializers.AuditEntrySerializer, many=True)
     def get(self, query: dict[str, int]) -> Any:
         """The whole installation's audit log, newest first."""
         return page_of(AuditEntry.objects.order_by("-id"), query)

@@ -9,7 +9,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotator.api.errors import Conflict
-from annotator.api.fields import Shape
+from annotator.api.fields import Serializer
 from annotator.api.line_merge import Lines, changed_lines, merge_lines
 from annotator.api.wording import PROSE_FIELDS, describe_change
 from nermodels.messages import Message
@@ -27,20 +27,20 @@ def base_field() -> serializers.DictField:
     )
 
 
-def resolve_edit(shape: Shape, row: Any, edit: Mapping[str, Any]) -> dict[str, Any]:
-    """The changes to make to `row`, which the caller has locked. `shape` reads its settings.
+def resolve_edit(serializer: Serializer, row: Any, edit: Mapping[str, Any]) -> dict[str, Any]:
+    """The changes to make to `row`, which the caller has locked. `serializer` has its fields.
 
     The `Conflict` holds the `current` settings, and the edit as it would be `merged` into them.
     """
     base = edit.get("base", {})
-    current = shape.to_representation(row)
+    current = serializer.to_representation(row)
     changes, merged, clashes = {}, {}, []
     for field, value in edit.items():
         if field == "base":
             continue
         now = current[field]
         seen = base.get(field, now)
-        mine = None if value is None else shape.fields[field].to_representation(value)
+        mine = None if value is None else serializer.fields[field].to_representation(value)
         if mine in (seen, now):
             continue
         if now != seen:

@@ -6,7 +6,7 @@ from nermodels.messages import Message, UserError
 
 
 class Conflict(UserError):
-    """The request rests on something that has changed since. `facts` join the answer."""
+    """A 409: the request relies on something that has changed. `facts` are added to its JSON."""
 
     def __init__(self, en: str, zh: str, **facts: Any) -> None:
         super().__init__(en, zh)

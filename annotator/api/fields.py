@@ -7,8 +7,22 @@ from annotator.api.errors import say
 
 MAX_ID = 2**53
 #: The base of serializers that are not tied to a model.
-Shape = serializers.Serializer[Any]
-ModelShape = serializers.ModelSerializer[Any]
+Serializer = serializers.Serializer[Any]
+ModelSerializer = serializers.ModelSerializer[Any]
+
+
+# Refuses a field that it does not know, so that no part of someone's work is dropped. This is no
+# docstring, since the API's documentation would show that for each subclass.
+class StrictSerializer(Serializer):
+    #: Unknown fields to let pass, such as those that a client sends back from an earlier response.
+    ignored: tuple[str, ...] = ()
+
+    def to_internal_value(self, data: Any) -> Any:
+        values = super().to_internal_value(data)
+        if unknown := data.keys() - self.fields.keys() - set(self.ignored):
+            problem = say("The site does not know this field.", "网站不认识这个字段。")
+            raise serializers.ValidationError({name: [problem] for name in sorted(unknown)[:10]})
+        return values
 
 
 class IdField(serializers.IntegerField):
@@ -23,7 +37,7 @@ class MessageField(serializers.CharField):
         return say(*value) if value else ""
 
 
-class PageQuery(Shape):
+class PageQuery(Serializer):
     offset = serializers.IntegerField(min_value=0, max_value=10**9, default=0)
     limit = serializers.IntegerField(min_value=1, max_value=200, default=50)
 

@@ -12,14 +12,14 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
 
 
-class _Part(io.RawIOBase):
-    """One uploaded file's stretch of the `spool`, which closes with the last of `open_parts`."""
+class _SpooledFile(io.RawIOBase):
+    """One upload's bytes within the shared `spool`, which closes when no `open_files` remain."""
 
-    def __init__(self, spool: IO[bytes], open_parts: set[int]) -> None:
-        self.spool, self.open_parts = spool, open_parts
+    def __init__(self, spool: IO[bytes], open_files: set[int]) -> None:
+        self.spool, self.open_files = spool, open_files
         self.start = spool.seek(0, io.SEEK_END)
         self.size = self.position = 0
-        open_parts.add(id(self))
+        open_files.add(id(self))
 
     def readable(self) -> bool:
         return True
@@ -40,20 +40,20 @@ class _Part(io.RawIOBase):
 
     def close(self) -> None:
         super().close()
-        self.open_parts.discard(id(self))
-        if not self.open_parts:
+        self.open_files.discard(id(self))
+        if not self.open_files:
             self.spool.close()
 
 
 class SpoolingUploadHandler(FileUploadHandler):
-    file: _Part
+    file: _SpooledFile
 
     def new_file(self, *args: Any, **kwargs: Any) -> None:
         super().new_file(*args, **kwargs)
         if hasattr(self, "file"):
-            self.file = _Part(self.file.spool, self.file.open_parts)
+            self.file = _SpooledFile(self.file.spool, self.file.open_files)
         else:
-            self.file = _Part(tempfile.TemporaryFile(), set())  # noqa: SIM115
+            self.file = _SpooledFile(tempfile.TemporaryFile(), set())  # noqa: SIM115
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         self.file.size += self.file.spool.write(raw_data)

@@ -16,12 +16,12 @@ from rest_framework.views import APIView
 
 from annotator.api.fields import MAX_ID
 
-Shape = type[serializers.Serializer[Any]]
+SerializerClass = type[serializers.Serializer[Any]]
 Handler = Callable[..., Any]
 
 
 class Access(IntEnum):
-    """Who may call an endpoint. Each level includes those above it."""
+    """Who may call an endpoint. Each level may call all that the lower ones may."""
 
     ANYONE = 0
     USER = 1
@@ -49,26 +49,29 @@ class View(APIView):
             raise exceptions.PermissionDenied
 
     def access(self, address: dict[str, Any]) -> Access:
+        """The caller's level. `address` holds the URL's parameters."""
         if not self.user.is_authenticated:
             return Access.ANYONE
         return Access.ADMIN if self.user.is_admin else Access.USER
 
 
 @cache
-def _reader(shape: Shape, language: str, *, partial: bool = False) -> serializers.Serializer[Any]:
-    """One serializer serves many requests, since a new one copies all its fields.
+def _shared_serializer(
+    serializer_class: SerializerClass, language: str, *, partial: bool = False
+) -> serializers.Serializer[Any]:
+    """Reuse one serializer for many requests, since making one copies all its fields.
 
-    Each language has its own, since a field keeps a message in the language that it first gave it.
+    Each language needs its own, since a field caches its error messages once they are translated.
     """
-    return shape(partial=partial)
+    return serializer_class(partial=partial)
 
 
 def endpoint(
     access: Access,
     *,
-    body: Shape | None = None,
-    query: Shape | None = None,
-    returns: Shape | None = None,
+    body: SerializerClass | None = None,
+    query: SerializerClass | None = None,
+    returns: SerializerClass | None = None,
     many: bool = False,
     file: bool = False,
     status: int = 200,
@@ -87,10 +90,12 @@ def endpoint(
         def handle(view: View, request: Request, **arguments: Any) -> HttpResponseBase:
             view.authorise(access, arguments)
             if body:
-                reader = _reader(body, get_language(), partial=method.__name__ == "patch")
+                reader = _shared_serializer(
+                    body, get_language(), partial=method.__name__ == "patch"
+                )
                 arguments["data"] = reader.run_validation(request.data)
             if query:
-                reader = _reader(query, get_language())
+                reader = _shared_serializer(query, get_language())
                 arguments["query"] = reader.run_validation(request.query_params)
             result = method(view, **arguments)
             if isinstance(result, HttpResponseBase):

@@ -1,23 +1,24 @@
 """The index of accepted spans."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from django.db.models import Count
 
 from annotator.bulk import insert_rows
 from annotator.corpus.models import Entity, Split
 from annotator.projects.models import Project
+from nermodels.markup import Markup
 
 
 def index_entities(
-    project: Project, sentences: Iterable[tuple[int, int, str, Sequence[Sequence[int]]]]
+    project: Project, sentences: Iterable[tuple[int, int, str, Markup[int]]]
 ) -> None:
-    """Index `(sentence id, changeset id, text, spans)` for sentences that have no entries."""
+    """Index `(sentence id, changeset id, text, markup)` for sentences that have no entries."""
     project_id, longest = project.pk, Entity.MAX_TEXT
     rows = (
-        (project_id, changeset, sentence, label, text[start:end][:longest], start, end)
-        for sentence, changeset, text, spans in sentences
-        for start, end, label in spans
+        (project_id, changeset, sentence, s.label, text[s.start : s.end][:longest], s.start, s.end)
+        for sentence, changeset, text, markup in sentences
+        for s in markup.spans
     )
     insert_rows(Entity, "project_id changeset_id sentence_id label_id text start end", rows)
 

@@ -1,32 +1,15 @@
-"""Stable hashes of text, the same on every machine and in every release."""
-
-from collections.abc import Iterable
-from hashlib import blake2b
+"""A sentence's place in random order, and its document's split. Both follow from the text."""
 
 from annotator.corpus.models import Split
-
-HELD_OUT_SHARE = 0.1
-FULL_SHARE_UNTIL = 1000
-LEAST_SHARE = 0.005
+from nermodels.digests import text_digest
+from nermodels.suggestions.held_out import is_held_out
 
 
-def text_digest(*texts: str) -> int:
-    """A signed 64-bit hash of a sentence, or of a document's sentences."""
-    digest = blake2b("\x1f".join(texts).encode(), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
-
-
-def document_digest(texts: Iterable[str]) -> int:
-    """Of its text without white space, which files of the same text often differ in."""
-    return text_digest("".join("".join(texts).split()))
-
-
-def lot_of(text: str) -> float:
+def shuffle_key_of(text: str) -> float:
+    """A number from 0 to 1 that looks random. Stored keys depend on the salt, so it must stay."""
     return text_digest("lot", text) % 2**52 / 2**52
 
 
 def split_of(document_digest: int, held_out: int) -> str:
-    """Hold out a tenth of documents, and ever fewer once `held_out` sentences suffice."""
-    share = HELD_OUT_SHARE * min(1, FULL_SHARE_UNTIL / max(held_out, 1))
-    drawn = document_digest % 2**32 / 2**32 < max(share, LEAST_SHARE)
-    return Split.TEST.value if drawn else Split.TRAIN.value
+    """The split of a document that came with none, in a project with `held_out` test sentences."""
+    return Split.TEST.value if is_held_out(document_digest, held_out) else Split.TRAIN.value

@@ -8,7 +8,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from annotator.corpus.fields import MarkupField
 from annotator.projects.models import Project
+from nermodels.markup import Markup
 
 M = TypeVar("M", bound=models.Model)
 
@@ -23,7 +25,7 @@ class Clock(models.Model):
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
     revision = models.BigIntegerField(default=0)
-    #: The last revision that changed sentences wholesale, without stamping each of them.
+    #: The last revision that changed many sentences without raising each one's own `revision`.
     bulk_revision = models.BigIntegerField(default=0)
 
 
@@ -36,6 +38,9 @@ class Changeset(models.Model):
         UNDONE = "undone"
         #: Never applied. A sweep deletes it with all of its rows.
         ABANDONED = "abandoned"
+        #: Holds the documents that a purge is removing. They take no saves, and no sweep
+        #: deletes them.
+        PURGING = "purge"
 
     class Kind(StrEnum):
         IMPORT = "import"
@@ -51,9 +56,9 @@ class Changeset(models.Model):
     title = models.CharField(max_length=255, blank=True)
     details = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
-    #: Whether sentences from other changesets have yet to take in its last change of state.
+    #: It was applied or undone, and other changesets' sentences have not all been updated yet.
     unsettled = models.BooleanField(default=False)
-    #: The project's revision once they had.
+    #: The project's revision when that update ended.
     settled_revision = models.BigIntegerField(db_default=0)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -76,7 +81,7 @@ class Document(models.Model):
     changeset = models.ForeignKey(Changeset, models.CASCADE)
     #: `text_digest` of its sentences, by which a later import knows it.
     digest = models.BigIntegerField()
-    #: The id or file name that it came with.
+    #: The id or file name that the document came with.
     name = models.TextField(db_default="")
     source = models.CharField(max_length=255, db_default="")
     meta = models.JSONField(null=True)
@@ -99,7 +104,7 @@ class RepeatedDocument(models.Model):
     lines = models.JSONField(null=True)
     #: The ids of the document's sentences that it has, which may be only some.
     sentence_ids = models.JSONField()
-    #: The one that it was given, if any.
+    #: The split that this import gave the document, if any.
     split = models.CharField(max_length=5, db_default="")
 
 
@@ -128,7 +133,7 @@ class Sentence(models.Model):
     project = unindexed(Project)
     changeset = models.ForeignKey(Changeset, models.CASCADE)
     document = models.ForeignKey(Document, models.CASCADE, related_name="sentences")
-    #: Where it starts in its part of the document.
+    #: Where the sentence starts in its part of the document, such as a question or an answer.
     offset = models.IntegerField(db_default=0)
     role = models.CharField(max_length=20, db_default="")
     text = models.TextField()
@@ -136,9 +141,7 @@ class Sentence(models.Model):
     meta = models.JSONField(null=True)
     split = models.CharField(max_length=5, choices=Split)
     #: From 0 to 1, by a hash of the text. It gives the random order, and decides overlap.
-    lot = models.FloatField()
-    #: `[start, end, label id, confidence]` for each suggestion that came with the import.
-    suggestions = models.JSONField(null=True)
+    shuffle_key = models.FloatField()
     #: Active learning's choice: the highest is labelled first, and None after all that have one.
     priority = models.FloatField(null=True)
     #: Its accepted spans are a known answer, against which annotators are checked.
@@ -146,19 +149,20 @@ class Sentence(models.Model):
 
     # The rest follows from annotations and decisions; the labelling app alone changes it.
     state = models.CharField(max_length=10, choices=State, db_default=State.OPEN)
-    #: How many people it needs (0 counts as 1), and how many have labelled it.
+    #: How many people the sentence needs (0 counts as 1), and how many have labelled it.
     needed = models.SmallIntegerField(db_default=0)
     answers = models.SmallIntegerField(db_default=0)
     #: It was accepted before the project came to require review, and stays so.
     review_waived = models.BooleanField(db_default=False)
-    #: `[start, end, label id]` for each accepted span. None unless accepted.
-    spans = models.JSONField(null=True)
-    #: Labels that this version of the set lacked are unknown, not absent, in `spans`.
+    #: What was accepted. None in every other state.
+    markup = MarkupField[Markup[int] | None, Markup[int] | None](null=True)
+    #: Labels that this version of the set lacked are unknown, not absent, in `markup`.
     labels_version = models.IntegerField(db_default=0)
     accepted_at = models.DateTimeField(null=True)
     #: The project's revision at its last change; 0 while it is as it was imported.
     revision = models.BigIntegerField(db_default=0)
-    #: The same, but not raised by a term fix, nor by a label change that leaves it reading alike.
+    #: Like `revision`, but only people's work raises it: not a term fix, nor a label change
+    #: after which the markup reads the same.
     worked_revision = models.BigIntegerField(db_default=0)
 
     objects: ClassVar[VisibleManager[Self]] = VisibleManager()
@@ -168,9 +172,9 @@ class Sentence(models.Model):
             models.Index(fields=["project", "id"], name="sentence_order"),
             models.Index(fields=["project", "state", "id", "changeset"], name="sentence_state"),
             models.Index(
-                fields=["project", "split", "lot", "changeset"],
+                fields=["project", "split", "shuffle_key", "changeset"],
                 condition=Q(state="open"),
-                name="sentence_lot",
+                name="sentence_shuffled",
             ),
             models.Index(
                 fields=["project", "state", "priority"],
@@ -183,7 +187,7 @@ class Sentence(models.Model):
                 name="sentence_revision",
             ),
             models.Index(
-                fields=["project", "lot"], condition=Q(is_check=True), name="sentence_check"
+                fields=["project", "shuffle_key"], condition=Q(is_check=True), name="sentence_check"
             ),
         ]
 
@@ -194,7 +198,7 @@ class Sentence(models.Model):
 
 
 class Entity(models.Model):
-    """An accepted span, indexed by its text. It is derived from `Sentence.spans`."""
+    """An accepted span, indexed by its text. It is derived from `Sentence.markup`."""
 
     #: Longer spans are indexed by their start, since PostgreSQL bounds an index entry.
     MAX_TEXT = 200

@@ -35,15 +35,11 @@ def accepted(project: Project) -> QuerySet[Sentence]:
 def as_records(project: Project, sentences: QuerySet[Sentence]) -> Iterator[Record]:
     """Yield sentences with their accepted spans, in import order. Each `id` is the sentence's."""
     labels = LabelSet(project)
-    unknown: dict[int, frozenset[str]] = {}
-    for pk, text, spans, version, source in scan(
-        sentences, "text", "spans", "labels_version", "document__source"
+    for pk, text, markup, version, source in scan(
+        sentences, "text", "markup", "labels_version", "document__source"
     ):
-        record = Record(text, id=pk, meta={"source": source} if source else {})
-        if spans is not None:
-            if version not in unknown:
-                unknown[version] = labels.unknown_at(version)
-            record.spans, record.unknown_labels = labels.named(spans), unknown[version]
+        record = labels.record(text, markup, version)
+        record.id, record.meta = pk, {"source": source} if source else {}
         yield record
 
 

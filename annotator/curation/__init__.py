@@ -1,1 +1,1 @@
-"""Browsing, searching and repairing the corpus."""
+"""Changing the labels of a corpus that is in use, and completing sentences for new labels."""

@@ -1,6 +1,6 @@
 """Renaming, merging and deleting labels, and taking that back.
 
-Each alters only the labels' own rows. `relabelling` then brings the sentences up to date.
+A change alters only the labels' rows. `relabelling` then brings the sentences up to date.
 """
 
 from typing import Any
@@ -28,7 +28,7 @@ Kind = LabelChange.Kind
 
 @transaction.atomic
 def rename_label(label: Label, names: dict[str, str], *, by: User | None) -> LabelChange:
-    _begin(label)
+    _lock_active(label)
     before = {field: getattr(label, field) for field in NAMES}
     # A shown name that merely repeated the name in files follows it.
     following = {field: "" for field, value in before.items() if value == label.name}
@@ -48,7 +48,7 @@ def rename_label(label: Label, names: dict[str, str], *, by: User | None) -> Lab
 def merge_label(label: Label, into: Label, *, by: User | None) -> LabelChange:
     if label == into:
         raise UserError("A label cannot be merged into itself.", "标签不能合并到自身。")
-    retire_label(label, _begin(label, into), into=into)
+    retire_label(label, _lock_active(label, into), into=into)
     summary = Message(
         f"Merged the label {label.name} into {into.name}",
         f"将标签“{label.name}”合并到“{into.name}”",
@@ -58,7 +58,7 @@ def merge_label(label: Label, into: Label, *, by: User | None) -> LabelChange:
 
 @transaction.atomic
 def delete_label(label: Label, *, by: User | None) -> LabelChange:
-    retire_label(label, _begin(label))
+    retire_label(label, _lock_active(label))
     summary = Message(f"Deleted the label {label.name}", f"删除了标签“{label.name}”")
     return _record(Kind.DELETE, label, summary, by, unsettled=True)
 
@@ -66,7 +66,7 @@ def delete_label(label: Label, *, by: User | None) -> LabelChange:
 @transaction.atomic
 def undo_label_change(change: LabelChange, *, by: User | None) -> None:
     """Take back one change, whatever came after it."""
-    version = _new_version(change.project)
+    version = _lock_and_raise_version(change.project)
     change.refresh_from_db()
     if change.undone_at:
         raise Conflict("This has already been undone.", "此操作已被撤销。")
@@ -82,7 +82,10 @@ def undo_label_change(change: LabelChange, *, by: User | None) -> None:
 
 
 def _undo_renaming(change: LabelChange) -> None:
-    """A name that has been changed again stays. Undoing that change will then skip this one's."""
+    """Restore the old names, except those that a later renaming changed again.
+
+    That renaming inherits the old name, so that undoing both restores the original in any order.
+    """
     names, label = dict(change.before), Label.objects.get(pk=change.label_id)
     later = LabelChange.objects.filter(kind=Kind.RENAME, label=label, undone_at=None)
     for each in later.filter(pk__gt=change.pk).order_by("pk"):
@@ -93,11 +96,12 @@ def _undo_renaming(change: LabelChange) -> None:
     change_label(label, {field: names[field] for field in untouched})
 
 
-def _begin(*labels: Label) -> int:
-    version = _new_version(labels[0].project)
+def _lock_active(*labels: Label) -> int:
+    """Return the label set's new version, or refuse if one of the labels is no longer active."""
+    version = _lock_and_raise_version(labels[0].project)
     for label in labels:
         label.refresh_from_db()
-        if label.retired:
+        if not label.is_active:
             raise Conflict(
                 f"The label {label.name} has been merged or deleted.",
                 f"标签“{label.name}”已被合并或删除。",
@@ -105,7 +109,7 @@ def _begin(*labels: Label) -> int:
     return version
 
 
-def _new_version(project: Project) -> int:
+def _lock_and_raise_version(project: Project) -> int:
     """Lock the project, and make caches and open editors fetch its labels again."""
     # The project's row comes before its clock, as in every transaction that locks both.
     version = raise_labels_version(project)

@@ -17,12 +17,12 @@ class LabelChange(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     label = models.ForeignKey(Label, models.CASCADE, related_name="+")
     into = models.ForeignKey(Label, models.CASCADE, null=True, related_name="+")
-    #: As `[English, Chinese]`, with the names that the labels had then.
+    #: What was done, as `[English, Chinese]`, with the names that the labels had then.
     summary = models.JSONField()
     #: The names that a renaming changed, as they were and as it made them.
     before = models.JSONField(default=dict)
     after = models.JSONField(default=dict)
-    #: Whether sentences have yet to take it, or its undoing, in.
+    #: Whether a `relabel` job has yet to apply the change, or its undoing, to the sentences.
     unsettled = models.BooleanField(default=False)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     created_at = models.DateTimeField(default=timezone.now)

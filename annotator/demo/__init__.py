@@ -46,17 +46,17 @@ def _create(template: str, name: str) -> None:
     labels, author = LabelSet(project), imported_author(project, AUTHOR)
 
     def sentence(record: Record) -> NewSentence:
-        spans = [] if record.spans is None else [labels.stored(record.spans)]
-        annotations = [NewAnnotation(author.pk, each) for each in spans]
+        markup = record.markup
+        annotations = [] if markup is None else [NewAnnotation(author.pk, labels.stored(markup))]
         return NewSentence(record.text, role=record.meta.get("role", ""), annotations=annotations)
 
     documents = []
     with as_file(files(__package__) / f"{template}.jsonl") as path:
         for title, records in groupby(read_records(path), lambda record: record.meta["document"]):
-            sentences, reached = list(map(sentence, records)), dict[str, int]()
+            sentences, next_offsets = list(map(sentence, records)), dict[str, int]()
             for each in sentences:
-                each.offset = reached.get(each.role, 0)
-                reached[each.role] = each.offset + len(each.text)
+                each.offset = next_offsets.get(each.role, 0)
+                next_offsets[each.role] = each.offset + len(each.text)
             documents.append(NewDocument(sentences, name=title, source=SOURCE))
     with building(project, "demo", f"{template}.jsonl") as changeset:
         changeset.details = {"demo": template}

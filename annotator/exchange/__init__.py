@@ -1,1 +1,1 @@
-"""Imports, exports and releases."""
+"""Imports, exports, releases and project archives."""

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from annotator.corpus.models import Changeset, Sentence
+from annotator.corpus.models import Changeset
 from annotator.jobs.models import Job
 from annotator.projects.models import Project
 
@@ -18,7 +18,7 @@ class Upload(models.Model):
     files = models.JSONField(default=list)
     #: The fields of `importing.choices.Choices`.
     choices = models.JSONField(default=dict)
-    #: What the last survey found. `samples` is there only until the import.
+    #: Of the last preview or import. `samples` is there only until the import.
     summary: Any = models.JSONField(null=True)
     #: The whole report as `[English, Chinese]` lines, which may be many.
     report = models.JSONField(default=list)
@@ -27,15 +27,6 @@ class Upload(models.Model):
     changeset = models.OneToOneField(Changeset, models.SET_NULL, null=True)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     created_at = models.DateTimeField(default=timezone.now)
-
-
-class ReplacedSuggestions(models.Model):
-    """What a sentence had before an import gave it suggestions, so that undo can put it back."""
-
-    upload = models.ForeignKey(Upload, models.CASCADE)
-    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
-    before = models.JSONField(null=True)
-    after = models.JSONField()
 
 
 class Release(models.Model):

@@ -1,4 +1,4 @@
-"""A report of repairs, as it is stored and sent."""
+"""A `Report` of what was repaired or left out in a file, as it is stored and sent."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from nermodels.messages import Message
 
 
 def notes_of(report: Report) -> list[dict[str, Any]]:
+    """One entry for each kind of repair, with its first few places."""
     return [
         {
             "kind": kind.name.lower(),
@@ -19,6 +20,7 @@ def notes_of(report: Report) -> list[dict[str, Any]]:
 
 
 def whole_report(report: Report) -> list[Message]:
+    """The lines of the downloadable report, which has every place."""
     lines = []
     for kind, count in report.counts.items():
         lines.append(Message(f"{kind.value.en}: {count:,}", f"{kind.value.zh}：{count:,}"))

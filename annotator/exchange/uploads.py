@@ -61,7 +61,7 @@ def sources_of(
     upload: Upload, options: ReadOptions, report: Report
 ) -> AbstractContextManager[list[Source]]:
     if not upload.files:
-        raise gone()
+        raise files_deleted_error()
     stored = {
         name: Source(name, partial(_open, path), size, options, report)
         for name, path, size in upload.files
@@ -80,7 +80,7 @@ def stored_chunks(path: str) -> Iterator[bytes]:
         yield from stream.chunks(CHUNK_BYTES)
 
 
-def gone() -> UserError:
+def files_deleted_error() -> UserError:
     return UserError("The uploaded files have been deleted.", "上传的文件已被删除。")
 
 

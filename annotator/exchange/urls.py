@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotator.exchange.views import exports, imports
+from annotator.exchange.views import archives, exports, imports
 
 within_project = [
     path("imports", imports.Imports.as_view()),
@@ -15,5 +15,9 @@ within_project = [
     path("export/options", exports.ExportOptions.as_view()),
     path("releases", exports.Releases.as_view()),
     path("releases/<int:release_id>", exports.OneRelease.as_view()),
+    path("archive", archives.Archive.as_view()),
 ]
-urlpatterns = [path("projects/<int:project_id>/", include(within_project))]
+urlpatterns = [
+    path("projects/<int:project_id>/", include(within_project)),
+    path("archives", archives.Archives.as_view()),
+]

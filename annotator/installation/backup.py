@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from annotator.bulk import batched
-from annotator.installation.tables import dump_table, kept_models, load_table
+from annotator.installation.tables import backed_up_models, dump_table, load_table
 from annotator.snapshots import snapshot
 from annotator.storage import stored_files
 from nermodels.messages import UserError
@@ -30,7 +30,7 @@ def write_backup(path: Path) -> None:
     unfinished = path.with_name(f"{path.name}.partial")
     unfinished.touch(mode=0o600)
     try:
-        if not any(_write_whole(unfinished) for _ in range(ATTEMPTS)):
+        if not any(_try_to_write(unfinished) for _ in range(ATTEMPTS)):
             raise UserError(
                 "Stored files kept being deleted while they were backed up. Try again later.",
                 "备份期间不断有已存储的文件被删除。请稍后重试。",
@@ -40,7 +40,7 @@ def write_backup(path: Path) -> None:
         unfinished.unlink(missing_ok=True)
 
 
-def _write_whole(path: Path) -> bool:
+def _try_to_write(path: Path) -> bool:
     """Return False if a file was deleted before it was copied, since a table may still name it."""
     loader = MigrationExecutor(connection).loader
     applied = sorted(loader.applied_migrations)
@@ -57,8 +57,8 @@ def _write_whole(path: Path) -> bool:
             except FileNotFoundError:
                 if "/learning/" not in name:  # old weights are pruned all day, and are not missed
                     return False
-        # The tables as they are, which before an upgrade is not as the code has them.
-        for model in kept_models(loader.project_state(applied).apps):
+        # Use the migrations' models: before an upgrade, the tables differ from the code's models.
+        for model in backed_up_models(loader.project_state(applied).apps):
             name = f"tables/{model._meta.db_table}.jsonl"
             with archive.open(name, "w", force_zip64=True) as member:
                 member.writelines(map(b"".join, batched(dump_table(model))))
@@ -89,16 +89,17 @@ def _restore(archive: zipfile.ZipFile) -> None:
             "This backup was made by a newer Zhupi. Upgrade Zhupi to restore it.",
             "此备份由更新版本的朱批生成，请先升级。",
         )
-    present = kept_models(loader.project_state(list(loader.applied_migrations)).apps)
-    # Jobs and workers appear by themselves in a site that has merely been started.
-    lasting = [m for m in present if m._meta.db_table in {"accounts_user", "projects_project"}]
-    if any(model._base_manager.exists() for model in lasting):
+    tables = backed_up_models(loader.project_state(list(loader.applied_migrations)).apps)
+    # Only users and projects count as data, since merely starting a site adds jobs and workers.
+    with_data = [m for m in tables if m._meta.db_table in {"accounts_user", "projects_project"}]
+    if any(model._base_manager.exists() for model in with_data):
         raise UserError(
             "This installation holds data. Restore into an empty ZHUPI_DATA folder and database.",
             "当前站点已有数据。请恢复到空的 ZHUPI_DATA 文件夹和数据库中。",
         )
     if damaged := archive.testzip():
         raise zipfile.BadZipFile(damaged)
+    # Unapply every migration, then build the schema that the backup was made from.
     executor.migrate([(app, None) for app in {app for app, _ in loader.applied_migrations}])
     newest = dict(sorted(wanted))
     MigrationExecutor(connection).migrate(list(newest.items()))
@@ -110,6 +111,6 @@ def _restore(archive: zipfile.ZipFile) -> None:
             with archive.open(member) as stream:
                 default_storage.save(name, File(stream, name))
     with transaction.atomic():
-        for model in kept_models(loader.project_state(wanted).apps):
+        for model in backed_up_models(loader.project_state(wanted).apps):
             with archive.open(f"tables/{model._meta.db_table}.jsonl") as lines:
                 load_table(model, lines)

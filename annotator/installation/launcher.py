@@ -1,4 +1,4 @@
-"""`zhupi up`: start every part, restart one that dies, and stop them all together."""
+"""`zhupi up`: start every process, restart one that dies, and stop them all together."""
 
 import logging
 import os
@@ -19,19 +19,20 @@ from filelock import FileLock, Timeout
 
 from annotator.accounts.models import Link, User
 from annotator.accounts.secrets import create_link
-from annotator.installation.parts import run_beat
+from annotator.installation.processes import run_beat
 from annotator.installation.upgrade import migrate_if_needed
 from annotator.jobs.broker import open_broker
-from annotator.jobs.children import start_child
 from annotator.jobs.models import Job, Worker
+from annotator.jobs.subprocesses import start_child
 from nermodels.messages import UserError
 
-EVERY_ADDRESS = {"0.0.0.0", "::"}
+WILDCARD_HOSTS = {"0.0.0.0", "::"}
 RESTART_SECONDS = 2
 
 
 @contextmanager
-def sole_launcher() -> Iterator[None]:
+def lock_data_folder() -> Iterator[None]:
+    """Let only one site, or one restore, use the data folder."""
     try:
         with FileLock(settings.DATA_DIR / "site.lock", blocking=False):
             yield
@@ -43,7 +44,7 @@ def sole_launcher() -> Iterator[None]:
 
 
 def launch(host: str, port: int, *, demo: bool) -> None:
-    with sole_launcher():
+    with lock_data_folder():
         _check_port(host, port)
         migrate_if_needed()
         if not settings.REDIS_URL:
@@ -55,12 +56,12 @@ def launch(host: str, port: int, *, demo: bool) -> None:
         os.environ["ZHUPI_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, *_host_names(host)])
         greeting = _greeting(host, port)
         connection.close()
-        threading.Thread(target=_keep_beating, daemon=True).start()
+        threading.Thread(target=_run_beat_forever, daemon=True).start()
         commands = [["web", "--host", host, "--port", str(port)], ["worker"], ["trainer"]]
-        _supervise(commands, (_local(host), port), greeting)
+        _supervise(commands, (_reachable_host(host), port), greeting)
 
 
-def _keep_beating() -> None:
+def _run_beat_forever() -> None:
     """Beat only sends messages, which is not worth the memory of a process of its own."""
     while True:
         try:
@@ -83,15 +84,19 @@ def _check_port(host: str, port: int) -> None:
 
 
 def _prepare_embedded_broker() -> None:
-    """Create its file before the parts race to, and have the first sweep resume unfinished jobs."""
+    """Create the broker's file before the workers race to do so.
+
+    No worker of the last run can be alive, so forget those, and mark unfinished jobs as silent for
+    the first sweep to resume.
+    """
     open_broker().close()
     Worker.objects.all().delete()
     long_ago = timezone.now() - settings.JOB_SILENCE
     Job.objects.filter(state__in=Job.UNFINISHED).update(heartbeat_at=long_ago)
 
 
-def _local(host: str) -> str:
-    return "localhost" if host in EVERY_ADDRESS else host
+def _reachable_host(host: str) -> str:
+    return "localhost" if host in WILDCARD_HOSTS else host
 
 
 def _bracketed(host: str) -> str:
@@ -99,8 +104,8 @@ def _bracketed(host: str) -> str:
 
 
 def _host_names(host: str) -> list[str]:
-    """The names by which colleagues may reach this machine. Any other could be a rebound one."""
-    if host not in EVERY_ADDRESS:
+    """The names by which colleagues reach this machine. Refusing others stops DNS rebinding."""
+    if host not in WILDCARD_HOSTS:
         return [_bracketed(host)]
     interfaces = psutil.net_if_addrs().values()
     addresses = [a.address for found in interfaces for a in found if a.family == socket.AF_INET]

@@ -1,4 +1,4 @@
-"""What an operator needs to know at a glance."""
+"""The figures on an admin's Status page: database, broker, disk, workers and queues."""
 
 import shutil
 from typing import Any

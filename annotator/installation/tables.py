@@ -12,16 +12,19 @@ from django.db.models.functions import Cast
 from annotator.bulk import insert_rows, refresh_statistics
 
 #: Sign-ins and lock-outs are not worth keeping, and Django rebuilds its own tables.
-LEFT_OUT = {"auth", "axes", "contenttypes", "sessions"}
+SKIPPED_APPS = {"auth", "axes", "contenttypes", "sessions"}
 
 
-def kept_models(apps: Apps) -> list[type[models.Model]]:
+def backed_up_models(apps: Apps) -> list[type[models.Model]]:
     every = apps.get_models(include_auto_created=True)
-    return [model for model in every if model._meta.app_label not in LEFT_OUT]
+    return [model for model in every if model._meta.app_label not in SKIPPED_APPS]
 
 
 def dump_table(model: type[models.Model]) -> Iterator[bytes]:
-    """Yield a line of column names, then a line for each row. JSON columns stay as their text."""
+    """Yield a line of column names, then a line for each row. JSON columns stay as their text.
+
+    That goes for typed JSON fields too, whose values would otherwise come back as structs.
+    """
     fields = model._meta.concrete_fields
     yield orjson.dumps([field.column for field in fields], option=orjson.OPT_APPEND_NEWLINE)
     columns = [
@@ -38,17 +41,15 @@ def load_table(model: type[models.Model], lines: Iterable[bytes]) -> None:
     rows = map(orjson.loads, lines)
     columns = next(rows)
     fields = {field.column: field for field in model._meta.concrete_fields}
-    readers = {
-        index: reader for index, column in enumerate(columns) if (reader := _reader(fields[column]))
-    }
+    converters = {i: found for i, name in enumerate(columns) if (found := _converter(fields[name]))}
 
-    def prepared(row: list[Any]) -> list[Any]:
-        for index, reader in readers.items():
+    def converted(row: list[Any]) -> list[Any]:
+        for index, convert in converters.items():
             if row[index] is not None:
-                row[index] = reader(row[index])
+                row[index] = convert(row[index])
         return row
 
-    insert_rows(model, " ".join(columns), map(prepared, rows))
+    insert_rows(model, " ".join(columns), map(converted, rows))
     refresh_statistics(model)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
@@ -59,7 +60,8 @@ def _bytes_to_hex(value: bytes | memoryview) -> str:
     return value.hex()
 
 
-def _reader(field: Any) -> Callable[[Any], Any] | None:
+def _converter(field: Any) -> Callable[[Any], Any] | None:
+    """The function that turns a dumped value back into the database's, if one is needed."""
     if isinstance(field, models.BinaryField):
         return bytes.fromhex
     if isinstance(field, models.DateField | models.UUIDField):

@@ -2,34 +2,34 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotator.api.fields import Shape
+from annotator.api.fields import Serializer
 from annotator.api.views import Access, View, endpoint
 from annotator.installation.status import site_status
 from annotator.jobs.control import live_workers
 from annotator.jobs.models import Queue
 
 
-class HealthSerializer(Shape):
+class HealthSerializer(Serializer):
     status = serializers.CharField()
     workers = serializers.BooleanField(
         help_text="Whether every queue has a worker that can take jobs."
     )
 
 
-class WorkerSerializer(Shape):
+class WorkerSerializer(Serializer):
     name = serializers.CharField()
     queue = serializers.CharField()
     seen_at = serializers.DateTimeField()
 
 
-class QueueStatusSerializer(Shape):
+class QueueStatusSerializer(Serializer):
     name = serializers.CharField()
     workers = serializers.IntegerField()
     waiting = serializers.IntegerField()
     running = serializers.IntegerField()
 
 
-class StatusSerializer(Shape):
+class StatusSerializer(Serializer):
     database = serializers.CharField()
     broker = serializers.CharField()
     disk_free = serializers.IntegerField(help_text="In bytes, where the data folder is.")

@@ -1,10 +1,9 @@
 from django.apps import AppConfig
+from django.utils.module_loading import autodiscover_modules
 
 
 class JobsConfig(AppConfig):
     name = "annotator.jobs"
 
     def ready(self) -> None:
-        from annotator.jobs.registry import discover
-
-        discover()
+        autodiscover_modules("tasks")

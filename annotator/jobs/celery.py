@@ -1,4 +1,4 @@
-"""The Celery application. It has two tasks: do a job, and do a periodic duty."""
+"""The Celery application, which sends messages. The tasks that receive them are in `worker`."""
 
 import logging
 from contextlib import suppress
@@ -6,11 +6,12 @@ from queue import Empty
 
 from celery import Celery
 from django.conf import settings
-from django.db import close_old_connections
 
-from annotator.jobs import running
 from annotator.jobs.models import Queue
-from annotator.jobs.registry import DUTIES
+from annotator.jobs.registry import PERIODIC
+
+#: Messages that wait in the broker through an upgrade carry these names, so they cannot change.
+JOB_TASK, PERIODIC_TASK = "job", "duty"
 
 app = Celery("zhupi", fixups=[])
 app.conf.update(
@@ -27,12 +28,12 @@ app.conf.update(
     beat_scheduler="celery.beat:Scheduler",  # keeps nothing on disk
     beat_schedule={
         name: {
-            "task": "duty",
+            "task": PERIODIC_TASK,
             "args": [name],
-            "schedule": seconds,
-            "options": {"expires": max(seconds, 10), "retry": False},
+            "schedule": task.seconds,
+            "options": {"expires": max(task.seconds, 10), "retry": False, "ignore_result": True},
         }
-        for name, (seconds, _) in DUTIES.items()
+        for name, task in PERIODIC.items()
     },
 )
 if settings.REDIS_URL:
@@ -43,8 +44,12 @@ else:
     app.conf.broker_url = "embedded://localhost"
 
 
+def send_job(job_id: int, queue: str) -> None:
+    app.send_task(JOB_TASK, [job_id], queue=queue, retry=False, ignore_result=True)
+
+
 def broker_works() -> bool:
-    """Send a message and take one, by the same calls that carry jobs."""
+    """Send a message and receive one, through the same broker calls that carry jobs."""
     try:
         with (
             app.connection_for_write() as broker,
@@ -57,15 +62,3 @@ def broker_works() -> bool:
         logging.getLogger(__name__).warning("The broker does not work (%r)", error)
         return False
     return True
-
-
-@app.task(name="job")
-def run_job(job_id: int) -> None:
-    close_old_connections()
-    running.run(job_id)
-
-
-@app.task(name="duty")
-def run_duty(name: str) -> None:
-    close_old_connections()
-    DUTIES[name][1]()

@@ -29,7 +29,7 @@ class Job(models.Model):
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
-    #: Raised by each claim. A worker's writes name their attempt, so a superseded one has no say.
+    #: Counts the starts. A worker's writes filter on it, so those of a superseded attempt miss.
     attempt = models.PositiveIntegerField(default=0)
     cancel_requested = models.BooleanField(default=False)
     progress = models.FloatField(null=True)

@@ -1,32 +1,37 @@
-"""Apps declare their jobs and periodic duties in a `tasks` module, with these decorators."""
+"""Apps declare their jobs and periodic tasks in a `tasks` module, with these decorators."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from django.utils.module_loading import autodiscover_modules
-
 from annotator.jobs.models import Queue
 
-Duty = TypeVar("Duty", bound=Callable[[], Any])
+F = TypeVar("F", bound=Callable[[], Any])
 
 
 @dataclass(frozen=True)
 class JobKind:
+    #: Stored in each `Job` row, so it must outlive any renaming of the function.
     name: str
-    #: Called with the `Running` job and its parameters. What it returns is the job's result.
+    #: Called with the `RunningJob` and its parameters. What it returns is the job's result.
     function: Callable[..., Any]
     queue: Queue
     #: Whether it starts again by itself after its worker is lost, so must be safe to repeat.
     resumes: bool
-    #: Whether it is housekeeping, which is listed only if it fails and is soon forgotten.
+    #: Whether it is housekeeping, which is listed only if it fails, and kept for an hour.
     quiet: bool
     #: Whether every reviewer may follow it. Otherwise only managers and whoever started it may.
     for_reviewers: bool
 
 
+@dataclass(frozen=True)
+class PeriodicTask:
+    seconds: float
+    function: Callable[[], Any]
+
+
 KINDS: dict[str, JobKind] = {}
-DUTIES: dict[str, tuple[float, Callable[[], Any]]] = {}
+PERIODIC: dict[str, PeriodicTask] = {}
 
 
 def job(
@@ -44,15 +49,11 @@ def job(
     return register
 
 
-def periodic(*, seconds: float) -> Callable[[Duty], Duty]:
+def periodic(*, seconds: float) -> Callable[[F], F]:
     """Have beat call a function in a short-job worker. It should be brief, or submit a job."""
 
-    def register(function: Duty) -> Duty:
-        DUTIES[f"{function.__module__}.{function.__name__}"] = seconds, function
+    def register(function: F) -> F:
+        PERIODIC[f"{function.__module__}.{function.__name__}"] = PeriodicTask(seconds, function)
         return function
 
     return register
-
-
-def discover() -> None:
-    autodiscover_modules("tasks")

@@ -1,23 +1,18 @@
 """One attempt at a job, from its claim to its outcome."""
 
-import ctypes
 import errno
 import logging
-import sys
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from typing import Any
 
-from django.conf import settings
-from django.db import Error as DatabaseError
-from django.db import IntegrityError, close_old_connections, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotator.accounts.models import User
+from annotator.interpreter import release_free_memory, tune_for_jobs
 from annotator.jobs.control import send
+from annotator.jobs.heartbeat import heartbeat
 from annotator.jobs.models import Job
 from annotator.jobs.registry import KINDS, JobKind
 from nermodels.messages import Message, UserError
@@ -30,8 +25,8 @@ class Cancelled(Exception):
     """The job was cancelled, or this attempt was given up for lost."""
 
 
-class Running:
-    """What a job's function is given, to report through."""
+class RunningJob:
+    """The first argument of a job's function, through which it reports progress and is stopped."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -39,6 +34,7 @@ class Running:
 
     @property
     def row(self) -> QuerySet[Job]:
+        """Selects the job's row only while this attempt holds it."""
         return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
 
     def report(self, progress: float | None = None, note: Message | None = None) -> None:
@@ -64,7 +60,7 @@ class Running:
 
 
 def run(job_id: int) -> None:
-    """Do a queued job. A message that arrives twice finds nothing to claim."""
+    """Claim a queued job and run it. If its message arrives twice, the second does nothing."""
     try:
         with transaction.atomic():
             now = timezone.now()
@@ -100,30 +96,25 @@ def run_here(
 
 
 def _attempt(job: Job) -> None:
-    running = Running(job)
+    tune_for_jobs()
+    running = RunningJob(job)
     outcome: dict[str, Any] = {"state": Job.State.CANCELLED}
     try:
-        with keep_calling(lambda: running.row.update(heartbeat_at=timezone.now())):
+        with heartbeat(lambda: running.row.update(heartbeat_at=timezone.now())):
             result = KINDS[job.kind].function(running, **job.params)
         outcome = {"state": Job.State.DONE, "result": result, "progress": 1, "note": []}
     except Cancelled:
         pass
     except Exception as error:
-        outcome = {"state": Job.State.FAILED, "error": list(_reason(job, error))}
+        outcome = {"state": Job.State.FAILED, "error": list(_error_message(job, error))}
     finally:  # also on Ctrl+C, so that the sweep does not resume what a person stopped
         running.row.update(**outcome, finished_at=timezone.now())
-        _give_memory_back()
+        release_free_memory()
     if job.key and (waiting := Job.objects.filter(key=job.key, state=Job.State.QUEUED).first()):
         send(waiting)
 
 
-def _give_memory_back() -> None:
-    """An import leaves a hundred megabytes free, which glibc would keep from the system."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
-
-
-def _reason(job: Job, error: Exception) -> Message:
+def _error_message(job: Job, error: Exception) -> Message:
     if isinstance(error, UserError):
         return error.message
     logger.error("Job %s (%s) failed", job.pk, job.kind, exc_info=error)
@@ -133,22 +124,3 @@ def _reason(job: Job, error: Exception) -> Message:
         return Message("The worker ran out of memory.", "后台进程内存不足。")
     cause = f"{type(error).__name__}: {error}"[:300]
     return Message(f"An unexpected error stopped it. {cause}", f"任务因意外错误而中止。{cause}")
-
-
-@contextmanager
-def keep_calling(beat: Callable[[], object]) -> Iterator[None]:
-    """Call a heartbeat from a thread, several times within the silence that means "lost"."""
-    stop = threading.Event()
-
-    def repeat() -> None:
-        while not stop.wait(settings.JOB_SILENCE.total_seconds() / 6):
-            with suppress(DatabaseError):  # the database may be back for the next beat
-                close_old_connections()
-                beat()
-        connection.close()
-
-    threading.Thread(target=repeat, daemon=True).start()
-    try:
-        yield
-    finally:
-        stop.set()

@@ -1,12 +1,12 @@
 from rest_framework import serializers
 
 from annotator.api.errors import say
-from annotator.api.fields import MessageField, ModelShape
+from annotator.api.fields import MessageField, ModelSerializer
 from annotator.jobs.control import NO_WORKER, live_workers
 from annotator.jobs.models import Job
 
 
-class JobSerializer(ModelShape):
+class JobSerializer(ModelSerializer):
     note = serializers.SerializerMethodField(help_text="What it is doing, or why it waits.")
     error = MessageField()
 

@@ -1,17 +1,17 @@
-"""The sweeps that recover from lost workers and lost messages."""
+"""Periodic sweeps: recovering from lost workers and lost messages, and deleting old rows."""
 
 from datetime import timedelta
-from importlib import import_module
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from annotator.jobs.control import requeue, send
+from annotator.jobs.control import restart, send
 from annotator.jobs.models import Job, Worker
 from annotator.jobs.registry import KINDS, periodic
 
 MAX_ATTEMPTS = 3
-LOST = [
+WORKER_LOST = [
     "Its worker stopped: it was killed, ran out of memory, or the site was shut down.",
     "后台进程已停止：可能被终止、内存不足，或站点已关闭。",
 ]
@@ -28,8 +28,8 @@ def recover_jobs() -> None:
             send(job)
         elif job.cancel_requested:
             row.update(state=Job.State.CANCELLED, finished_at=now)
-        elif not (_resumes(job) and requeue(row)):
-            row.update(state=Job.State.FAILED, error=LOST, finished_at=now)
+        elif not (_resumes(job) and restart(row)):
+            row.update(state=Job.State.FAILED, error=WORKER_LOST, finished_at=now)
 
 
 def _resumes(job: Job) -> bool:
@@ -37,9 +37,13 @@ def _resumes(job: Job) -> bool:
 
 
 @periodic(seconds=300)
-def forget_the_past() -> None:
+def delete_old_jobs_and_workers() -> None:
     hour_ago = timezone.now() - timedelta(hours=1)
     quiet = [kind.name for kind in KINDS.values() if kind.quiet]
     Job.objects.filter(kind__in=quiet, finished_at__lt=hour_ago).delete()
     Worker.objects.filter(seen_at__lt=hour_ago).delete()
-    import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
+
+
+@periodic(seconds=300)
+def delete_expired_sessions() -> None:
+    SessionStore.clear_expired()

@@ -12,7 +12,8 @@ from annotator.corpus.clock import tick
 from annotator.corpus.entities import index_entities
 from annotator.corpus.models import Entity, Sentence
 from annotator.labelling import lookups
-from annotator.labelling.history import History, Verdict
+from annotator.labelling.consensus import Acceptance
+from annotator.labelling.history import History
 from annotator.labelling.models import Annotation, Claim, Decision
 from annotator.labelling.overlap import update_need
 from annotator.prepared import update_row
@@ -45,9 +46,9 @@ def _fold(
     return {pk: History(annotations[pk], decisions[pk], labels) for pk in ids}
 
 
-def verdict_of(project: Project, sentence: Sentence, history: History) -> Verdict:
+def sentence_acceptance(project: Project, sentence: Sentence, history: History) -> Acceptance:
     review = project.require_review and not sentence.review_waived
-    return history.verdict(needed=sentence.needed, require_review=review)
+    return history.acceptance(needed=sentence.needed, require_review=review)
 
 
 def settle(
@@ -70,32 +71,32 @@ def _settle(
     rows = lookups.annotations(ids)
     folded = _fold(project, ids, rows, labels)
     _mark_current(rows, {a.pk for history in folded.values() for a in history.current.values()})
-    outdated, respanned = [], []
+    outdated, changed = [], []
     for sentence in lookups.sentences(ids):
         history = folded[sentence.pk]
-        verdict = verdict_of(project, sentence, history)
+        found = sentence_acceptance(project, sentence, history)
         # While a sentence is finished, nothing keeps its need in step with the team.
-        reopened = verdict.state == State.PARTIAL and sentence.state not in Sentence.UNFINISHED
+        reopened = found.state == State.PARTIAL and sentence.state not in Sentence.UNFINISHED
         if reopened and update_need(project, sentence):
-            verdict = verdict_of(project, sentence, history)
-        changes: dict[str, Any] = {**verdict._asdict(), "answers": history.people}
+            found = sentence_acceptance(project, sentence, history)
+        changes: dict[str, Any] = {**found._asdict(), "answers": history.people}
         changes["revision"] = revision
-        shown = sentence.spans and labels.resolve(sentence.spans)
-        if cause == "work" or (cause == "labels" and verdict.spans != shown):
+        shown = sentence.markup and labels.resolve(sentence.markup)
+        if cause == "work" or (cause == "labels" and found.markup != shown):
             changes["worked_revision"] = revision
-        if verdict.spans != sentence.spans:
-            changes["accepted_at"] = None if verdict.spans is None else timezone.now()
-            respanned.append(sentence)
-            if sentence.spans:
+        if found.markup != sentence.markup:
+            changes["accepted_at"] = None if found.markup is None else timezone.now()
+            changed.append(sentence)
+            if sentence.markup and sentence.markup.spans:
                 outdated.append(sentence.pk)
-        if sentence.is_check and verdict.state in Sentence.UNFINISHED:  # it is work again
+        if sentence.is_check and found.state in Sentence.UNFINISHED:  # it is work again
             changes["is_check"] = False
-        if verdict.state == State.OPEN and sentence.state != State.OPEN:  # nothing to complete
+        if found.state == State.OPEN and sentence.state != State.OPEN:  # nothing to complete
             sentence.claims.filter(kind=Claim.Kind.REQUEUED).delete()
         update_row(sentence, **changes)
     if outdated:
         Entity.objects.filter(sentence__in=outdated).delete()
-    index_entities(project, ((s.pk, s.changeset_id, s.text, s.spans) for s in respanned if s.spans))
+    index_entities(project, ((s.pk, s.changeset_id, s.text, s.markup) for s in changed if s.markup))
 
 
 def _mark_current(rows: list[Annotation], current: set[int]) -> None:

@@ -5,9 +5,9 @@ class LabellingConfig(AppConfig):
     name = "annotator.labelling"
 
     def ready(self) -> None:
-        from annotator.accounts.signals import standing_changed
-        from annotator.labelling.rules import apply_new_rules, apply_new_standing
+        from annotator.accounts.signals import account_access_changed
+        from annotator.labelling.rules import apply_access_change, apply_new_rules
         from annotator.projects.signals import rules_changed
 
         rules_changed.connect(apply_new_rules)
-        standing_changed.connect(apply_new_standing)
+        account_access_changed.connect(apply_access_change)

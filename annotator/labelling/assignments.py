@@ -74,6 +74,6 @@ def set_checks(project: Project, sentence_ids: Iterable[int], *, is_check: bool)
                 pk__in=batch, project=project, is_check=not is_check
             )
             if is_check:
-                sentences = sentences.filter(spans__isnull=False)
+                sentences = sentences.filter(markup__isnull=False)
             changed += sentences.update(is_check=is_check, revision=tick(project))
     return changed

@@ -11,14 +11,14 @@ from annotator.api.errors import Conflict
 from annotator.bulk import batched
 from annotator.corpus.clock import lock, read_clock
 from annotator.corpus.models import Changeset, Sentence, hidden_changesets
-from annotator.corpus.spans import checked_spans
 from annotator.labelling.acceptance import histories, settle
 from annotator.labelling.changesets import building, touch
+from annotator.labelling.edits import Edit, edits_between, edits_overlap
 from annotator.labelling.flags import answer_flags, reopen_flags
-from annotator.labelling.history import Edit, edits_between, edits_overlap
 from annotator.labelling.models import Annotation, Author, Claim, Decision
-from annotator.projects.label_set import LabelSet, Stored
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from nermodels.markup import Markup
 from nermodels.messages import UserError
 
 Kind = Claim.Kind
@@ -29,14 +29,14 @@ def decide(
     project: Project,
     author: Author,
     sentence_id: int,
-    spans: Sequence[Stored],
+    markup: Markup[int],
     *,
     revision: int,
     comment: str = "",
     labels_version: int | None = None,
     last_comment: int | None = None,
 ) -> Decision:
-    """Accept spans for a sentence, unless it has changed since the `revision` that was shown.
+    """Accept markup for a sentence, unless it has changed since the `revision` that was shown.
 
     That answers its flags, and ends the wait for the people to whom it was sent back.
     """
@@ -53,16 +53,16 @@ def decide(
             "Someone changed this sentence while you were looking at it. Look at it again.",
             "在您查看期间，这句话已被他人修改。请重新查看。",
         )
-    spans = checked_spans(spans, sentence.text, labels)
-    shown = sentence.spans
+    markup.validate(sentence.text, labels=labels.by_id)
+    shown = sentence.markup
     if shown is None and (agreed := history.agreed()):
-        shown = agreed.spans
+        shown = agreed.markup
     decision = Decision.objects.create(
         project=project,
         sentence=sentence,
         author=author,
-        spans=spans,
-        edits=None if shown is None else edits_between(labels.resolve(shown), spans),
+        markup=markup,
+        edits=None if shown is None else edits_between(labels.resolve(shown), markup),
         through=history.newest,
         labels_version=min(labels_version or project.labels_version, project.labels_version),
         comment=comment,
@@ -88,7 +88,7 @@ def undo_decision(decision: Decision) -> bool:
         reopen_flags(decision)
         overtaken.update(kind=Kind.SENT_BACK, overtaken_by=None)
     settle(decision.project, [decision.sentence_id])
-    Sentence.objects.filter(pk=decision.sentence_id, spans__isnull=True).update(is_check=False)
+    Sentence.objects.filter(pk=decision.sentence_id, markup__isnull=True).update(is_check=False)
     return True
 
 
@@ -128,7 +128,7 @@ def fix_in_bulk(
                         sentence_id=pk,
                         author=author,
                         changeset=changeset,
-                        edits=fixes[pk],
+                        edits=list(fixes[pk]),
                         through=newest.get(pk, 0),
                         labels_version=project.labels_version,
                     )

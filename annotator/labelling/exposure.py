@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Now
 
 from annotator.accounts.models import User
 from annotator.bulk import batched
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence
 from annotator.labelling.authors import author_of, labellers
+from annotator.labelling.holding import holding_claims
 from annotator.labelling.models import Annotation, Claim, Decision, Exposure
 from annotator.projects.models import Project
 
@@ -20,12 +20,12 @@ def record_seen(project: Project, user: User, sentence_ids: Iterable[int]) -> No
     author, here = author_of(project, user), {"sentence": OuterRef("pk")}
     others = Annotation.objects.filter(**here, is_current=True).exclude(author=author)
     for batch in batched(sentence_ids):
-        news = Sentence.objects.filter(
+        newly_seen = Sentence.objects.filter(
             Exists(others) | Exists(Decision.objects.filter(**here)),
             ~Exists(Exposure.objects.filter(**here, author=author)),
             pk__in=batch,
         ).values_list("pk", flat=True)
-        if ids := list(news):
+        if ids := list(newly_seen):
             with transaction.atomic():
                 lock(project)
                 expose(ids, [author.pk])
@@ -49,10 +49,9 @@ def uninformed_labellers(project: Project) -> QuerySet[User]:
 
 
 def out_of_reach(project: Project) -> Q:
-    """Selects begun sentences that nobody has in hand, and that nobody is left to be dealt."""
-    in_hand = Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=Now())
+    """Selects partly labelled sentences that nobody holds, and that nobody is left to label."""
     return Q(
-        ~Exists(Claim.objects.filter(in_hand, sentence=OuterRef("pk"))),
+        ~Exists(holding_claims()),
         ~Exists(uninformed_labellers(project)),
         state=Sentence.State.PARTIAL,
     )

@@ -1,66 +1,52 @@
-"""The one rule that gives a sentence's accepted spans: a fold over its live events, in order.
+"""The one rule that gives a sentence's accepted markup: a fold over its live events, in order.
 
 The events are annotations, reviewers' decisions and bulk fixes. Each names labels as they were
 drawn, and merges and deletions are applied on reading. So undoing anything drops one event, or
 changes how a label is read, and the sentence is folded again.
 """
 
-from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from operator import itemgetter
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from annotator.corpus.models import Sentence
+from annotator.labelling.consensus import Acceptance, Answer, acceptance_of, consensus
+from annotator.labelling.edits import Edit, apply_edits, edits_overlap
 from annotator.labelling.models import Annotation
-from annotator.projects.label_set import LabelSet, Stored
-
-State = Sentence.State
-#: `[start, end, label id]` gives an extent that label, and `[start, end, None]` removes its span.
-Edit = Sequence[Any]
+from annotator.projects.label_set import LabelSet
+from nermodels.markup import Markup
 
 
 class AnnotationEvent(Protocol):
-    """What the fold reads of an `Annotation`."""
+    """What the fold reads of an `Annotation`. An archive's rows stand in for them too."""
 
     pk: Any
     place: Any
     author_id: Any
     changeset_id: Any
-    spans: Any
-    edits: Any
     labels_version: Any
     is_completion: Any
     is_trusted: Any
     is_check: Any
     repeats: Any
 
+    @property
+    def markup(self) -> Markup[int]: ...
+    @property
+    def edits(self) -> Sequence[Edit] | None: ...
+
 
 class DecisionEvent(Protocol):
     """What the fold reads of a `Decision`."""
 
     pk: Any
-    spans: Any
-    edits: Any
     through: Any
     labels_version: Any
 
-
-class Answer(NamedTuple):
-    """Spans that have a say in a sentence, with their labels as they were drawn."""
-
-    spans: list[Stored]
-    #: Of the label set, for each piece of work behind it. It knows the labels that any one knew.
-    versions: tuple[int, ...]
-    #: It needs no second person and no review.
-    is_trusted: bool = False
-
-
-class Verdict(NamedTuple):
-    state: str
-    spans: list[Stored] | None = None
-    labels_version: int = 0
+    @property
+    def markup(self) -> Markup[int] | None: ...
+    @property
+    def edits(self) -> Sequence[Edit] | None: ...
 
 
 class History:
@@ -81,16 +67,17 @@ class History:
         self.decided: list[Answer] = []
         #: What `decided` was after each decision, and each fix that applied, by its id.
         self.outcomes: dict[int, list[Answer]] = {}
-        #: The annotations that came after the last of them, by their author's id.
+        #: The annotations that came after the last decision or fix, by their author's id.
         self.since_decided: dict[int, Answer] = {}
+        #: The versions of the label set under which each author has saved, by their id.
         self._versions: dict[int, tuple[int, ...]] = {}
-        #: The edits of the fixes since a reviewer's last decision, and whose answers they mended.
+        #: The edits of the fixes since a reviewer's last decision, and whose answers they changed.
         self._fixes: list[Edit] = []
-        self._mended: set[int] = set()
-        #: Whether one person has changed the agreed spans since then, with nobody to contradict.
+        self._fixed_authors: set[int] = set()
+        #: Whether one person has changed the agreed spans since that decision, uncontradicted.
         self._is_changed_alone = False
         #: Whether the last answer is a completion of spans that have been undone.
-        self._is_unfounded = False
+        self._completes_undone = False
         waiting = deque(decisions)
         for annotation in sorted(annotations, key=lambda each: each.place or each.pk):
             while waiting and waiting[0].through < (annotation.place or annotation.pk):
@@ -111,11 +98,13 @@ class History:
     def agreed(self) -> Answer | None:
         return consensus(self.answers, self.labels)
 
-    def verdict(self, *, needed: int, require_review: bool) -> Verdict:
+    def acceptance(self, *, needed: int, require_review: bool) -> Acceptance:
         rules = {"people": self.people, "needed": needed}
-        verdict = judge(self.answers, self.labels, **rules, require_review=require_review)
-        is_doubtful = self._is_unfounded or (require_review and self._is_changed_alone)
-        return Verdict(State.UNREVIEWED) if is_doubtful and verdict.spans is not None else verdict
+        found = acceptance_of(self.answers, self.labels, **rules, require_review=require_review)
+        needs_reviewer = self._completes_undone or (require_review and self._is_changed_alone)
+        if needs_reviewer and found.markup is not None:
+            return Acceptance(Sentence.State.UNREVIEWED)
+        return found
 
     def _annotate(self, annotation: AnnotationEvent) -> None:
         if annotation.repeats and annotation.changeset_id and self._still_repeats(annotation):
@@ -128,13 +117,13 @@ class History:
         if not annotation.changeset_id:  # a revision carries over the spans that it could not see
             self._versions[author] = (*self._versions.get(author, ()), *versions)
             versions = self._versions[author]
-        answer = Answer(annotation.spans, versions, annotation.is_trusted)
+        answer = Answer(annotation.markup, versions, annotation.is_trusted)
         before = self.agreed() if annotation.edits or annotation.is_completion else None
-        self._is_unfounded = annotation.is_completion and before is None
+        self._completes_undone = annotation.is_completion and before is None
         if annotation.edits is None:  # a whole answer confirms what it agrees with
             self._is_changed_alone = False
         else:
-            if self._passes_the_fixes(annotation):
+            if self._leaves_fixes_alone(annotation):
                 self.decided = [self._revised(self.decided[0], annotation)]
                 return
             if start := before if annotation.is_completion else self.since_decided.get(author):
@@ -151,123 +140,60 @@ class History:
             self._is_changed_alone = True
 
     def _revised(self, start: Answer, annotation: AnnotationEvent) -> Answer:
-        """Apply its edits to what it started from, which an undo may have changed since."""
-        spans = edited(start.spans, annotation.edits, self.labels, displace=True)
-        return Answer(spans, (*start.versions, annotation.labels_version))
+        """Apply a revision's edits to what it started from, which an undo may have changed."""
+        markup = apply_edits(start.markup, annotation.edits or (), self.labels, displace=True)
+        return Answer(markup, (*start.versions, annotation.labels_version))
 
-    def _passes_the_fixes(self, revision: AnnotationEvent) -> bool:
-        """Whether a sentence's only annotator changes other words than the fixes since did."""
+    def _leaves_fixes_alone(self, revision: AnnotationEvent) -> bool:
+        """Whether a sentence's only annotator changes words that no later fix changed."""
         return (
-            self._mended == {revision.author_id}
+            self._fixed_authors == {revision.author_id}
             and not (revision.is_completion or self.since_decided or self.decided[0].is_trusted)
-            and not edits_overlap(revision.edits, self._fixes)
+            and not edits_overlap(revision.edits or (), self._fixes)
         )
 
     def _still_repeats(self, imported: AnnotationEvent) -> bool:
+        """Whether what an imported annotation only repeated still stands, so it has no say."""
         known: list[AnnotationEvent | Answer | None] = [self.current.get(imported.author_id)]
         if imported.repeats == Annotation.Repeats.ANY:
             known = [*self.current.values(), self.agreed()]
-        spans = self.labels.resolve(imported.spans)
-        return any(each and self.labels.resolve(each.spans) == spans for each in known)
+        markup = self.labels.resolve(imported.markup)
+        return any(each and self.labels.resolve(each.markup) == markup for each in known)
 
     def _decide(self, decision: DecisionEvent) -> None:
         labels, before = self.labels, self.agreed()
-        if decision.spans is None:
+        if decision.markup is None:
             if before is None:  # a fix mends accepted spans, and settles no dispute
                 return
-            spans = edited(before.spans, decision.edits, labels, displace=False)
-            self.decided = [before._replace(spans=spans)]
-            self._fixes += decision.edits
-            self._mended.update(self.since_decided)
+            markup = apply_edits(before.markup, decision.edits or (), labels, displace=False)
+            self.decided = [before._replace(markup=markup)]
+            self._fixes += decision.edits or ()
+            self._fixed_authors.update(self.since_decided)
         elif before and decision.edits is not None:
-            spans = edited(before.spans, decision.edits, labels, displace=True)
+            markup = apply_edits(before.markup, decision.edits, labels, displace=True)
             versions = (*before.versions, decision.labels_version)
-            self.decided = [Answer(spans, versions, is_trusted=True)]
+            self.decided = [Answer(markup, versions, is_trusted=True)]
         else:
-            self.decided = self._with_unseen(decision)
-        if decision.spans is not None:
-            self._fixes, self._mended = [], set()
-            self._is_changed_alone = self._is_unfounded = False
+            self.decided = self._with_unseen(decision.markup, decision.labels_version)
+        if decision.markup is not None:
+            self._fixes, self._fixed_authors = [], set()
+            self._is_changed_alone = self._completes_undone = False
         self.outcomes[decision.pk] = self.decided
         self.since_decided = {}
 
-    def _with_unseen(self, decision: DecisionEvent) -> list[Answer]:
+    def _with_unseen(self, decided: Markup[int], version: int) -> list[Answer]:
         """The decided spans, once with what each answer held that the reviewer could not see.
 
         Where the answers differed in a label that has been restored since, so do the results.
         """
-        labels, version, answers = self.labels, decision.labels_version, self.answers
-        shown = [s for answer in answers for s in answer.spans if labels.counted_as(s[2], version)]
+        labels, answers = self.labels, self.answers
+        drawn = (span for answer in answers for span in answer.markup.spans)
+        shown = [span for span in drawn if labels.counted_as(span.label, version)]
         return [
             Answer(
-                labels.carry_over([*shown, *answer.spans], decision.spans, version),
+                labels.carry_over([*shown, *answer.markup.spans], decided, version),
                 (*answer.versions, version),
                 is_trusted=True,
             )
-            for answer in answers or [Answer([], ())]
+            for answer in answers or [Answer(Markup(), ())]
         ]
-
-
-def judge(
-    answers: Sequence[Answer], labels: LabelSet, *, people: int, needed: int, require_review: bool
-) -> Verdict:
-    if not answers:
-        return Verdict(State.OPEN)
-    # A large import is all trusted answers, and is spared the search.
-    if not (answers[0].is_trusted or any(answer.is_trusted for answer in answers)):
-        if people < needed:
-            return Verdict(State.PARTIAL)
-        if people == 1 and require_review:
-            return Verdict(State.UNREVIEWED)
-    if agreed := consensus(answers, labels):
-        version = labels.version_within(agreed.versions)
-        return Verdict(State.ACCEPTED, labels.resolve(agreed.spans), version)
-    return Verdict(State.DISPUTED)
-
-
-def consensus(answers: Sequence[Answer], labels: LabelSet) -> Answer | None:
-    """All of the answers' spans, if each answer lacks only labels that it could not have used."""
-    if len(answers) < 2:
-        return answers[0] if answers else None
-    now = labels.successors
-    readings = [{(a, b, now[pk]): pk for a, b, pk in each.spans if pk in now} for each in answers]
-    union = {span: drawn for reading in readings for span, drawn in reading.items()}
-    for answer, reading in zip(answers, readings, strict=True):
-        lacked = {label for _, _, label in union.keys() - reading.keys()}
-        if any(lacked - labels.unknown_ids(version) for version in answer.versions):
-            return None
-    spans = sorted([start, end, drawn] for (start, end, _), drawn in union.items())
-    if any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
-        return None
-    versions = tuple({version for answer in answers for version in answer.versions})
-    return Answer(spans, versions, any(answer.is_trusted for answer in answers))
-
-
-def edits_between(before: Sequence[Stored], after: Sequence[Stored]) -> list[Edit]:
-    old, new = ({(start, end): pk for start, end, pk in spans} for spans in (before, after))
-    return [[*at, new.get(at)] for at in sorted(old | new) if old.get(at) != new.get(at)]
-
-
-def edits_overlap(first: Sequence[Edit], second: Sequence[Edit]) -> bool:
-    return any(a[0] < b[1] and b[0] < a[1] for a in first for b in second)
-
-
-def edited(
-    spans: Sequence[Stored], edits: Sequence[Edit], labels: LabelSet, *, displace: bool
-) -> list[Stored]:
-    """Apply edits. One that overlaps a span of another extent replaces it, or else is left out.
-
-    Spans of deleted labels are in nobody's way. They are kept, since a later decision may have
-    seen one under the label that it was merged into at the time.
-    """
-    live, extents = labels.successors, {(start, end) for start, end, _ in edits}
-    untouched = [span for span in spans if (span[0], span[1]) not in extents]
-    result = [span for span in untouched if span[2] in live]
-    for start, end, label in edits:
-        if label in live:
-            first = bisect_right(result, start, key=itemgetter(1))
-            stop = bisect_left(result, end, key=itemgetter(0))
-            if displace or first == stop:
-                result[first:stop] = [[start, end, label]]
-    deleted = [list(span) for span in (*untouched, *edits) if span[2] and span[2] not in live]
-    return sorted(result + deleted)

@@ -1,16 +1,13 @@
-"""A label that an import created stays while a live import names it, or people have used it.
-
-An import's changeset lists the ids of its labels in `details`: all that it "named", and those that
-it "created".
-"""
+"""A label that an import created stays while a live import names it, or people have used it."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from django.db import transaction
 
 from annotator.corpus.models import Changeset, hidden_changesets
+from annotator.labelling.import_details import import_details
 from annotator.labelling.models import Annotation, Decision
 from annotator.labelling.ownership import find_heirs
 from annotator.projects.label_set import LabelSet
@@ -22,12 +19,13 @@ from nermodels.messages import UserError
 def orphaned_labels(undone: Changeset) -> list[Label]:
     """The labels that nothing needs once an import is undone."""
     project, labels = undone.project, LabelSet(undone.project)
-    created, needed = set(), set()
+    created: set[int] = set()
+    needed: set[int | None] = set()
     for each in project.changeset_set.filter(kind=Changeset.Kind.IMPORT):
         if each.pk == undone.pk or each.state == Changeset.State.UNDONE:
-            created.update(each.details.get("created", ()))
+            created.update(import_details(each).get("created", ()))
         elif each.state == Changeset.State.APPLIED:
-            needed.update(each.details.get("named", ()))
+            needed.update(import_details(each).get("named", ()))
     needed |= {label.merged_into_id for label in labels.by_id.values()}
     unclaimed = {
         label.pk: label
@@ -46,17 +44,18 @@ def _labels_in_use(undone: Changeset) -> Iterator[int]:
         Annotation.objects.filter(project=project, changeset=None),
         Decision.objects.by_reviewers(project),
     ):
-        for spans in rows.values_list("spans", flat=True).iterator():
-            yield from (span[2] for span in spans or ())
-    # A fix counts wherever its sentence stays.
-    heirs, fixes = find_heirs(undone), Decision.objects.of(project).filter(spans__isnull=True)
+        for markup in rows.values_list("markup", flat=True).iterator():
+            yield from markup.labels() if markup else ()
+    # A fix counts wherever its sentence stays. Finding the heirs is slow, and seldom needed.
+    heirs = cache(partial(find_heirs, undone))
+    fixes = Decision.objects.of(project).filter(markup__isnull=True)
     others_gone = hidden_changesets(project).exclude(pk=undone.pk)
     fields = "sentence__changeset", "sentence__document", "edits"
     for owner, document, edits in fixes.exclude(sentence__changeset__in=others_gone).values_list(
         *fields
     ):
-        if owner != undone.pk or document in heirs:
-            yield from (edit[2] for edit in edits or ())
+        if owner != undone.pk or document in heirs():
+            yield from (edit.label for edit in edits or () if edit.label)
 
 
 def remove_orphaned_labels(undone: Changeset) -> None:
@@ -64,20 +63,20 @@ def remove_orphaned_labels(undone: Changeset) -> None:
         version = raise_labels_version(undone.project)
         for label in orphans:
             retire_label(label, version)
-        undone.details["removed"] = [label.pk for label in orphans]
+        import_details(undone)["removed"] = [label.pk for label in orphans]
         undone.save(update_fields=["details"])
 
 
 def bring_back_labels(project: Project, label_ids: Collection[int]) -> bool:
-    """Restore those that went with an undone import, since work on its way has used them."""
+    """Restore labels that went with an undone import, because a late save has used them."""
     if not label_ids:
         return False
     undone = project.changeset_set.filter(kind=Changeset.Kind.IMPORT, state=Changeset.State.UNDONE)
     for changeset in undone:
-        removed = changeset.details.get("removed", [])
+        removed = import_details(changeset).get("removed", [])
         for label in project.all_labels.filter(pk__in=set(label_ids).intersection(removed)):
             restore_as = LabelSet(project).ids.get(label.name)
-            if restore_as:  # it has been created anew
+            if restore_as:  # a new label has taken its name
                 Label.objects.filter(pk=label.pk).update(merged_into=restore_as)
             else:
                 with suppress(UserError):  # the save is stored, even if there is no room

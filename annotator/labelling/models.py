@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from annotator.corpus.fields import MarkupField
 from annotator.corpus.models import (
     Changeset,
     Sentence,
@@ -12,7 +13,13 @@ from annotator.corpus.models import (
     hidden_changesets,
     unindexed,
 )
+from annotator.json_fields import StructListField
+from annotator.labelling.edits import Edit
 from annotator.projects.models import Project
+from nermodels.markup import Markup
+from nermodels.suggestions.proposals import SuggestedSpan
+
+Suggested = list[SuggestedSpan[int]]
 
 
 class Author(models.Model):
@@ -21,7 +28,7 @@ class Author(models.Model):
     project = models.ForeignKey(Project, models.CASCADE)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     name = models.CharField(max_length=255)
-    #: How many sentences the queue has dealt them, which times held-out and known-answer ones.
+    #: How many sentences they have been dealt, which decides when a held-out one or check is due.
     dealt = models.PositiveIntegerField(default=0)
     #: Whether they have saved in the editor.
     has_labelled = models.BooleanField(default=False)
@@ -55,26 +62,26 @@ class Annotation(models.Model):
     author = unindexed(Author)
     #: The import that brought it, if any.
     changeset = models.ForeignKey(Changeset, models.CASCADE, null=True)
-    #: `[start, end, label id]` as drawn. `LabelSet.resolve` applies later merges of labels.
-    spans = models.JSONField()
-    #: What it changed in the spans that it started from, as in `Decision.edits`. Those were its
-    #: author's previous ones or, if it `is_completion` of a requeued sentence, the accepted ones.
-    edits = models.JSONField(null=True)
+    #: As drawn. `LabelSet.resolve` applies later merges and deletions of labels.
+    markup = MarkupField[Markup[int], Markup[int]]()
+    #: What its author changed in the markup that they started from. That was their previous
+    #: answer or, if this `is_completion` of a requeued sentence, the accepted markup.
+    edits = StructListField[list[Edit] | None, list[Edit] | None](Edit, null=True)
     is_completion = models.BooleanField(db_default=False)
-    #: `[start, end, label id, confidence, source]` as shown. None means unassisted.
-    suggested = models.JSONField(null=True)
+    #: What its author was shown, by their browser's account. None means unassisted.
+    suggested = StructListField[Suggested | None, Suggested | None](SuggestedSpan[int], null=True)
     seconds = models.FloatField(null=True)
     round = models.IntegerField()
     labels_version = models.IntegerField()
     guidelines_version = models.IntegerField()
     #: Imported as accepted: it needs no second person and no review.
     is_trusted = models.BooleanField(db_default=False)
-    #: An answer to a known-answer sentence. It measures its author and has no say in the corpus.
+    #: An answer to a known-answer sentence. It grades its author, and does not enter the corpus.
     is_check = models.BooleanField(db_default=False)
     is_current = models.BooleanField(db_default=False)
     #: Made before its author had any feedback on the sentence, or had seen others' answers.
     is_independent = models.BooleanField(db_default=True)
-    #: What it repeated when it was stored. It has no say for as long as that still stands.
+    #: What this annotation repeated when it was stored. It is ignored while that still stands.
     repeats = models.CharField(max_length=3, choices=Repeats, db_default="")
     #: For an imported repeat, the original's id. It takes that place in the sentence's history.
     place = models.BigIntegerField(null=True)
@@ -111,15 +118,14 @@ class Decision(models.Model):
     #: The bulk fix that it is part of, if any.
     changeset = models.ForeignKey(Changeset, models.CASCADE, null=True)
     #: All that the reviewer accepted. None for a bulk fix, which vouches only for its edits.
-    spans = models.JSONField(null=True)
-    #: `[start, end, label id or None]` for each extent that it changed in the spans on which
-    #: everyone agreed. None if there were no such spans.
-    edits = models.JSONField(null=True)
+    markup = MarkupField[Markup[int] | None, Markup[int] | None](null=True)
+    #: What it changed in the markup on which everyone agreed. None if they did not agree.
+    edits = StructListField[list[Edit] | None, list[Edit] | None](Edit, null=True)
     #: The id of the newest annotation that came before it.
     through = models.BigIntegerField()
     labels_version = models.IntegerField()
     comment = models.TextField(blank=True)
-    #: The line that it added to the guidelines.
+    #: The example that the reviewer added to the guidelines with it, if any.
     example = models.TextField(db_default="")
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
@@ -157,7 +163,7 @@ class ClaimManager(models.Manager["Claim"]):
 
 
 class Claim(models.Model):
-    """What a sentence is to one person before they save it."""
+    """One person's reservation, assignment or skip of a sentence that they have not yet saved."""
 
     class Kind(models.TextChoices):
         #: Dealt by the queue, until `expires_at`.
@@ -213,7 +219,7 @@ class Round(models.Model):
     number = models.PositiveIntegerField()
     name = models.CharField(max_length=100, blank=True)
     guidelines_version = models.PositiveIntegerField()
-    #: The project's when it started, and so when the round before it ended.
+    #: The project's `labels_version` when this round started, and so when the last one ended.
     labels_version = models.PositiveIntegerField(default=1)
     started_at = models.DateTimeField(default=timezone.now)
 

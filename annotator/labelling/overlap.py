@@ -7,13 +7,16 @@ from annotator.labelling.models import Claim
 from annotator.prepared import update_row
 from annotator.projects.models import Project
 
-# The queue's random order follows the lot too. Only its low digits decide overlap, or the first
-# tenth of the work would hold all of the shared sentences.
-LOT_DIGITS = 2**24
+# The queue's random order follows the shuffle key too. Only its low digits decide overlap, or the
+# first tenth of the work would hold all of the shared sentences.
+LOW_DIGITS = 2**24
 
 
 def people_wanted(project: Project, sentence: Sentence) -> int:
-    shared = sentence.split == Split.TEST or sentence.lot * LOT_DIGITS % 1 < project.overlap_share
+    shared = (
+        sentence.split == Split.TEST
+        or sentence.shuffle_key * LOW_DIGITS % 1 < project.overlap_share
+    )
     return overlap_people(project) if shared else 1
 
 

@@ -10,17 +10,22 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from annotator.bulk import BATCH, batched
 from annotator.corpus.clock import read_clock
-from annotator.corpus.hashes import document_digest, split_of
+from annotator.corpus.hashes import split_of
 from annotator.corpus.models import Changeset, Document, Entity, RepeatedDocument, Sentence, Split
+from annotator.labelling.import_details import import_details
 from annotator.labelling.models import Annotation, Comment, Decision
 from annotator.projects.models import Project
+from nermodels.digests import document_digest
 
 #: For each document that stays, the import that takes it over, or None if people's work keeps it.
 Heirs = Mapping[int, int | None]
 
 
 def find_heirs(changeset: Changeset) -> Heirs:
-    """A bulk fix keeps nothing, since its edits mean nothing without the spans that they mend."""
+    """Which of a changeset's documents would stay if it were undone, and for whom.
+
+    A bulk fix keeps no document, since its edits mean nothing without the spans that they change.
+    """
     heirs: dict[int, int | None] = dict.fromkeys(_worked_on(changeset.document_set.all()))
     live = Changeset.objects.filter(project=changeset.project, state=Changeset.State.APPLIED)
     later = live.filter(kind=Changeset.Kind.IMPORT).exclude(pk=changeset.pk)
@@ -97,7 +102,9 @@ def hand_over(undone: Changeset, heirs: Heirs) -> None:
             }
             if documents.filter(Exists(own)).update(**described):
                 _take_lines(copies.filter(document__in=batch))
-                _take_splits(copies.filter(document__in=batch), undone.details.get("gave_splits"))
+                _take_splits(
+                    copies.filter(document__in=batch), import_details(undone).get("gave_splits")
+                )
                 # Caches hold each sentence's source, and learn of a change only by its stamp.
                 sentences.update(revision=read_clock(project).revision)
 
@@ -129,5 +136,6 @@ def _take_splits(copies: QuerySet[RepeatedDocument], was_given: bool | None) -> 
 
 
 def _keeper(project: Project) -> int:
+    """The id of the changeset that owns the documents which stay only for people's work."""
     kind, state = Changeset.Kind.KEPT, Changeset.State.APPLIED
     return Changeset.objects.get_or_create(project=project, kind=kind, state=state)[0].pk

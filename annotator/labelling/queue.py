@@ -21,15 +21,17 @@ from django.db.models.functions import Greatest, Now
 from django.utils import timezone
 
 from annotator.corpus.clock import lock
-from annotator.corpus.hashes import HELD_OUT_SHARE, lot_of
+from annotator.corpus.hashes import shuffle_key_of
 from annotator.corpus.models import Sentence, Split, hidden_changesets
 from annotator.labelling import lookups
+from annotator.labelling.holding import holding_claims
 from annotator.labelling.models import Annotation, Author, Claim, Exposure
 from annotator.labelling.overlap import people_wanted, set_need
 from annotator.labelling.saving import is_taken
 from annotator.prepared import insert_row, prepared, update_row
 from annotator.projects.models import Project
 from annotator.sqlite.pragmas import UNSYNCED, pragmas
+from nermodels.suggestions.held_out import is_held_out_turn
 
 RESERVATION = timedelta(minutes=30)
 RENEWAL = timedelta(minutes=5)
@@ -37,18 +39,18 @@ State = Sentence.State
 #: The parts of a project that sentences are dealt from, each in an order that an index serves.
 #: A split's name stands for its unlabelled sentences in random order.
 PARTS = {
-    "checks": (Q(is_check=True, spans__isnull=False), "lot"),
+    "checks": (Q(is_check=True, markup__isnull=False), "shuffle_key"),
     "begun": (Q(state=State.PARTIAL), "id"),
     "file": (Q(state=State.OPEN), "id"),
     "ranked": (Q(state=State.OPEN, priority__isnull=False), "-priority"),
-    **{split: (Q(state=State.OPEN, split=split), "lot") for split in Split.values},
+    **{split: (Q(state=State.OPEN, split=split), "shuffle_key") for split in Split.values},
 }
 #: Selects the reservations that nobody else's work has made pointless.
 _STILL_WANTED = Q(is_check=True) | Q(sentence__state__in=Sentence.UNFINISHED)
 ORDERS = {"file": ["file"], "random": Split.values, "active": ["ranked", *Split.values]}
 
 
-@pragmas(synchronous=UNSYNCED)  # a power cut may take a reservation
+@pragmas(synchronous=UNSYNCED)  # losing a reservation in a power cut does no harm
 @transaction.atomic(savepoint=False)
 def deal(
     project: Project, author: Author, *, count: int, exclude: Collection[int]
@@ -61,10 +63,10 @@ def deal(
     now, dealt = timezone.now(), author.dealt
     if _due_for_renewal(author):
         _renew(author, exclude, now)
-    waiting = _waiting(project, author, limit=count + len(exclude))
+    waiting = _claimed(project, author, limit=count + len(exclude))
     sentences = [sentence for sentence in waiting if sentence.pk not in exclude][:count]
-    spent: set[str] = set()
-    while len(sentences) < count and (sentence := _draw(project, author, spent)):
+    exhausted: set[str] = set()
+    while len(sentences) < count and (sentence := _pick_next(project, author, exhausted)):
         author.dealt += 1
         here = {"sentence": sentence, "author": author, "is_check": sentence.is_check}
         insert_row(Claim(**here, kind=Claim.Kind.RESERVED, expires_at=now + RESERVATION))
@@ -109,16 +111,17 @@ def _finished_by_others(project: Project, ids: list[int], author: Author) -> Que
     return rows.filter(Q(is_hidden=True) | ~Q(state__in=Sentence.UNFINISHED))
 
 
-def _draw(project: Project, author: Author, spent: set[str]) -> Sentence | None:
+def _pick_next(project: Project, author: Author, exhausted: set[str]) -> Sentence | None:
+    """Find the next sentence to reserve. `exhausted` gathers the `PARTS` that have none left."""
     turn = author.dealt + 1
-    parts = ["checks"] if lot_of(f"{author.pk} {turn}") < project.check_share else []
+    parts = ["checks"] if shuffle_key_of(f"{author.pk} {turn}") < project.check_share else []
     parts.append("begun")  # what others began is not accepted until someone finishes it
-    if project.order != Project.Order.FILE and turn % round(1 / HELD_OUT_SHARE) == 0:
+    if project.order != Project.Order.FILE and is_held_out_turn(turn):
         parts.append(Split.TEST)
     for part in [*parts, *ORDERS[project.order]]:
-        if part not in spent and (found := _first_free(project, author, part=part)):
+        if part not in exhausted and (found := _first_free(project, author, part=part)):
             return found[0]
-        spent.add(part)
+        exhausted.add(part)
     return None
 
 
@@ -142,7 +145,7 @@ def _due_for_renewal(author: Author) -> QuerySet[Claim]:
 
 
 @prepared
-def _waiting(project: Project, author: Author, *, limit: int) -> QuerySet[Sentence]:
+def _claimed(project: Project, author: Author, *, limit: int) -> QuerySet[Sentence]:
     """What a person was given comes before what the queue has reserved for them."""
     kinds = [*Claim.GIVEN, Claim.Kind.RESERVED]
     wanted = Q(claims__is_check=True) | Q(state__in=Sentence.UNFINISHED)
@@ -160,21 +163,24 @@ def _waiting(project: Project, author: Author, *, limit: int) -> QuerySet[Senten
 @prepared
 def _first_free(project: Project, author: Author, *, part: str) -> QuerySet[Sentence]:
     sentences = _with_room(_part(project, part))  # what rules out the most comes first
-    return _new_to(author, sentences)[:1]
+    return _unseen_by(author, sentences)[:1]
 
 
 def _with_room(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    live = Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=Now(), is_check=False)
-    holders = Claim.objects.filter(live, sentence=OuterRef("pk"))
-    counted = holders.annotate(count=Func("id", function="COUNT")).values("count")
+    """Those that fewer people hold than they still need. A known answer always has room."""
+    counted = holding_claims().annotate(count=Func("id", function="COUNT")).values("count")
     sentences = sentences.alias(holders=Subquery(counted, output_field=IntegerField()))
     return sentences.filter(
         Q(is_check=True) | Q(holders__lt=Greatest(F("needed") - F("answers"), 1))
     )
 
 
-def _new_to(author: Author, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    """An answer to a check has no say, and nor have answers that were seen and then undone."""
+def _unseen_by(author: Author, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
+    """Those that the person has not answered, claimed or seen others' answers to.
+
+    Having answered one as a known answer does not count once it is ordinary work again, and nor
+    does having seen answers that have all been undone.
+    """
     here = {"sentence": OuterRef("pk"), "author": author}
     counts = Q(is_check=False) | Q(is_check=OuterRef("is_check"))
     return sentences.filter(
@@ -192,7 +198,7 @@ def why_empty(project: Project, author: Author) -> str:
     if skipped(project, author).exists():
         return "skipped"
     unfinished = sentences.filter(state__in=Sentence.UNFINISHED)
-    return "reserved" if _new_to(author, unfinished).exists() else "finished"
+    return "reserved" if _unseen_by(author, unfinished).exists() else "finished"
 
 
 def skipped(project: Project, author: Author) -> QuerySet[Claim]:

@@ -27,7 +27,7 @@ def apply_new_rules(project: Project, changed: Collection[str] = (), **_: Any) -
         _waive_review(project)
     if not project.require_review:
         settle(project, sentences.filter(state=State.UNREVIEWED).values_list("pk", flat=True))
-    partial = sentences.filter(state=State.PARTIAL).only("split", "lot", "needed")
+    partial = sentences.filter(state=State.PARTIAL).only("split", "shuffle_key", "needed")
     settle(project, [sentence.pk for sentence in partial if update_need(project, sentence)])
 
 
@@ -38,7 +38,7 @@ def _waive_review(project: Project) -> None:
     accepted.exclude(Exists(trusted), revision=0).update(review_waived=True)
 
 
-def apply_new_standing(user: User, **_: Any) -> None:
+def apply_access_change(user: User, **_: Any) -> None:
     theirs = Project.objects.filter(Q(membership__user=user) | Q(author__user=user))
     for project in theirs.distinct().order_by("pk"):
         apply_new_rules(project)

@@ -1,7 +1,6 @@
-"""Saving one person's spans for one sentence."""
+"""Saving one person's markup for one sentence."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 from uuid import UUID
 
@@ -11,18 +10,20 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from annotator.api.errors import Conflict
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset, Document, Sentence
-from annotator.corpus.spans import SpanSerializer, checked_spans
+from annotator.corpus.spans import SpansField
 from annotator.labelling import lookups
 from annotator.labelling.acceptance import histories, settle
-from annotator.labelling.history import edits_between
+from annotator.labelling.edits import edits_between
 from annotator.labelling.imported_labels import bring_back_labels
 from annotator.labelling.models import Annotation, Author, Claim, Decision, Exposure
 from annotator.labelling.overlap import update_need
 from annotator.labelling.ownership import hand_over
 from annotator.prepared import delete_row, insert_row, prepared, update_row
-from annotator.projects.label_set import LabelSet, Stored
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from nermodels.markup import Markup
 from nermodels.messages import UserError
+from nermodels.suggestions.proposals import SuggestedSpan
 
 
 @transaction.atomic(savepoint=False)
@@ -30,20 +31,20 @@ def save_annotation(
     project: Project,
     author: Author,
     sentence_id: int,
-    spans: Sequence[Stored],
+    markup: Markup[int],
     *,
     save_id: UUID,
     base: UUID | None = None,
     text: str | None = None,
-    suggested: Sequence[Any] = (),
+    suggested: Sequence[SuggestedSpan[int]] = (),
     seconds: float | None = None,
     labels_version: int | None = None,
-    completes: Sequence[Stored] | None = None,
+    completes: Markup[int] | None = None,
     unless_taken: bool = False,
 ) -> Annotation:
     """Append a revision. `base` is the `save_id` of the one that the person was looking at.
 
-    `completes` is the accepted spans as they were shown, if the sentence came as requeued.
+    `completes` is the accepted markup as it was shown, if the sentence came as requeued.
 
     Work is never refused for arriving late: not after its reservation has expired, its label has
     been retired or its import has been undone. But `unless_taken` asks for a refusal if colleagues
@@ -61,40 +62,37 @@ def save_annotation(
             raise Conflict("That save id has been used.", "该保存编号已被使用。")
         return repeated
     labels = LabelSet(project)
-    spans = checked_spans(spans, sentence.text, labels)
-    completes = completes and checked_spans(completes, sentence.text, labels)
+    markup.validate(sentence.text, labels=labels.by_id)
+    if completes:
+        completes.validate(sentence.text, labels=labels.by_id)
     previous = next(iter(lookups.own_annotations([sentence.pk], author)), None)
     claim = next((c for c in lookups.claims([sentence.pk]) if c.author_id == author.pk), None)
-    is_same = previous is not None and labels.resolve(previous.spans) == labels.resolve(spans)
+    is_same = previous is not None and labels.resolve(previous.markup) == labels.resolve(markup)
     if previous and previous.save_id != base and not is_same:
-        raise Conflict(
-            "You saved this sentence differently in another tab or on another computer.",
-            "您已在另一个标签页或另一台电脑上保存过这句话，且内容不同。",
-            save_id=previous.save_id,
-            spans=SpanSerializer(labels.resolve(previous.spans), many=True).data,
-        )
+        raise _stale_save(previous, labels)
     if unless_taken and not previous and is_taken(sentence, claim):
         raise Conflict(
             "Colleagues finished this sentence while it was waiting with you.",
             "这句话在您这里等待期间，已由同事完成。",
             taken=True,
         )
-    if bring_back_labels(project, {span[2] for span in spans} - labels.successors.keys()):
+    if bring_back_labels(project, markup.labels() - labels.successors.keys()):
         labels = LabelSet(project)
     keep_if_undone(sentence)
     version = min(labels_version or project.labels_version, project.labels_version)
     is_requeued = claim is not None and claim.kind == Claim.Kind.REQUEUED
     is_requeued |= completes is not None
     agreed = is_requeued and histories(project, [sentence.pk], labels)[sentence.pk].agreed()
-    earlier = [each.spans for each in (previous, agreed) if each]
+    earlier = [each.markup for each in (previous, agreed) if each]
+    earlier_spans = [span for each in earlier for span in each.spans]
     start = labels.as_shown(earlier[-1], version) if completes is None and earlier else completes
     had_feedback = previous is not None and (sentence.is_decided or not previous.is_independent)
     annotation = Annotation(
         project=project,
         sentence=sentence,
         author=author,
-        spans=labels.carry_over(chain(*earlier), spans, version) if earlier else spans,
-        edits=None if start is None else edits_between(start, spans),
+        markup=labels.carry_over(earlier_spans, markup, version),
+        edits=None if start is None else edits_between(start, markup),
         is_completion=bool(agreed) or completes is not None,
         suggested=list(suggested) if suggested or sentence.assisted else None,
         seconds=seconds,
@@ -120,6 +118,15 @@ def save_annotation(
         update_need(project, sentence)
     settle(project, [sentence.pk], labels)
     return annotation
+
+
+def _stale_save(latest: Annotation, labels: LabelSet) -> Conflict:
+    return Conflict(
+        "You saved this sentence differently in another tab or on another computer.",
+        "您已在另一个标签页或另一台电脑上保存过这句话，且内容不同。",
+        save_id=latest.save_id,
+        spans=SpansField().to_representation(labels.resolve(latest.markup)),
+    )
 
 
 def _is_check(sentence: Sentence, claim: Claim | None, previous: Annotation | None) -> bool:

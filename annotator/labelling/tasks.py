@@ -11,12 +11,14 @@ from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset, Document, RepeatedDocument
 from annotator.jobs.control import submit
 from annotator.jobs.registry import job, periodic
-from annotator.jobs.running import Running
+from annotator.jobs.running import RunningJob
 from annotator.labelling.changesets import settle_changeset
 from annotator.labelling.models import Annotation
 
 State = Changeset.State
+#: A pending changeset that nothing has written to for this long is abandoned.
 SILENCE = timedelta(minutes=15)
+#: After this long, whatever was settling a changeset's sentences is taken to have died.
 SETTLING = timedelta(minutes=1)
 #: An undone import's rows stay this long, for saves that are still in someone's browser.
 GRACE = timedelta(days=7)
@@ -43,7 +45,7 @@ def check_changesets() -> None:
 
 
 @job("sweep-changesets", resumes=True, quiet=True)
-def sweep_changesets(running: Running) -> None:
+def sweep_changesets(running: RunningJob) -> None:
     for changeset in _to_sweep():
         if changeset.unsettled:
             settle_changeset(changeset)

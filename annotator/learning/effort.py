@@ -12,7 +12,7 @@ from annotator.labelling.models import Annotation
 from annotator.projects.models import Project
 from nermodels.metrics.counts import ratio
 from nermodels.simulation.effort import count_corrections
-from nermodels.spans import Span
+from nermodels.suggestions.proposals import SuggesterId, SuggesterKind
 
 LATEST = 2000
 
@@ -22,22 +22,23 @@ def measure_effort(project: Project) -> dict[str, Any]:
     earlier = Annotation.objects.filter(**same, pk__lt=OuterRef("pk"))
     first_answers = Annotation.objects.filter(~Exists(earlier), project=project, changeset=None)
     rows = first_answers.order_by("-pk").values_list(
-        "spans", "suggested", "seconds", Length("sentence__text")
+        "markup", "suggested", "seconds", Length("sentence__text")
     )
-    shown, kept, totals = Counter[str](), Counter[str](), Counter[str]()
+    shown, kept, totals = Counter[SuggesterId](), Counter[SuggesterId](), Counter[str]()
     times: dict[bool, list[tuple[float, int]]] = {True: [], False: []}
-    for stored, suggested, seconds, length in rows[:LATEST]:
-        if seconds and suggested != []:  # one that was offered nothing belongs to neither side
+    for markup, suggested, seconds, length in rows[:LATEST]:
+        # A sentence that might have had suggestions, and had none, is timed on neither side.
+        if seconds and suggested != []:
             times[suggested is not None].append((seconds, length))
         if suggested is None:
             continue
-        spans, offered = {Span(*span) for span in stored}, [Span(*s[:3]) for s in suggested]
-        corrections = count_corrections(spans, offered)
+        spans = markup.facts().spans
+        corrections = count_corrections(spans, (each.span for each in suggested))
         totals.update(sentences=1, spans=len(spans), corrections=corrections, right=not corrections)
-        for span, (*_, source) in zip(offered, suggested, strict=True):
-            model = source.partition(" ")[0]  # without its version
-            shown[model] += 1
-            kept[model] += span in spans
+        for each in suggested:
+            group = _reported_as(each.suggester)
+            shown[group] += 1
+            kept[group] += each.span in spans
     return {
         "sentences": totals["sentences"],
         "suggestions": shown.total(),
@@ -45,12 +46,23 @@ def measure_effort(project: Project) -> dict[str, Any]:
         "untouched_share": ratio(totals["right"], totals["sentences"]),
         "corrections_per_span": ratio(totals["corrections"], totals["spans"]),
         "sources": [
-            {"name": name, "suggestions": count, "accepted_share": kept[name] / count}
-            for name, count in shown.most_common()
+            {
+                "kind": group.kind,
+                "name": group.name,
+                "suggestions": count,
+                "accepted_share": kept[group] / count,
+            }
+            for group, count in shown.most_common()
         ],
         "assisted": _pace(times[True]),
         "unassisted": _pace(times[False]),
     }
+
+
+def _reported_as(suggester: SuggesterId) -> SuggesterId:
+    """A suggester's versions count together, and term lists count with the lexicon."""
+    is_list = suggester.kind == SuggesterKind.TERM_LIST
+    return SuggesterId(SuggesterKind.LEXICON if is_list else suggester.kind, suggester.name)
 
 
 def _pace(times: Sequence[tuple[float, int]]) -> dict[str, Any] | None:

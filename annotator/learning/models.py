@@ -3,9 +3,9 @@ from datetime import time
 from django.db import models
 from django.utils import timezone
 
-from annotator.corpus.models import Sentence
 from annotator.jobs.models import Job
 from annotator.projects.models import Project
+from nermodels.suggestions.proposals import SuggesterId, SuggesterKind
 from nermodels.suggestions.retraining import DEFAULT_MODEL, Tier
 
 #: A project serves at most one model of each tier, and pools what they find.
@@ -31,10 +31,11 @@ class Plan(models.Model):
     daily_at = models.TimeField(default=time(18))
 
 
-class Upkeep(models.Model):
-    """What the background work has caught up with."""
+class LearningState(models.Model):
+    """How far a project's training and pre-annotation have caught up with its corpus."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
+    #: The project's revision when `tasks.start_due_work` last ran. -1 asks for another check.
     checked_revision = models.BigIntegerField(default=-1)
     #: The version that ordered the head of the queue, and the project's revision then.
     ordered_by = models.IntegerField(default=0)
@@ -57,6 +58,8 @@ class Run(models.Model):
 
 
 class Version(models.Model):
+    """One trained model of a project, with its scores and the gate's verdict."""
+
     #: Verdicts besides the gate's: the served version changed while it trained; an import or a
     #: merge of labels that it learnt from has been undone.
     OVERTAKEN, UNDONE = "overtaken", "undone"
@@ -87,8 +90,8 @@ class Version(models.Model):
     evaluation = models.JSONField()
     verdict = models.CharField(max_length=10)
     #: The number of the version that it was measured against, and that one's F1 on the same set.
-    rival = models.PositiveIntegerField(null=True)
-    rival_f1 = models.FloatField(null=True)
+    baseline = models.PositiveIntegerField(null=True)
+    baseline_f1 = models.FloatField(null=True)
 
     is_served = models.BooleanField(default=False)
     served_at = models.DateTimeField(null=True)
@@ -103,20 +106,14 @@ class Version(models.Model):
             ),
         ]
 
-
-class Forecast(models.Model):
-    """The served models' candidates for a sentence. The live lexicon joins them as it is shown."""
-
-    sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True)
-    #: `[start, end, label id, confidence, source]`; they may overlap. The labels are the models'
-    #: own, so that merges, deletions and their undoing apply on reading.
-    candidates = models.JSONField()
-    #: The number of the version of each tier that made them, or 0.
-    quick = models.IntegerField()
-    main = models.IntegerField()
+    @property
+    def suggester_id(self) -> SuggesterId:
+        return SuggesterId(SuggesterKind.MODEL, self.model, self.number)
 
 
 class TermList(models.Model):
+    """An uploaded list of terms."""
+
     project = models.ForeignKey(Project, models.CASCADE)
     name = models.CharField(max_length=255)
     #: `[term, label id]`. A term whose label is None is only a hint to the models.

@@ -1,8 +1,11 @@
 """What the model pages show."""
 
+from collections.abc import Callable
 from typing import Any
 
-from annotator.corpus.models import Entity, Sentence, Split
+import msgspec
+
+from annotator.corpus.models import Changeset, Entity, Sentence, Split
 from annotator.jobs.models import Job
 from annotator.learning.models import Run, Version
 from annotator.learning.schedule import NextRun, plan_of
@@ -11,7 +14,9 @@ from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels import MODELS
 from nermodels.metrics.errors import CONTEXT
-from nermodels.suggestions.retraining import ENOUGH_SPANS, Tier
+from nermodels.spans import Span
+from nermodels.suggestions.gate import ENOUGH_SPANS
+from nermodels.suggestions.retraining import Tier
 
 
 def overview(project: Project) -> dict[str, Any]:
@@ -41,41 +46,49 @@ def run_report(job: Job) -> dict[str, Any]:
 
 
 def version_report(version: Version) -> dict[str, Any]:
-    _follow_renamings(version)
-    groups = version.evaluation["errors"]
+    """Its stored evaluation under today's label names, with the text of each error example."""
+    names, evaluation = _todays_names(version), version.evaluation
+
+    def renamed(label: str) -> str:
+        return names.get(label, label)
+
+    groups = evaluation["errors"]
     ids = [example["sentence"] for group in groups for example in group["examples"]]
-    rows = Sentence.objects.filter(pk__in=ids, changeset__state="applied")
+    rows = Sentence.objects.filter(pk__in=ids, changeset__state=Changeset.State.APPLIED)
     texts = dict(rows.values_list("pk", "text"))
     for group in groups:
-        found = (each for each in group["examples"] if each["sentence"] in texts)
-        group["examples"] = [_excerpt(texts[each["sentence"]], **each) for each in found]
-    return {**version.evaluation, "version": version, "mistakes": groups}
+        examples = msgspec.convert(group["examples"], list[_ErrorExample])
+        group["examples"] = [
+            each.excerpt(texts[each.sentence], renamed)
+            for each in examples
+            if each.sentence in texts
+        ]
+    evaluation["by_label"] = {renamed(old): score for old, score in evaluation["by_label"].items()}
+    evaluation["confusion"]["labels"] = list(map(renamed, evaluation["confusion"]["labels"]))
+    return {**evaluation, "version": version, "mistakes": groups}
 
 
-def _follow_renamings(version: Version) -> None:
+def _todays_names(version: Version) -> dict[str, str]:
     """Scores of merged labels cannot be added up, so a merged or deleted label keeps its name."""
-    labels, evaluation = LabelSet(version.project).by_id, version.evaluation
+    labels = LabelSet(version.project).by_id
     names = {old: labels[pk].name if pk in labels else old for old, pk in version.labels.items()}
-    if len(set(names.values())) < len(names):
-        return
-    evaluation["by_label"] = {
-        names.get(old, old): score for old, score in evaluation["by_label"].items()
-    }
-    evaluation["confusion"]["labels"] = [
-        names.get(old, old) for old in evaluation["confusion"]["labels"]
-    ]
-    for group in evaluation["errors"]:
-        for example in group["examples"]:
-            for span in (*example["gold"], *example["predicted"]):
-                span[2] = names.get(span[2], span[2])
+    return names if len(set(names.values())) == len(names) else {}
 
 
-def _excerpt(text: str, sentence: int, **sides: list[list[Any]]) -> dict[str, Any]:
-    spans = [span for side in sides.values() for span in side]
-    start = max(0, min(span[0] for span in spans) - CONTEXT)
-    moved = {
-        name: [{"start": a - start, "end": b - start, "label": label} for a, b, label in side]
-        for name, side in sides.items()
-    }
-    end = max(span[1] for span in spans) + CONTEXT
-    return {"sentence": sentence, "text": text[start:end], **moved}
+class _ErrorExample(msgspec.Struct):
+    """As the trainer stores it: without text, so that a purge need not look here."""
+
+    sentence: int
+    gold: list[Span[str]]
+    predicted: list[Span[str]]
+
+    def excerpt(self, text: str, renamed: Callable[[str], str]) -> dict[str, Any]:
+        spans = [*self.gold, *self.predicted]
+        start = max(0, min(span.start for span in spans) - CONTEXT)
+        end = max(span.end for span in spans) + CONTEXT
+        gold, predicted = (
+            [Span(span.start - start, span.end - start, renamed(span.label)) for span in side]
+            for side in (self.gold, self.predicted)
+        )
+        shown = text[start:end]
+        return {"sentence": self.sentence, "text": shown, "gold": gold, "predicted": predicted}

@@ -1,7 +1,6 @@
 """Whether a project's models are due to be retrained."""
 
 from datetime import UTC, datetime, timedelta
-from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -11,28 +10,17 @@ from django.utils import timezone
 from annotator.corpus.clock import changed_since, read_clock
 from annotator.corpus.models import Sentence, Split
 from annotator.jobs.models import Job
-from annotator.learning.data import teaching
+from annotator.learning.datasets import training_sentences
 from annotator.learning.models import Plan, Version
-from annotator.learning.versions import check_soon, versions_of
+from annotator.learning.versions import request_check, versions_of
 from annotator.projects.models import Project
 from nermodels import MODELS
-from nermodels.suggestions.retraining import Tier, new_sentences_wanted
+from nermodels.markup import Markup
+from nermodels.suggestions.retraining import Tier, WaitsFor, missing_data, new_sentences_wanted
 
 WHILE_RUNNING = datetime.max.replace(tzinfo=UTC)
 #: How long a run that failed or was cancelled keeps the next automatic one from starting.
 PAUSES = {Tier.MAIN: timedelta(hours=1), Tier.QUICK: timedelta(minutes=1)}
-
-
-class WaitsFor(StrEnum):
-    """What keeps a tier's next run from starting."""
-
-    NOTHING = "nothing"
-    REQUEST = "request"
-    RUN = "run"  #: one that is under way
-    SENTENCES = "sentences"
-    SPANS = "spans"
-    PAUSE = "pause"
-    HOUR = "hour"
 
 
 def plan_of(project: Project) -> Plan:
@@ -41,7 +29,7 @@ def plan_of(project: Project) -> Plan:
 
 def change_plan(project: Project, changes: dict[str, Any]) -> None:
     Plan.objects.update_or_create(project=project, defaults=changes)
-    check_soon(project)
+    request_check(project)
 
 
 def starts_download(plan: Plan, changes: dict[str, Any]) -> bool:
@@ -56,7 +44,10 @@ def training_key(project: Project, tier: Tier) -> str:
 
 
 class NextRun:
-    """The one statement of the schedule, which starts runs and which the Models page shows."""
+    """When a tier is next trained. It starts runs, and the Models page shows it.
+
+    It adds a project's plan, and pauses after failures, to the rule in `retraining`.
+    """
 
     def __init__(self, project: Project, tier: Tier, plan: Plan) -> None:
         self._project = project
@@ -75,10 +66,11 @@ class NextRun:
             return WaitsFor.RUN
         if self._plan.schedule == Plan.Schedule.MANUAL:
             return WaitsFor.REQUEST
-        if self.new < self.wanted:
-            return WaitsFor.SENTENCES
-        if not teaching(self._project).filter(split=Split.TRAIN).exclude(spans=[]).exists():
-            return WaitsFor.SPANS
+        train = training_sentences(self._project).filter(split=Split.TRAIN)
+        has_spans = train.exclude(markup=Markup()).exists
+        missing = missing_data(new=self.new, wanted=self.wanted, has_spans=has_spans)
+        if missing != WaitsFor.NOTHING:
+            return missing
         if self._is_daily and not self._was_due_at_its_hour():
             return WaitsFor.HOUR
         return WaitsFor.PAUSE if self._held_until else WaitsFor.NOTHING
@@ -95,20 +87,20 @@ class NextRun:
         if last is None or self._is_daily:
             return self._accepted_since().count()
         changed = changed_since(project, last.revision).exclude(split=Split.TEST)
-        new = changed.filter(spans__isnull=False).count()
+        new = changed.filter(markup__isnull=False).count()
         if read_clock(project).bulk_revision > last.revision:
-            return max(new, abs(teaching(project).count() - last.sentences))
+            return max(new, abs(training_sentences(project).count() - last.sentences))
         return new
 
     def _accepted_since(self) -> QuerySet[Sentence]:
         project, last = self._project, self._last
         if last is None:
-            return teaching(project)
+            return training_sentences(project)
         began = last.created_at - timedelta(seconds=last.seconds)
-        since = teaching(project).filter(accepted_at__gt=began)
+        since = training_sentences(project).filter(accepted_at__gt=began)
         if read_clock(project).bulk_revision > last.revision:
             return since
-        return since & changed_since(project, last.revision)  # which an index finds
+        return since & changed_since(project, last.revision)  # so that an index is used
 
     def _was_due_at_its_hour(self) -> bool:
         """A computer that was off at the hour catches up, but only on what was waiting by then."""

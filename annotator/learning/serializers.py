@@ -2,18 +2,18 @@ from rest_framework import serializers
 
 from annotator.api.edits import base_field
 from annotator.api.errors import say
-from annotator.api.fields import IdField, MessageField, ModelShape, PageQuery, Shape
-from annotator.corpus.spans import SuggestionSerializer
+from annotator.api.fields import IdField, MessageField, ModelSerializer, PageQuery, Serializer
+from annotator.corpus.spans import SUGGESTER_KINDS, SuggestionSerializer
 from annotator.jobs.serializers import JobSerializer
+from annotator.learning.gate_messages import explain_verdict
 from annotator.learning.models import TIERS, Plan, TermList, Version
-from annotator.learning.schedule import WaitsFor
-from annotator.learning.verdicts import explain
 from nermodels import MODELS
+from nermodels.suggestions.retraining import WaitsFor
 
 MAX_TRIAL_CHARACTERS = 20_000
 
 
-def _maybe() -> serializers.FloatField:
+def _nullable_float() -> serializers.FloatField:
     return serializers.FloatField(allow_null=True)
 
 
@@ -21,17 +21,17 @@ def _interval() -> serializers.ListField:
     return serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="95%")
 
 
-class ModelScoreSerializer(Shape):
+class ModelScoreSerializer(Serializer):
     correct = serializers.IntegerField()
     spurious = serializers.IntegerField()
     missed = serializers.IntegerField()
-    precision = _maybe()
-    recall = _maybe()
-    f1 = _maybe()
+    precision = _nullable_float()
+    recall = _nullable_float()
+    f1 = _nullable_float()
     f1_interval = _interval()
 
 
-class ModelVersionSerializer(ModelShape):
+class ModelVersionSerializer(ModelSerializer):
     score = ModelScoreSerializer(help_text="On the held-out set as it was then.")
     explanation = serializers.SerializerMethodField(help_text="What the gate decided, and why.")
     has_weights = serializers.SerializerMethodField()
@@ -44,7 +44,7 @@ class ModelVersionSerializer(ModelShape):
         ]  # fmt: skip
 
     def get_explanation(self, version: Version) -> str:
-        return say(*explain(version))
+        return say(*explain_verdict(version))
 
     def get_has_weights(self, version: Version) -> bool:
         return bool(version.weights)
@@ -54,7 +54,7 @@ class VersionQuery(PageQuery):
     tier = serializers.ChoiceField(TIERS, required=False)
 
 
-class ModelConfusionSerializer(Shape):
+class ModelConfusionSerializer(Serializer):
     labels = serializers.ListField(child=serializers.CharField())
     counts = serializers.ListField(
         child=serializers.ListField(child=serializers.IntegerField()),
@@ -62,26 +62,26 @@ class ModelConfusionSerializer(Shape):
     )
 
 
-class NamedSpanSerializer(Shape):
+class NamedSpanSerializer(Serializer):
     start = serializers.IntegerField()
     end = serializers.IntegerField()
     label = serializers.CharField()  # type: ignore[assignment]
 
 
-class ModelMistakeSerializer(Shape):
+class ModelMistakeSerializer(Serializer):
     sentence = serializers.IntegerField()
     text = serializers.CharField(help_text="An excerpt, in which the offsets count.")
     gold = NamedSpanSerializer(many=True)
     predicted = NamedSpanSerializer(many=True)
 
 
-class ModelMistakesSerializer(Shape):
+class ModelMistakesSerializer(Serializer):
     kind = serializers.CharField()
     count = serializers.IntegerField()
     examples = ModelMistakeSerializer(many=True)
 
 
-class ModelReportSerializer(Shape):
+class ModelReportSerializer(Serializer):
     version = ModelVersionSerializer()
     by_label = serializers.DictField(child=ModelScoreSerializer())
     by_source = serializers.DictField(child=ModelScoreSerializer())
@@ -91,7 +91,7 @@ class ModelReportSerializer(Shape):
     mistakes = ModelMistakesSerializer(many=True)
 
 
-class TrainingPlanSerializer(ModelShape):
+class TrainingPlanSerializer(ModelSerializer):
     new_sentences = serializers.IntegerField(
         min_value=1,
         max_value=10**6,
@@ -118,14 +118,14 @@ class TrainingPlanEditSerializer(TrainingPlanSerializer):
         fields = [*TrainingPlanSerializer.Meta.fields, "base"]
 
 
-class ModelChoiceSerializer(Shape):
+class ModelChoiceSerializer(Serializer):
     name = serializers.CharField()
     description = MessageField()
     main = serializers.BooleanField(help_text="False for the papers' variants.")
     needs_encoder = serializers.BooleanField()
 
 
-class LearningSerializer(Shape):
+class LearningSerializer(Serializer):
     plan = TrainingPlanSerializer()
     choices = ModelChoiceSerializer(many=True)
     served = ModelVersionSerializer(many=True)
@@ -141,74 +141,75 @@ class LearningSerializer(Shape):
     held_out_spans_wanted = serializers.IntegerField(help_text="Before the gate compares closely.")
 
 
-class PoolSerializer(Shape):
+class PoolSerializer(Serializer):
     pool = serializers.IntegerField(help_text="Unlabelled sentences that are not held out.")
     preannotated = serializers.IntegerField()
 
 
-class EpochSerializer(Shape):
+class EpochSerializer(Serializer):
     epoch = serializers.IntegerField()
-    loss = _maybe()
-    dev_f1 = _maybe()
+    loss = _nullable_float()
+    dev_f1 = _nullable_float()
 
 
-class LogLineSerializer(Shape):
+class LogLineSerializer(Serializer):
     seconds = serializers.FloatField()
     text = MessageField()
 
 
-class TrainingRunSerializer(Shape):
+class TrainingRunSerializer(Serializer):
     job = JobSerializer()
     model = serializers.CharField(help_text="Blank until it starts.")
     curve = EpochSerializer(many=True)
     log = LogLineSerializer(many=True)
 
 
-class TrialRequestSerializer(Shape):
+class TrialRequestSerializer(Serializer):
     text = serializers.CharField(max_length=MAX_TRIAL_CHARACTERS, trim_whitespace=False)
     version = IdField(required=False, help_text="By default the served main model, or quick one.")
 
 
-class TrialSerializer(Shape):
+class TrialSerializer(Serializer):
     version = serializers.IntegerField()
     model = serializers.CharField()
     spans = SuggestionSerializer(many=True)
 
 
-class ComparisonRequestSerializer(Shape):
+class ComparisonRequestSerializer(Serializer):
     first = IdField()
     second = IdField()
 
 
-class TermListSerializer(ModelShape):
+class TermListSerializer(ModelSerializer):
     class Meta:
         model = TermList
         fields = read_only_fields = ["id", "name", "count", "labelled", "created_at"]
 
 
-class TermUploadSerializer(Shape):
+class TermUploadSerializer(Serializer):
     file = serializers.FileField(help_text="A term a line, with or without a tab and its label.")
     label = IdField(required=False, help_text="For terms that have none.")  # type: ignore[assignment]
 
 
-class SuggestionSourceSerializer(Shape):
+class SuggestionSourceSerializer(Serializer):
+    kind = serializers.ChoiceField(SUGGESTER_KINDS)
     name = serializers.CharField()
     suggestions = serializers.IntegerField()
     accepted_share = serializers.FloatField()
 
 
-class LabellingPaceSerializer(Shape):
+class LabellingPaceSerializer(Serializer):
     sentences = serializers.IntegerField()
     seconds = serializers.FloatField(help_text="The median.")
     seconds_per_100_characters = serializers.FloatField()
 
 
-class EffortSerializer(Shape):
+class EffortSerializer(Serializer):
     sentences = serializers.IntegerField(help_text="Labelled with suggestions on.")
     suggestions = serializers.IntegerField()
-    accepted_share = _maybe()
-    untouched_share = _maybe()
-    corrections_per_span = _maybe()
+    accepted_share = _nullable_float()
+    untouched_share = _nullable_float()
+    corrections_per_span = _nullable_float()
     sources = SuggestionSourceSerializer(many=True)
     assisted = LabellingPaceSerializer(allow_null=True)
     unassisted = LabellingPaceSerializer(allow_null=True)

@@ -9,13 +9,18 @@ from typing import Any
 from django.db import transaction
 
 from annotator.corpus.clock import lock, read_clock
-from annotator.jobs.running import Running
+from annotator.jobs.running import RunningJob
 from annotator.learning import versions, weights
-from annotator.learning.data import pool_from, take_snapshot, teaching, teaching_imports
+from annotator.learning.datasets import (
+    pool_from,
+    read_datasets,
+    training_imports,
+    training_sentences,
+)
+from annotator.learning.gate_messages import explain_verdict
 from annotator.learning.models import Plan, Run, Version
-from annotator.learning.processes.pipes import Child
+from annotator.learning.processes.pipes import ModelProcess
 from annotator.learning.terms import all_terms
-from annotator.learning.verdicts import explain
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.snapshots import snapshot
@@ -23,61 +28,64 @@ from annotator.storage import delete_stored
 from nermodels import MODELS
 from nermodels.messages import Message, UserError
 from nermodels.metrics.text import percent
-from nermodels.suggestions import retraining
-from nermodels.suggestions.retraining import Tier, Verdict
-from nermodels.taggers.base import Download
+from nermodels.suggestions.gate import GateVerdict, baseline_tier
+from nermodels.suggestions.retraining import Tier, unlabelled_texts
+from nermodels.training.progress import Download
 
 
 def train_version(
-    running: Running, project: Project, tier: Tier, model: str, *, echo: bool = False
+    running: RunningJob, project: Project, tier: Tier, model: str, *, echo: bool = False
 ) -> Version:
-    diary = _Diary(running, project, model, echo=echo)
-    diary.note("Reading the accepted sentences", "正在读取已确认的句子")
-    versions.retire_undone(project)  # or it would be the one to beat
+    log = _RunLog(running, project, model, echo=echo)
+    log.note("Reading the accepted sentences", "正在读取已确认的句子")
+    versions.retire_undone(project)  # or such a version would be the baseline to beat
     with snapshot():
         revision, labels = read_clock(project).revision, LabelSet(project)
-        sentences, serving = teaching(project).count(), versions.served(project)
-        data, imports = take_snapshot(project, tier), teaching_imports(project)
-        lesson: dict[str, Any] = {"records": data.records, "terms": all_terms(project)}
+        sentences, serving = training_sentences(project).count(), versions.served(project)
+        data, imports = read_datasets(project, tier), training_imports(project)
+        inputs: dict[str, Any] = {"records": data.records, "terms": all_terms(project)}
         if tier == Tier.MAIN:
-            pool = ((text, text) for _, text in pool_from(project, 0))
-            lesson["unlabelled"] = retraining.within(pool, retraining.UNLABELLED_CHARACTERS)
-            lesson["encoder"] = _encoder(project, model)
+            pool = (text for _, text in pool_from(project, 0))
+            inputs["unlabelled"] = unlabelled_texts(tier, pool)
+            inputs["encoder"] = _encoder(project, model)
     count, tests = len(data.records), len(data.held_out)
-    diary.note(
+    log.note(
         f"Training {model} on {count:,} sentences, with {tests:,} held out",
         f"正在用 {count:,} 句训练 {model}，另有 {tests:,} 句留出",
     )
-    with weights.scratch(running.job.pk) as folder, closing(Child("trainer")) as child:
-        rival, its_files = _rival(tier, serving, labels, folder / "rival")
+    with (
+        weights.scratch_folder(running.job.pk) as folder,
+        closing(ModelProcess("trainer")) as child,
+    ):
+        baseline, baseline_files = _unpack_baseline(tier, serving, labels, folder / "baseline")
         child.send(
             model=model,
             dev=data.dev,
             held_out=data.held_out,
             folder=str(folder),
-            rival=its_files,
-            **lesson,
+            baseline=baseline_files,
+            **inputs,
         )
-        result = diary.follow(child)
+        result = log.follow(child)
         archive = Path(result["archive"])
         version = Version(
             project=project,
             tier=tier,
             model=model,
-            encoder=lesson.get("encoder") or "",
+            encoder=inputs.get("encoder") or "",
             size=archive.stat().st_size,
             labels=labels.ids,
             revision=revision,
             sentences=sentences,
             imports=imports,
             merged_labels=[pk for pk, now in labels.successors.items() if pk != now],
-            seconds=diary.seconds,
+            seconds=log.seconds,
             held_out=tests,
             score=result["evaluation"]["overall"],
             evaluation=result["evaluation"],
             verdict=result["verdict"],
-            rival=rival.number if rival else None,
-            rival_f1=result["rival_f1"],
+            baseline=baseline.number if baseline else None,
+            baseline_f1=result["baseline_f1"],
             weights=weights.store(project.pk, archive),
         )
     try:
@@ -85,19 +93,19 @@ def train_version(
     except BaseException:
         delete_stored(version.weights)
         raise
-    diary.write(*explain(version))
+    log.write(*explain_verdict(version))
     versions.prune(project)
     return version
 
 
-def draw_learning_curve(running: Running, project: Project) -> Any:
-    data = take_snapshot(project)
+def draw_learning_curve(running: RunningJob, project: Project) -> Any:
+    data = read_datasets(project)
     if not all(any(record.spans for record in part) for part in (data.records, data.held_out)):
         raise UserError(
             "A learning curve needs accepted spans to learn from and held-out ones to score on.",
             "绘制学习曲线需要可供训练的已确认实体，以及用于评分的留出实体。",
         )
-    with closing(Child("trainer")) as child:
+    with closing(ModelProcess("trainer")) as child:
         child.send(records=data.records, dev=[], held_out=data.held_out, terms=all_terms(project))
         while "result" not in (message := child.receive(running.report)):
             running.report(message["fraction"])
@@ -110,22 +118,23 @@ def _encoder(project: Project, model: str) -> str | None:
     return plan.encoder if wanted and plan and plan.encoder else None
 
 
-def _rival(
+def _unpack_baseline(
     tier: Tier, serving: dict[str, Version], labels: LabelSet, folder: Path
 ) -> tuple[Version | None, dict[str, Any] | None]:
-    rival = serving.get(retraining.rival_tier(tier, serving) or "")
-    if rival is None:
+    """The served version to beat, and what the trainer needs to score it."""
+    baseline = serving.get(baseline_tier(tier, serving) or "")
+    if baseline is None:
         return None, None
     try:
-        weights.unpack(rival, folder)
+        weights.unpack(baseline, folder)
     except weights.WeightsGone:  # then anything is better, and training is the way out
         return None, None
-    names = versions.current_names(rival, labels)
-    return rival, {"folder": str(folder), "names": names, "same_tier": rival.tier == tier}
+    names = versions.current_names(baseline, labels)
+    return baseline, {"folder": str(folder), "names": names, "same_tier": baseline.tier == tier}
 
 
 @transaction.atomic
-def _publish(running: Running, version: Version, *, replaces: Version | None) -> None:
+def _publish(running: RunningJob, version: Version, *, replaces: Version | None) -> None:
     lock(version.project)
     running.confirm()
     latest = versions.versions_of(version.project).first()
@@ -134,20 +143,20 @@ def _publish(running: Running, version: Version, *, replaces: Version | None) ->
     now_served, serves = versions.served(version.project).get(version.tier), False
     if versions.learnt_from_undone(version):
         version.verdict = Version.UNDONE
-    # The gate's word holds only for the version that it measured against.
+    # The gate's verdict holds only for the version that it measured against.
     elif now_served != replaces:
         version.verdict = Version.OVERTAKEN
     else:
-        serves = Verdict(version.verdict).serves
+        serves = GateVerdict(version.verdict).serves
     version.save()
     if serves:
         versions.serve(version)
 
 
-class _Diary:
+class _RunLog:
     """Keeps a run's curve and log where the model page can watch them."""
 
-    def __init__(self, running: Running, project: Project, model: str, *, echo: bool) -> None:
+    def __init__(self, running: RunningJob, project: Project, model: str, *, echo: bool) -> None:
         self.running, self.echo, self.began = running, echo, time.monotonic()
         self.run = Run(job=running.job, project=project, model=model)
 
@@ -165,7 +174,7 @@ class _Diary:
         self.running.report(note=Message(en, zh))
         self.write(en, zh)
 
-    def follow(self, child: Child) -> Any:
+    def follow(self, child: ModelProcess) -> Any:
         training = Message(*self.running.job.note)
         while "result" not in (message := child.receive(self.running.report)):
             if not (at := message.get("progress")):

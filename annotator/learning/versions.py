@@ -13,11 +13,13 @@ from annotator.corpus.clock import lock, read_clock
 from annotator.corpus.models import Changeset, Sentence, Split
 from annotator.jobs import control
 from annotator.jobs.models import Job
-from annotator.learning.models import Forecast, Upkeep, Version
+from annotator.learning.models import LearningState, Version
 from annotator.learning.weights import WeightsGone
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Label, Project
 from annotator.storage import delete_stored
+from annotator.suggestions.models import StoredSuggester
+from nermodels.suggestions.proposals import SuggesterKind
 from nermodels.suggestions.retraining import Tier
 
 #: Of each tier, besides the served version and the one served before it.
@@ -46,11 +48,11 @@ def serve(version: Version) -> None:
     versions_of(version.project).filter(tier=version.tier, is_served=True).update(is_served=False)
     version.is_served, version.served_at = True, timezone.now()
     version.save(update_fields=["is_served", "served_at"])
-    check_soon(version.project)
+    request_check(version.project)
 
 
 @transaction.atomic
-def choose(version: Version, *, serving: bool, by: User) -> None:
+def serve_by_choice(version: Version, *, serving: bool, by: User) -> None:
     """Serve a version, or stop serving it, whatever the gate said."""
     project, number = version.project, version.number
     if serving:
@@ -60,10 +62,10 @@ def choose(version: Version, *, serving: bool, by: User) -> None:
         lock(project)
         version.is_served = False
         version.save(update_fields=["is_served"])
-        check_soon(project)
+        request_check(project)
         audit(by, project.pk, "model", f"Stopped model {number}", f"停用了模型版本 {number}")
     if not served(project):
-        _drop_forecasts(project)
+        _drop_model_proposals(project)
 
 
 def learnt_from_undone(version: Version) -> bool:
@@ -75,23 +77,25 @@ def learnt_from_undone(version: Version) -> bool:
 
 def retire_undone(project: Project) -> None:
     """Stop serving what was learnt from something undone. A manager may serve it again."""
-    undoings = read_clock(project).bulk_revision
-    candidates = versions_of(project).filter(revision__lt=undoings).exclude(weights="")
+    last_bulk_change = read_clock(project).bulk_revision  # every undo is one
+    candidates = versions_of(project).filter(revision__lt=last_bulk_change).exclude(weights="")
     for version in filter(learnt_from_undone, candidates.exclude(verdict=Version.UNDONE)):
         with transaction.atomic():
             lock(project)
             row = Version.objects.filter(pk=version.pk).exclude(verdict=Version.UNDONE)
             if row.filter(is_served=True).exists():
-                _drop_forecasts(project)
+                _drop_model_proposals(project)
             row.update(is_served=False, verdict=Version.UNDONE)
 
 
-def check_soon(project: Project) -> None:
-    Upkeep.objects.filter(project=project).update(checked_revision=-1)
+def request_check(project: Project) -> None:
+    """Have the next periodic check see what work is due, though the corpus has not changed."""
+    LearningState.objects.filter(project=project).update(checked_revision=-1)
 
 
 @transaction.atomic
 def prune(project: Project) -> None:
+    """Delete the weights of old versions. Their scores stay."""
     lock(project)
     for tier in Tier:
         stored = versions_of(project).filter(tier=tier).exclude(weights="")
@@ -116,8 +120,8 @@ def withdraw_all(project: Project) -> None:
         control.cancel(job)
     versions_of(project).update(is_served=False, is_withdrawn=True)
     _drop_weights(versions_of(project).exclude(weights=""))
-    _drop_forecasts(project)
-    check_soon(project)
+    _drop_model_proposals(project)
+    request_check(project)
 
 
 def _drop_weights(versions: QuerySet[Version]) -> None:
@@ -125,7 +129,8 @@ def _drop_weights(versions: QuerySet[Version]) -> None:
     versions.update(weights="")
 
 
-def _drop_forecasts(project: Project) -> None:
-    Forecast.objects.filter(sentence__project=project).delete()
+def _drop_model_proposals(project: Project) -> None:
+    """Forget what the models proposed, and the order that they gave the queue."""
+    StoredSuggester.objects.filter(project=project, kind=SuggesterKind.MODEL).delete()
     Sentence.objects.filter(project=project, priority__isnull=False).update(priority=None)
-    Upkeep.objects.filter(project=project).update(ordered_by=0, pool_pass="")
+    LearningState.objects.filter(project=project).update(ordered_by=0, pool_pass="")

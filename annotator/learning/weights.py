@@ -21,6 +21,7 @@ from annotator.learning.models import Version
 from nermodels.messages import UserError
 from nermodels.taggers.storage import MANIFEST, with_label_names
 
+#: In the data folder. It holds each run's `scratch_folder`.
 IN_USE = "models-in-use"
 LEFT_BEHIND_SECONDS = 600
 
@@ -76,7 +77,7 @@ def _opened(version: Version) -> Iterator[zipfile.ZipFile]:
 
 
 @contextmanager
-def scratch(job_id: int = 0) -> Iterator[Path]:
+def scratch_folder(job_id: int = 0) -> Iterator[Path]:
     """A folder inside the private data folder, since weights hold words from the corpus."""
     parent = settings.DATA_DIR / IN_USE
     parent.mkdir(exist_ok=True)

@@ -8,7 +8,7 @@ from rest_framework.exceptions import NotFound
 from annotator.accounts.models import User
 from annotator.api.errors import say
 from annotator.api.views import Access, View
-from annotator.jobs.running import Running
+from annotator.jobs.running import RunningJob
 from annotator.prepared import prepared
 from annotator.projects.models import Membership, Project, Role
 from nermodels.messages import UserError
@@ -20,7 +20,7 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 
 def _projects(user: User, *, is_admin: bool) -> QuerySet[Project]:
-    shown = Project.objects.filter(is_hidden=False)
+    shown = Project.objects.filter(state=Project.State.ACTIVE)
     if is_admin:
         return shown.annotate(role=Value(Role.MANAGER.value))
     membership = Membership.objects.filter(project=OuterRef("pk"), user=user)
@@ -33,13 +33,13 @@ def _project(project_id: int, user: User, *, is_admin: bool) -> QuerySet[Project
     return _projects(user, is_admin=is_admin).filter(pk=project_id)
 
 
-def project_of(running: Running) -> Project:
+def project_of(running: RunningJob) -> Project:
     return Project.objects.get(pk=running.job.project_id or 0)
 
 
 def project_named(name: str) -> Project:
     """For commands, which act with the rights of whoever owns the data folder."""
-    shown = Project.objects.filter(is_hidden=False)
+    shown = Project.objects.filter(state=Project.State.ACTIVE)
     project = shown.filter(name=name).first()
     if project is None:
         known = ", ".join(shown.values_list("name", flat=True)) or "-"

@@ -1,17 +1,15 @@
-"""Reading spans that name labels by id, through the merges and deletions of those labels."""
+"""Reading markup that names labels by id, through the merges and deletions of those labels."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from annotator.prepared import prepared
-from annotator.projects.models import Label, Project
-from nermodels.spans import Span
-
-#: A span as it is stored: `[start, end, label id]`.
-Stored = list[int]
+from annotator.projects.models import Absence, Label, Project
+from nermodels.markup import Markup
+from nermodels.records import Record
+from nermodels.spans import Span, overlap
 
 
 @prepared
@@ -19,20 +17,22 @@ def _all_labels(project: Project) -> QuerySet[Label]:
     return Label.objects.filter(project=project).order_by("id")
 
 
-def _absence_at(label: Label, version: int) -> list[Any] | None:
+def _absence_at(label: Label, version: int) -> Absence | None:
     for absence in label.absences or ():
-        if absence[0] <= version and (absence[1] is None or version < absence[1]):
-            return list(absence)
+        back = absence.back_in_version
+        if absence.first_version <= version and (back is None or version < back):
+            return absence
     return None
 
 
 def _turn_back(label: Label, version: int) -> None:
     """Make an instance what its label was under a version."""
     if label.since_version > version:
-        label.retired, label.merged_into_id = True, None
+        label.state, label.merged_into_id = Label.State.RETIRED, None
     elif label.absences:
         absence = _absence_at(label, version)
-        label.retired, label.merged_into_id = bool(absence), absence[2] if absence else None
+        label.state = Label.State.RETIRED if absence else Label.State.ACTIVE
+        label.merged_into_id = absence.merged_into if absence else None
 
 
 class LabelSet:
@@ -46,29 +46,42 @@ class LabelSet:
         if version is not None:
             for label in self.by_id.values():
                 _turn_back(label, version)
-        self.active = [label for label in self.by_id.values() if not label.retired]
+        self.active = [label for label in self.by_id.values() if label.is_active]
+        self.retired = [
+            label for label in self.by_id.values() if label.state == Label.State.RETIRED
+        ]
         self.ids = {label.name: label.pk for label in self.active}
         #: The active label that each id stands for now. A deleted label's id is absent.
         self.successors: dict[int, int] = {}
         for pk, label in self.by_id.items():
-            while label.retired and label.merged_into_id:
+            while not label.is_active and label.merged_into_id:
                 label = self.by_id[label.merged_into_id]
-            if not label.retired:
+            if label.is_active:
                 self.successors[pk] = label.pk
         self.names = {pk: self.by_id[now].name for pk, now in self.successors.items()}
+        self._active_ids = set(self.ids.values())
         self._unknown: dict[int, frozenset[int]] = {}
+        self._unknown_names: dict[int, frozenset[str]] = {}
 
-    def resolve(self, spans: Iterable[Sequence[int]]) -> list[Stored]:
-        """Apply the merges and deletions of labels that came after the spans were drawn."""
-        now = self.successors
-        return [[start, end, now[label]] for start, end, label in spans if label in now]
+    def resolve(self, markup: Markup[int]) -> Markup[int]:
+        """Apply the merges and deletions of labels that came after the markup was drawn."""
+        if markup.labels() <= self._active_ids:
+            return markup
+        return markup.map_labels(self.successors)
 
-    def named(self, spans: Iterable[Sequence[int]]) -> list[Span]:
-        names = self.names
-        return [Span(start, end, names[label]) for start, end, label in spans if label in names]
+    def named(self, markup: Markup[int]) -> Markup[str]:
+        """Like `resolve`, but giving the labels' names."""
+        return markup.map_labels(self.names)
 
-    def stored(self, spans: Iterable[Span]) -> list[Stored]:
-        return [[start, end, self.ids[label]] for start, end, label in spans]
+    def stored(self, markup: Markup[str]) -> Markup[int]:
+        """Give ids in place of names, which must all be active labels'."""
+        return markup.map_labels({name: self.ids[name] for name in markup.labels()})
+
+    def record(self, text: str, markup: Markup[int] | None, version: int) -> Record:
+        """A text with stored markup, drawn under a version, as the library takes it."""
+        if markup is None:
+            return Record(text)
+        return Record(text, self.named(markup), unknown_labels=self.unknown_at(version))
 
     def since_versions(self) -> dict[str, int]:
         """For each active label, the first version that had it or one that is merged into it."""
@@ -82,8 +95,9 @@ class LabelSet:
         for _ in self.by_id:  # no chain of merges is longer
             if not (absence := _absence_at(self.by_id[label_id], version)):
                 break
-            if (label_id := absence[2]) is None:
+            if absence.merged_into is None:
                 return None
+            label_id = absence.merged_into
         return label_id
 
     def unknown_ids(self, version: int) -> frozenset[int]:
@@ -106,7 +120,8 @@ class LabelSet:
         points = {0}
         for label in self.by_id.values():
             points.add(label.since_version)
-            points.update(v for absence in label.absences or () for v in absence[:2] if v)
+            for absence in label.absences or ():
+                points.update((absence.first_version, absence.back_in_version or 0))
         return sorted(points)
 
     def version_within(self, versions: Sequence[int]) -> int:
@@ -121,7 +136,11 @@ class LabelSet:
         return label_id not in self.unknown_ids(version)
 
     def unknown_at(self, version: int) -> frozenset[str]:
-        return frozenset(self.names[pk] for pk in self.unknown_ids(version))
+        """The names of the `unknown_ids`."""
+        if version not in self._unknown_names:
+            ids = self.unknown_ids(version)
+            self._unknown_names[version] = frozenset(self.names[pk] for pk in ids)
+        return self._unknown_names[version]
 
     def lacking(self, label_ids: Iterable[int]) -> Q:
         """Selects the rows whose `labels_version` did not know all of these active labels."""
@@ -131,21 +150,22 @@ class LabelSet:
                 condition |= Q(labels_version__gte=first, labels_version__lt=stop)
         return condition
 
-    def as_shown(self, spans: Iterable[Stored], version: int) -> list[Stored]:
-        """Like `resolve`, but as the spans read under a past version."""
-        return [[a, b, seen] for a, b, pk in spans if (seen := self.counted_as(pk, version))]
+    def as_shown(self, markup: Markup[int], version: int) -> Markup[int]:
+        """Like `resolve`, but as the markup read under a past version."""
+        shown = {pk: seen for pk in markup.labels() if (seen := self.counted_as(pk, version))}
+        return markup.map_labels(shown)
 
     def carry_over(
-        self, earlier: Iterable[Stored], spans: Sequence[Stored], version: int
-    ) -> list[Stored]:
-        """Add to `spans`, drawn over `earlier` ones under a version, what that version hid.
+        self, earlier: Iterable[Span[int]], markup: Markup[int], version: int
+    ) -> Markup[int]:
+        """Add to `markup`, drawn over `earlier` spans under a version, what that version hid.
 
         That is the spans of deleted labels, and the own labels of spans that showed as merged.
         So undoing a deletion or a merge brings them back, whatever was done to the sentence since.
         """
-        seen = {(start, end, self.counted_as(pk, version)): pk for start, end, pk in earlier}
-        result = [[start, end, seen.get((start, end, pk), pk)] for start, end, pk in spans]
-        for (start, end, shown), pk in seen.items():
-            if shown is None and not any(a < end and start < b for a, b, _ in result):
-                result.append([start, end, pk])
-        return sorted(result)
+        seen = {(s.start, s.end, self.counted_as(s.label, version)): s for s in earlier}
+        result = [seen.get((span.start, span.end, span.label), span) for span in markup.spans]
+        for (_, _, shown), span in seen.items():
+            if shown is None and not any(overlap(span, other) for other in result):
+                result.append(span)
+        return markup.with_spans(result)

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotator.projects.models import Label, Project
+from annotator.projects.models import Absence, Label, Project
 from nermodels.messages import UserError
 
 #: `q` removes a span and `y` confirms a suggestion.
@@ -21,7 +21,7 @@ NAMES = ("name", "name_en", "name_zh")
 
 
 def active_labels(project: Project) -> list[Label]:
-    return list(project.all_labels.filter(retired=False).order_by("id"))
+    return list(project.all_labels.filter(state=Label.State.ACTIVE).order_by("id"))
 
 
 @transaction.atomic
@@ -58,7 +58,7 @@ def change_label(label: Label, changes: dict[str, Any]) -> None:
     for field, value in changes.items():
         setattr(label, field, value)
     label.name_en, label.name_zh = label.name_en or label.name, label.name_zh or label.name
-    others = [] if label.retired else active_labels(label.project)
+    others = active_labels(label.project) if label.is_active else []
     _check(label, [other for other in others if other != label], differing | {"name"})
     label.save()
 
@@ -73,9 +73,9 @@ def raise_labels_version(project: Project) -> int:
 
 def retire_label(label: Label, version: int, *, into: Label | None = None) -> None:
     """From `version` on, its spans count as those of `into`, or as never drawn."""
-    label.retired, label.merged_into = True, into
-    label.absences = [*(label.absences or ()), [version, None, label.merged_into_id]]
-    label.save(update_fields=["retired", "merged_into", "absences"])
+    label.state, label.merged_into = Label.State.RETIRED, into
+    label.absences = [*(label.absences or ()), Absence(version, None, label.merged_into_id)]
+    label.save(update_fields=["state", "merged_into", "absences"])
 
 
 def restore_label(label: Label, version: int) -> None:
@@ -86,8 +86,8 @@ def restore_label(label: Label, version: int) -> None:
     _check_room(len(others) + 1)
     _check(label, others, NAMES)
     if label.absences:
-        label.absences[-1][1] = version
-    label.retired, label.merged_into = False, None
+        label.absences[-1].back_in_version = version
+    label.state, label.merged_into = Label.State.ACTIVE, None
     label.save()
 
 

@@ -1,8 +1,10 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from msgspec import Struct
 
 from annotator.accounts.models import Link
+from annotator.json_fields import StructListField
 
 
 class Project(models.Model):
@@ -10,6 +12,17 @@ class Project(models.Model):
         ACTIVE = "active"
         RANDOM = "random"
         FILE = "file"
+
+    class State(models.TextChoices):
+        """People see only active projects."""
+
+        ACTIVE = "active"
+        #: A job is filling it from a project archive.
+        OPENING = "opening"
+        #: A job is emptying it.
+        DELETING = "deleting"
+        #: An empty row, which keeps the id from being used again.
+        DELETED = "deleted"
 
     name = models.CharField(max_length=100, unique=True)
     guidelines = models.TextField(blank=True)
@@ -27,8 +40,7 @@ class Project(models.Model):
     check_share = models.FloatField(default=0.05)
     require_review = models.BooleanField(default=False)
     warn_punctuation = models.BooleanField(default=False)
-    #: It is arriving from an archive, is being deleted, or is the empty row of a deleted one.
-    is_hidden = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     created_at = models.DateTimeField(default=timezone.now)
 
     def lock_and_refresh(self) -> None:
@@ -44,8 +56,25 @@ class Guidelines(models.Model):
     text = models.TextField()
 
 
+class Absence(Struct, array_like=True):
+    """The versions of the label set in which a label was retired, so that nobody could use it."""
+
+    first_version: int
+    #: The first version that had it again, if it has come back.
+    back_in_version: int | None
+    #: The id of the label that stood for it meanwhile. None if it was deleted.
+    merged_into: int | None
+
+
 class Label(models.Model):
     """A label's row stays for as long as its project, because annotations name it by id."""
+
+    class State(models.TextChoices):
+        ACTIVE = "active"
+        #: Created by an import that is still running. Nobody sees it unless that succeeds.
+        PENDING = "pending"
+        #: Its spans count as those of `merged_into` or, without that, as never drawn.
+        RETIRED = "retired"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="all_labels")
     #: As it is written in files.
@@ -58,19 +87,20 @@ class Label(models.Model):
     examples = models.JSONField(default=list)
     #: The project's `labels_version` from which it has existed.
     since_version = models.PositiveIntegerField(default=1)
-    #: A retired label's spans count as `merged_into`'s or, without that, as never drawn.
-    retired = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True)
-    #: `[first version, first version back or None, merged into or None]` for each time that it
-    #: was retired. Work done under those versions could neither see it nor use it.
-    absences = models.JSONField(null=True)
+    absences = StructListField[list[Absence] | None, list[Absence] | None](Absence, null=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "name"], condition=models.Q(retired=False), name="label_name"
+                fields=["project", "name"], condition=models.Q(state="active"), name="label_name"
             )
         ]
+
+    @property
+    def is_active(self) -> bool:
+        return self.state == Label.State.ACTIVE
 
 
 class Role(models.TextChoices):

@@ -6,14 +6,14 @@ from rest_framework import serializers
 from annotator.accounts.models import Link
 from annotator.accounts.serializers import password_field
 from annotator.api.edits import base_field
-from annotator.api.fields import MessageField, ModelShape, PageQuery, Shape
+from annotator.api.fields import MessageField, ModelSerializer, PageQuery, Serializer
 from annotator.projects.label_set import LabelSet
 from annotator.projects.labels import MAX_LABELS, active_labels
 from annotator.projects.models import Label, Membership, Project, Role
 from annotator.projects.templates import TEMPLATES
 
 
-class NewLabelSerializer(Shape):
+class NewLabelSerializer(Serializer):
     name = serializers.CharField(max_length=100, help_text="As it is written in files.")
     name_en = serializers.CharField(max_length=100, required=False, allow_blank=True)
     name_zh = serializers.CharField(max_length=100, required=False, allow_blank=True)
@@ -29,7 +29,7 @@ class LabelEditSerializer(NewLabelSerializer):
     base = base_field()
 
 
-class LabelSerializer(ModelShape):
+class LabelSerializer(ModelSerializer):
     examples = serializers.ListField(child=serializers.CharField())
 
     class Meta:
@@ -39,13 +39,13 @@ class LabelSerializer(ModelShape):
         ]  # fmt: skip
 
 
-class TemplateSerializer(Shape):
+class TemplateSerializer(Serializer):
     id = serializers.CharField()
     name = MessageField()
     labels = NewLabelSerializer(many=True)
 
 
-class NewProjectSerializer(Shape):
+class NewProjectSerializer(Serializer):
     name = serializers.CharField(max_length=100)
     template = serializers.ChoiceField(list(TEMPLATES), required=False)
     labels = serializers.ListField(
@@ -56,7 +56,7 @@ class NewProjectSerializer(Shape):
     )
 
 
-class ProjectSettingsSerializer(Shape):
+class ProjectSettingsSerializer(Serializer):
     name = serializers.CharField(max_length=100)
     guidelines = serializers.CharField(max_length=100_000, allow_blank=True)
     order = serializers.ChoiceField(Project.Order.choices)
@@ -92,7 +92,7 @@ class ProjectSerializer(ProjectSettingsSerializer):
         return {pk: now for pk, now in LabelSet(project).successors.items() if pk != now}
 
 
-class RoleSerializer(Shape):
+class RoleSerializer(Serializer):
     role = serializers.ChoiceField(Role.choices)
 
 
@@ -100,7 +100,7 @@ class RoleEditSerializer(RoleSerializer):
     base = base_field()
 
 
-class MemberSerializer(ModelShape):
+class MemberSerializer(ModelSerializer):
     username = serializers.CharField(source="user.username")
     is_active = serializers.BooleanField(source="user.is_active", help_text="False if disabled.")
 
@@ -120,7 +120,7 @@ class NewInvitationSerializer(RoleSerializer):
     url = serializers.CharField(help_text="Works once, for seven days. Shown only now.")
 
 
-class LinkPurposeSerializer(Shape):
+class LinkPurposeSerializer(Serializer):
     kind = serializers.ChoiceField(Link.Kind.choices)
     project = serializers.CharField(source="invitation.project.name", allow_null=True)
     project_id = serializers.IntegerField(source="invitation.project_id", allow_null=True)
@@ -128,7 +128,7 @@ class LinkPurposeSerializer(Shape):
     username = serializers.CharField(source="user.username", allow_null=True)
 
 
-class JoinSerializer(Shape):
+class JoinSerializer(Serializer):
     username = serializers.CharField(max_length=60, required=False)
     password = password_field(required=False)
 

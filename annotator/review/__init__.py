@@ -1,1 +1,1 @@
-"""Agreement, disagreements and suspected errors."""
+"""Quality control: agreement, reviewers' decisions, known answers and likely errors."""

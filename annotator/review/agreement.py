@@ -1,6 +1,7 @@
 """A project's agreement, from its stored comparisons."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,12 @@ from annotator.bulk import batched
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Author
 from annotator.projects.models import Project
-from annotator.review.cases import describe_cases
-from annotator.review.comparing import stored_comparisons
-from annotator.review.independence import (
-    RoundReader,
-    independent_answers,
-    spans_to_stored,
-    stored_to_spans,
-)
+from annotator.review.cases import Case, describe_cases
+from annotator.review.comparisons import stored_comparisons
+from annotator.review.independent_answers import RoundReader, independent_answers
 from nermodels.messages import Message
 from nermodels.quality.agreement import SpanAgreement, SpanTable, measure_agreement
 from nermodels.quality.comparisons import ASSISTANCE, NO_ROUND, Assistance, Comparisons
-from nermodels.quality.differences import compare_readings
 from nermodels.quality.items import Item
 from nermodels.quality.pair_report import pair_to_html
 
@@ -38,7 +33,9 @@ def project_agreement(
     every = stored_comparisons(project)
     chosen = every.select(round=round, assistance=assistance)
     texts = Sentence.objects.values_list("text", flat=True)
-    report = measure_agreement(chosen, text_of=lambda pk: texts.filter(pk=pk).first() or "")
+    report = measure_agreement(
+        chosen, text_of=lambda pk: texts.filter(pk=pk).first() or "", person=int, label=int
+    )
 
     def total(part: Comparisons) -> SpanAgreement:
         # Each part is resampled alone, so that later work cannot move a past round's interval.
@@ -46,15 +43,15 @@ def project_agreement(
 
     rounds = [n for n in np.unique(every.pairs["round"]).tolist() if n != NO_ROUND]
     by_round = {str(n): total(every.select(round=n, assistance=assistance)) for n in rounds}
-    by_help = {name: total(every.select(round=round, assistance=name)) for name in ASSISTANCE}
+    by_assistance = {name: total(every.select(round=round, assistance=name)) for name in ASSISTANCE}
     return {
         **vars(report),
         "by_round": {name: each for name, each in by_round.items() if each.sentences},
-        "by_assistance": {name: each for name, each in by_help.items() if each.sentences},
+        "by_assistance": {name: each for name, each in by_assistance.items() if each.sentences},
     }
 
 
-def sentences_behind(
+def counted_sentences(
     project: Project,
     *,
     assistance: Assistance | None = None,
@@ -64,33 +61,26 @@ def sentences_behind(
     kind: str | None = None,
     term: str | None = None,
 ) -> list[int]:
+    """The ids of the sentences that a figure counted, those with a difference first."""
     chosen = stored_comparisons(project).select(assistance=assistance, round=round, people=people)
     return chosen.sentences(labels=labels, kind=kind, term=term)
 
 
 def describe_as_counted(
     project: Project, ids: Sequence[int], *, round: int | None = None, checks: bool = False
-) -> list[dict[str, Any]]:
+) -> list[Case]:
     """Describe sentences with the answers that a figure counted, in place of the current ones."""
     answers, reader = independent_answers(project, ids, checks=checks), RoundReader(project)
     cases = describe_cases(project, ids)
     for case in cases:
-        readings = (reader.read(revisions, round) for revisions in answers[case["id"]])
+        readings = (reader.read(revisions, round) for revisions in answers[case.sentence.pk])
         counted = {reading.person: reading for reading in readings if reading}
-        case["answers"] = [
-            {
-                **answer,
-                "spans": spans_to_stored(r.spans),
-                "assisted": bool(r.suggested),
-                "is_check": checks,
-            }
-            for answer in case["answers"]
-            if (r := counted.get(answer["author"]))
+        case.answers = [
+            replace(answer, markup=then.markup, assisted=bool(then.suggested), is_check=checks)
+            for answer in case.answers
+            if (then := counted.get(answer.author.pk))
         ]
-        lanes = [*(answer["spans"] for answer in case["answers"]), *case["decided"]]
-        if checks and not case["decided"] and case["accepted"] is not None:
-            lanes.append(case["accepted"])
-        case["differences"] = compare_readings([stored_to_spans(spans) for spans in lanes])
+        case.against_accepted = checks
     return cases
 
 
@@ -103,7 +93,7 @@ def pair_report(
     assistance: Assistance | None = None,
     round: int | None = None,
 ) -> Iterator[str]:
-    """`ids` are the `sentences_behind` the two people's figure for that assistance and round."""
+    """Two people's HTML report. `ids` are their `counted_sentences` for the same choices."""
     first, second = people
     names = {first.pk: first.name, second.pk: second.name + " (2)" * (first.name == second.name)}
     reader, items = RoundReader(project), []
@@ -114,7 +104,7 @@ def pair_report(
             theirs = (reader.read(each, round) for each in answers[pk] if each[0].author in names)
             readings = [reading for reading in theirs if reading]
             unknown = frozenset().union(*(reading.unknown_labels for reading in readings))
-            items.append(Item(text, {names[r.person]: r.spans for r in readings}, pk, {}, unknown))
+            items.append(Item(text, {names[r.person]: r.markup for r in readings}, pk, {}, unknown))
     scope = [
         Message("Only answers made before any feedback count.", "只计入得到任何反馈之前的标注。"),
         *([Message(f"Round {round}.", f"第 {round} 轮。")] if round else []),
@@ -125,7 +115,7 @@ def pair_report(
         *names.values(),
         language=language,
         label_names={
-            str(pk): Message(label.name_en, label.name_zh).in_language(language)
+            pk: Message(label.name_en, label.name_zh).in_language(language)
             for pk, label in reader.labels.by_id.items()
         },
         scope=" ".join(part.in_language(language) for part in scope),

@@ -1,9 +1,9 @@
 """What reviewers changed in one person's work, and their replies to that person's flags.
 
-It holds no other annotator's answer.
+Annotators read this, so it must never include a colleague's answer.
 """
 
-from typing import Any
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -13,37 +13,39 @@ from annotator.api.errors import Conflict
 from annotator.corpus.models import Sentence
 from annotator.labelling.flags import answer_flags
 from annotator.labelling.models import Author, Comment
-from annotator.projects.label_set import LabelSet
-from annotator.review.cases import describe_cases
+from annotator.review.cases import CaseDecision, describe_cases
 from annotator.review.models import Grade
-from nermodels.quality.differences import compare_readings
+from nermodels.markup import Markup
+from nermodels.quality.differences import Difference, compare_readings
+
+
+@dataclass
+class Change:
+    """One person's answer, beside the decision that overruled it."""
+
+    sentence: Sentence
+    markup: Markup[int]
+    decision: CaseDecision
+    differences: list[Difference[int]]
 
 
 def overruled(author: Author) -> QuerySet[Grade, int]:
-    """The sentences, latest decision first."""
+    """The sentences in which a reviewer changed their answer, latest decision first."""
     grades = Grade.objects.filter(project=author.project, author=author, overruled_at__isnull=False)
     return grades.order_by("-overruled_at", "-sentence").values_list("sentence", flat=True)
 
 
-def describe_changes(author: Author, ids: list[int]) -> list[dict[str, Any]]:
-    labels = LabelSet(author.project)
+def describe_changes(author: Author, ids: list[int]) -> list[Change]:
     changes = []
     for case in describe_cases(author.project, ids):
-        for answer in case["answers"]:
-            if answer["author"] == author.pk and (decision := case["decision"]):
-                own = set(map(tuple, answer["spans"]))
-                # Any other outcome holds a colleague's spans of a restored label.
-                spans = min(decision["outcomes"], key=lambda each: len(own ^ set(map(tuple, each))))
-                readings = [labels.named(answer["spans"]), labels.named(spans)]
-                changes.append(
-                    {
-                        "id": case["id"],
-                        "text": case["text"],
-                        "spans": answer["spans"],
-                        "decision": {**decision, "spans": spans},
-                        "differences": compare_readings(readings),
-                    }
-                )
+        for answer in case.answers:
+            if answer.author == author and case.decision:
+                own = answer.markup.facts().spans
+                # The nearest outcome is theirs. Others hold colleagues' spans of a restored label.
+                decided = min(case.decision.outcomes, key=lambda m: len(own ^ m.facts().spans))
+                decision = replace(case.decision, markup=decided)
+                differences = compare_readings([answer.markup, decided])
+                changes.append(Change(case.sentence, answer.markup, decision, differences))
     return changes
 
 
@@ -58,7 +60,7 @@ def own_flags(author: Author) -> QuerySet[Comment]:
 def reply_to_flags(
     sentence: Sentence, reviewer: Author, reply: str, last_comment: int | None = None
 ) -> None:
-    """It is safe to repeat. A reply that would reach nobody is refused."""
+    """Answer a sentence's flags. It is safe to repeat, but a reply to nobody is refused."""
     answered = answer_flags(sentence, reviewer, reply, last_comment=last_comment)
     if reply and not answered and not sentence.comments.filter(answered_by=reviewer, reply=reply):
         raise Conflict(

@@ -1,21 +1,21 @@
-"""Each person's work against what was settled: known answers, wrong suggestions and decisions."""
+"""Scoring each person's work against known answers, accepted markup and reviewers' decisions."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from annotator.corpus.models import Sentence
 from annotator.labelling.acceptance import histories
 from annotator.labelling.models import Decision
-from annotator.projects.label_set import LabelSet, Stored
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
-from annotator.review.independence import (
+from annotator.review.independent_answers import (
     IndependentAnswer,
     Revisions,
     independent_answers,
     live_annotations,
 )
 from annotator.review.models import Grade
+from nermodels.markup import Markup
 from nermodels.metrics.counts import compare
-from nermodels.spans import Span
 
 
 def grade_sentences(
@@ -24,19 +24,19 @@ def grade_sentences(
     answers: Mapping[int, Sequence[Revisions]],
     labels: LabelSet,
 ) -> Iterator[Grade]:
-    """Yield a grade only where it says something."""
+    """Yield the unsaved `Grade` rows of these sentences."""
     ids = [sentence.pk for sentence in sentences]
     live = Decision.objects.by_reviewers(project)
     decisions = {each.sentence_id: each for each in live.filter(sentence__in=ids).order_by("id")}
     checks = independent_answers(project, ids, checks=True)
     grades: dict[tuple[int, int], Grade] = {}
     for sentence in sentences:
-        if sentence.spans is None:
+        if sentence.markup is None:
             continue
-        for *_, answer in checks[sentence.pk]:
-            yield _grade(project, sentence, answer, labels, is_check=True)
-        if sentence.answers > 1 or sentence.pk in decisions:  # else it is graded against itself
-            for *_, answer in answers[sentence.pk]:
+        for revisions in checks[sentence.pk]:
+            yield _grade(project, sentence, revisions[-1], labels, is_check=True)
+        if sentence.answers > 1 or sentence.pk in decisions:  # a lone answer is its own gold
+            for answer in (revisions[-1] for revisions in answers[sentence.pk]):
                 grade = _grade(project, sentence, answer, labels) if answer.suggested else None
                 if grade and grade.wrong_shown:
                     grades[sentence.pk, answer.author] = grade
@@ -54,14 +54,16 @@ def _grade(
     *,
     is_check: bool = False,
 ) -> Grade:
-    unknown = labels.unknown_at(answer.labels_version) | labels.unknown_at(sentence.labels_version)
+    assert sentence.markup is not None
+    unknown = _unknown_to_either(answer.labels_version, sentence.labels_version, labels)
     right, given, shown = (
-        _known(spans, unknown, labels) for spans in (sentence.spans, answer.spans, answer.suggested)
+        labels.resolve(markup).without(unknown).facts().spans
+        for markup in (sentence.markup, answer.markup, Markup(list(answer.suggested)))
     )
     counts, wrong = compare(right, given), shown - right
     return Grade(
-        project=project,
-        sentence=sentence,
+        project_id=project.pk,
+        sentence_id=sentence.pk,
         author_id=answer.author,
         is_check=is_check,
         round=answer.round,
@@ -80,18 +82,17 @@ def _overruled(
     folded = histories(project, list(decisions), labels)
     # Saving the same spans again is no revision.
     rows = live_annotations(project, decisions).filter(is_check=False, repeats="")
-    rows = rows.order_by("id").only("sentence", "author", "spans", "labels_version")
+    rows = rows.order_by("id").only("sentence", "author", "markup", "labels_version")
     for (pk, author), answer in {(a.sentence_id, a.author_id): a for a in rows}.items():
         decision = decisions[pk]
-        unknown = labels.unknown_at(answer.labels_version) | labels.unknown_at(
-            decision.labels_version
-        )
-        given = _known(answer.spans, unknown, labels)
-        outcomes = folded[pk].outcomes.get(decision.pk, ())  # it may have been undone just now
-        decided = [_known(each.spans, unknown, labels) for each in outcomes]
+        unknown = _unknown_to_either(answer.labels_version, decision.labels_version, labels)
+        given = labels.resolve(answer.markup).without(unknown)
+        outcomes = folded[pk].outcomes.get(decision.pk, ())  # absent if it was undone just now
+        decided = [labels.resolve(each.markup).without(unknown) for each in outcomes]
         if answer.pk <= decision.through and given not in decided:
             yield pk, author
 
 
-def _known(spans: Iterable[Stored] | None, unknown: frozenset[str], labels: LabelSet) -> set[Span]:
-    return {span for span in labels.named(spans or ()) if span.label not in unknown}
+def _unknown_to_either(first: int, second: int, labels: LabelSet) -> frozenset[int]:
+    """The labels that one of two versions of the label set did not offer."""
+    return labels.unknown_ids(first) | labels.unknown_ids(second)

@@ -1,33 +1,39 @@
-"""Nothing here holds a sentence's words, so deleting a sentence leaves none behind."""
+"""No table here holds a sentence's text, so purging a document has nothing to erase in them."""
 
 from django.db import models
 from django.utils import timezone
 
+from annotator.corpus.fields import MarkupField
 from annotator.corpus.models import Sentence, unindexed
 from annotator.labelling.models import Author
 from annotator.projects.models import Label, Project
+from nermodels.markup import Markup
 
 
-class Standing(models.Model):
-    """A project's threshold, and the revisions at which its derived rows were last made."""
+class ReviewState(models.Model):
+    """A project's agreement threshold, and how up to date this app's derived rows are."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
     #: Managers are told of a label or a person whose F1 is below this.
     threshold = models.FloatField(default=0.7)
+    #: The project's revision when `Comparison` and `Grade` were last updated.
     compared_revision = models.BigIntegerField(default=-1)
     #: The merges and deletions of labels that the comparisons have taken in.
     compared_labels = models.JSONField(default=list)
+    #: The `compared_revision` from which the notices were last worked out.
     watched_revision = models.BigIntegerField(default=-1)
+    #: The project's revision when `InconsistentTerm` was last filled.
     terms_revision = models.BigIntegerField(default=-1)
+    #: When the last search for suspects ended.
     suspects_at = models.DateTimeField(null=True)
 
 
-def standing_of(project: Project) -> Standing:
-    return Standing.objects.get_or_create(project=project)[0]
+def review_state_of(project: Project) -> ReviewState:
+    return ReviewState.objects.get_or_create(project=project)[0]
 
 
-def update_standing(project: Project, **changes: object) -> None:
-    Standing.objects.update_or_create(project=project, defaults=changes)
+def update_review_state(project: Project, **changes: object) -> None:
+    ReviewState.objects.update_or_create(project=project, defaults=changes)
 
 
 class Comparison(models.Model):
@@ -41,9 +47,11 @@ class Comparison(models.Model):
 
 
 class Grade(models.Model):
-    """A person's work on a sentence against what was settled, kept only where that says something.
+    """A person's work on a sentence, scored against the accepted markup.
 
-    All but `overruled_at` is about their last independent answer.
+    There is a row only for an answer to a known-answer sentence, one that came with a wrong
+    suggestion, or one that a reviewer overruled. All but `overruled_at` is about the person's last
+    independent answer.
     """
 
     project = unindexed(Project)
@@ -64,8 +72,8 @@ class Grade(models.Model):
         indexes = [models.Index(fields=["project", "author"], name="grade_author")]
 
 
-class Hold(models.Model):
-    """Keeps other reviewers' queues off a sentence for a while. It forbids nothing."""
+class CaseReservation(models.Model):
+    """Keeps a sentence out of other reviewers' queues for a while. They can still decide it."""
 
     sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True, related_name="+")
     author = models.ForeignKey(Author, models.CASCADE, related_name="+")
@@ -73,7 +81,7 @@ class Hold(models.Model):
 
 
 class Notice(models.Model):
-    """A label or a person below the threshold. It goes when they recover."""
+    """A label or a person below the threshold. It is deleted when their F1 recovers."""
 
     class Kind(models.TextChoices):
         LABEL = "label"
@@ -91,8 +99,11 @@ class Notice(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
 
-class VariedTerm(models.Model):
-    """A string that is treated in several ways, by one place where it stands. Ids rank them."""
+class InconsistentTerm(models.Model):
+    """A term that is labelled in several ways, stored as one place where it stands.
+
+    The likeliest slips have the lowest ids.
+    """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
@@ -107,9 +118,9 @@ class Suspect(models.Model):
 
     sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True, related_name="+")
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    #: The accepted spans that were contested.
-    spans = models.JSONField(null=True)
+    #: The accepted markup that was contested.
+    markup = MarkupField[Markup[int] | None, Markup[int] | None](null=True)
     score = models.FloatField()
-    #: All of the sentence's spans, with the fix made.
-    proposal = models.JSONField()
+    #: The same markup, with the fix made.
+    proposal = MarkupField[Markup[int], Markup[int]]()
     dismissed = models.BooleanField(default=False)

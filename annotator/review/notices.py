@@ -8,19 +8,19 @@ from django.db import transaction
 from annotator.corpus.clock import lock
 from annotator.labelling.models import Round
 from annotator.projects.models import Project
-from annotator.review.comparing import stored_comparisons
-from annotator.review.models import Notice, standing_of, update_standing
-from annotator.review.people import performances
+from annotator.review.accuracy import performances
+from annotator.review.comparisons import stored_comparisons
+from annotator.review.models import Notice, review_state_of, update_review_state
 from nermodels.quality.agreement import SpanTable
 
 #: A figure from fewer sentences than this is too unsteady to alarm anyone with.
-FEWEST_SENTENCES = 20
-FEWEST_CHECKS = 5
+MIN_SENTENCES = 20
+MIN_CHECKS = 5
 
 
 def update_notices(project: Project) -> None:
     """A dismissed notice stays so until its subject recovers or a new round begins."""
-    standing = standing_of(project)
+    state = review_state_of(project)
     figures = list(_figures(project))
     with transaction.atomic():
         lock(project)
@@ -31,28 +31,30 @@ def update_notices(project: Project) -> None:
                 project=project,
                 round=project.round,
                 kind=kind,
-                **_about(kind, subject),
+                **_subject_field(kind, subject),
                 defaults={"f1": f1, "sentences": sentences},
             )[0].pk
             for kind, subject, f1, sentences in figures
-            if f1 is not None and f1 < standing.threshold
+            if f1 is not None and f1 < state.threshold
         ]
         Notice.objects.filter(project=project).exclude(pk__in=current).delete()
-        update_standing(project, watched_revision=standing.compared_revision)
+        update_review_state(project, watched_revision=state.compared_revision)
 
 
-def _about(kind: str, subject: int) -> dict[str, Any]:
+def _subject_field(kind: str, subject: int) -> dict[str, Any]:
     return {"label_id" if kind == Notice.Kind.LABEL else "author_id": subject}
 
 
 def _figures(project: Project) -> Iterator[tuple[str, int, float | None, int]]:
-    comparisons = stored_comparisons(project).select(round=project.round)
-    table = SpanTable(comparisons)
-    by_person = table.by(comparisons.pairs["first"], comparisons.pairs["second"])
-    for kind, groups in ((Notice.Kind.LABEL, table.by_label()), (Notice.Kind.PERSON, by_person)):
+    """For this round: the kind of notice, the label's or author's id, F1, and its sentences."""
+    table = SpanTable(stored_comparisons(project).select(round=project.round))
+    for kind, groups in (
+        (Notice.Kind.LABEL, table.by_label()),
+        (Notice.Kind.PERSON, table.by_person()),
+    ):
         for subject, agreement in groups.items():
-            if agreement.sentences >= FEWEST_SENTENCES:
+            if agreement.sentences >= MIN_SENTENCES:
                 yield kind, subject, agreement.exact.value, agreement.sentences
     for person in performances(project, round=project.round):
-        if person.checks >= FEWEST_CHECKS:
+        if person.checks >= MIN_CHECKS:
             yield Notice.Kind.KNOWN_ANSWERS, person.author, person.known_answers.f1, person.checks

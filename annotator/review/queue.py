@@ -1,30 +1,22 @@
-"""What waits for a reviewer, and what they can do about it."""
+"""The lists of sentences that wait for a reviewer, and dealing cases from them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import timedelta
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotator.accounts.models import User
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence, hidden_changesets
-from annotator.labelling.assignments import assign
-from annotator.labelling.authors import users_with_access
-from annotator.labelling.decisions import decide, undo_decision
-from annotator.labelling.exposure import expose, out_of_reach
-from annotator.labelling.flags import answer_flags
-from annotator.labelling.models import Author, Claim, Comment, Decision
+from annotator.labelling.exposure import out_of_reach
+from annotator.labelling.models import Author, Claim, Comment
 from annotator.projects.models import Project
-from annotator.review.examples import add_example, take_back_example
-from annotator.review.models import Hold
-from nermodels.messages import UserError
+from annotator.review.models import CaseReservation
 
 State = Sentence.State
 LISTS = ("disputed", "unreviewed", "flagged", "sent_back")
-HOLD = timedelta(minutes=10)
+RESERVED_FOR = timedelta(minutes=10)
 
 
 def waiting(project: Project, name: str) -> QuerySet[Sentence]:
@@ -51,61 +43,13 @@ def deal_cases(
     """Sentences that no other reviewer has open come first."""
     lock(project)
     now = timezone.now()
-    Hold.objects.filter(author=reviewer).delete()
-    held = Exists(Hold.objects.filter(sentence=OuterRef("pk"), expires_at__gt=now))
+    CaseReservation.objects.filter(author=reviewer).delete()
+    reserved = Exists(CaseReservation.objects.filter(sentence=OuterRef("pk"), expires_at__gt=now))
     candidates = waiting(project, name).exclude(pk__in=exclude).order_by("id")
-    ids = list(candidates.filter(~held).values_list("pk", flat=True)[:count])
-    Hold.objects.filter(sentence__in=ids).delete()
-    Hold.objects.bulk_create(
-        Hold(sentence_id=pk, author=reviewer, expires_at=now + HOLD) for pk in ids
+    ids = list(candidates.filter(~reserved).values_list("pk", flat=True)[:count])
+    CaseReservation.objects.filter(sentence__in=ids).delete()
+    CaseReservation.objects.bulk_create(
+        CaseReservation(sentence_id=pk, author=reviewer, expires_at=now + RESERVED_FOR)
+        for pk in ids
     )
     return ids or list(candidates.reverse().values_list("pk", flat=True)[:1])
-
-
-@transaction.atomic
-def resolve(
-    sentence: Sentence, reviewer: Author, *, example_language: str | None, **decided: Any
-) -> Decision:
-    """Decide a sentence, and add it to the guidelines if a language is given for that."""
-    project = reviewer.project
-    if example_language:
-        project.lock_and_refresh()  # before its clock, as in every transaction that locks both
-    decision = decide(project, reviewer, sentence.pk, **decided)
-    if example_language:
-        add_example(project, decision, example_language)
-    return decision
-
-
-@transaction.atomic
-def take_back(decision: Decision, *, by: User) -> None:
-    """It is safe to repeat."""
-    if decision.example:
-        decision.project.lock_and_refresh()
-    if undo_decision(decision) and decision.example:
-        take_back_example(decision, by=by)
-
-
-@transaction.atomic
-def send_back(
-    sentence: Sentence,
-    reviewer: Author,
-    author_ids: Sequence[int],
-    note: str,
-    last_comment: int | None = None,
-) -> None:
-    project = reviewer.project
-    lock(project)
-    labelled = sentence.annotations.filter(is_current=True, is_check=False).values("author")
-    members = project.author_set.filter(user__in=users_with_access(project))
-    authors = list(members.filter(pk__in=author_ids).filter(pk__in=labelled))
-    if len(authors) < len(set(author_ids)):
-        raise UserError(
-            "Work can go back only to a member of the project who labelled this sentence.",
-            "只能退回给标注过这句话的项目成员。",
-        )
-    assign(project, [sentence.pk], authors, note=note, kind=Claim.Kind.SENT_BACK)
-    expose([sentence.pk], author_ids)
-    said = {"project": project, "sentence": sentence, "author": reviewer, "text": note}
-    if not Comment.objects.filter(**said).exists():
-        Comment.objects.create(**said)
-    answer_flags(sentence, reviewer, note, last_comment=last_comment)

@@ -24,9 +24,9 @@ def rounds_of(project: Project) -> list[dict[str, Any]]:
         versions[number, saved].append(version)
 
     def versions_of(each: Round) -> list[int]:
-        # An import says only which guidelines were in force when it arrived, so saves come first.
-        unused = project.guidelines_version if each is rounds[-1] else each.guidelines_version
-        return versions[each.number, True] or versions[each.number, False] or [unused]
+        # Saves come first: imported work may be older than the guidelines that it arrived under.
+        if_no_work = project.guidelines_version if each is rounds[-1] else each.guidelines_version
+        return versions[each.number, True] or versions[each.number, False] or [if_no_work]
 
     return [_describe(each, versions_of(each)) for each in rounds]
 

@@ -1,6 +1,8 @@
 """Accepted sentences that out-of-fold models contest."""
 
 from collections.abc import Callable
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -12,14 +14,22 @@ from annotator.corpus.reading import accepted, as_records
 from annotator.labelling.models import Decision
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
-from annotator.review.models import Suspect, standing_of, update_standing
+from annotator.review.models import Suspect, review_state_of, update_review_state
+from nermodels.markup import Markup
+from nermodels.records import Record
 
-MOST_SUSPECTS = 1000
+if TYPE_CHECKING:
+    from nermodels.quality.suspects import Suspect as Found
+
+MAX_SUSPECTS = 1000
 
 
-def list_suspects(project: Project, on_progress: Callable[[float], object]) -> int:
-    """Held-out sentences take no part: corrected towards a model, they would flatter it."""
-    from nermodels.quality.suspects import find_suspects  # the web process needs no model
+def search_for_suspects(project: Project, on_progress: Callable[[float], object]) -> int:
+    """Search for suspects and store them. Return how many there are.
+
+    Held-out sentences take no part: corrected towards a model, they would flatter its score.
+    """
+    from nermodels.quality.suspects import find_suspects  # keeps models out of the web process
 
     sentences = accepted(project).exclude(split=Split.TEST)
     labels = LabelSet(project)
@@ -27,35 +37,39 @@ def list_suspects(project: Project, on_progress: Callable[[float], object]) -> i
     found = find_suspects(records, on_progress=on_progress)
     with transaction.atomic():
         lock(project)
-        mine = Suspect.objects.filter(project=project)
-        mine.filter(dismissed=False).delete()
-        dismissed = set(mine.values_list("sentence", flat=True))
-        rows = []
-        for suspect in found:
-            record = records[suspect.position]
-            if (suspect.add or suspect.remove) and record.id not in dismissed:
-                spans = suspect.fixed(record.spans or ())
-                if all(span.label in labels.ids for span in (*(record.spans or ()), *spans)):
-                    rows.append(
-                        Suspect(
-                            project=project,
-                            sentence_id=record.id,
-                            spans=labels.stored(record.spans or ()),
-                            score=suspect.score,
-                            proposal=labels.stored(spans),
-                        )
-                    )
-            if len(rows) == MOST_SUSPECTS:
-                break
+        stored = Suspect.objects.filter(project=project)
+        stored.filter(dismissed=False).delete()
+        dismissed = set(stored.values_list("sentence", flat=True))
+        fixes = (
+            _to_row(project, records[suspect.position], suspect, labels)
+            for suspect in found
+            if (suspect.add or suspect.remove) and records[suspect.position].id not in dismissed
+        )
+        rows = list(islice(filter(None, fixes), MAX_SUSPECTS))
         still_there = Sentence.objects.only("pk").in_bulk([row.sentence_id for row in rows])
         Suspect.objects.bulk_create(row for row in rows if row.sentence_id in still_there)
-        update_standing(project, suspects_at=timezone.now())
+        update_review_state(project, suspects_at=timezone.now())
     return len(rows)
 
 
+def _to_row(project: Project, record: Record, found: "Found", labels: LabelSet) -> Suspect | None:
+    """None if the labels changed while the sentences were being read."""
+    assert record.markup is not None
+    proposal = found.fixed(record.markup)
+    if not record.markup.labels() | proposal.labels() <= labels.ids.keys():
+        return None
+    return Suspect(
+        project=project,
+        sentence_id=record.id,
+        markup=labels.stored(record.markup),
+        score=found.score,
+        proposal=labels.stored(proposal),
+    )
+
+
 def open_suspects(project: Project, labels: LabelSet) -> list[Suspect]:
-    """Those with the contested spans still, and no decision since the search, strongest first."""
-    searched_at = standing_of(project).suspects_at
+    """Suspects whose markup is unchanged and undecided since the search, strongest first."""
+    searched_at = review_state_of(project).suspects_at
     if searched_at is None:
         return []
     decided = Decision.objects.by_reviewers(project).filter(created_at__gt=searched_at)
@@ -66,7 +80,7 @@ def open_suspects(project: Project, labels: LabelSet) -> list[Suspect]:
     return [
         row
         for row in rows.select_related("sentence").order_by("-score", "pk")
-        if labels.resolve(row.sentence.spans or ())
-        == labels.resolve(row.spans or ())
+        if labels.resolve(row.sentence.markup or Markup())
+        == labels.resolve(row.markup or Markup())
         != labels.resolve(row.proposal)
     ]

@@ -1,4 +1,4 @@
-"""Django's SQLite backend, with a fairer wait for the write lock."""
+"""Django's SQLite backend, with a fairer wait for the write lock and a quicker cursor."""
 
 import sqlite3
 import threading
@@ -8,12 +8,14 @@ from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
 POLL_MILLISECONDS = 1
-_queue = threading.Lock()
+_writers_queue = threading.Lock()
 
 
 class _Cursor(base.SQLiteCursorWrapper):
+    """Django rewrites placeholders with a regular expression, which adds 5% to a save's CPU."""
+
     def convert_query(self, query: str, *, param_names: list[str] | None = None) -> str:
-        if param_names is None and "%%" not in query:  # Django's regular expression is slow
+        if param_names is None and "%%" not in query:
             return query.replace("%s", "?")
         return super().convert_query(query, param_names=param_names)
 
@@ -29,9 +31,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         SQLite's own wait sleeps ever longer, up to 100 ms, so whoever has waited longest is the
         least likely to get the lock. Here a process's threads queue, and the first keeps trying.
         """
-        patience = self.settings_dict["OPTIONS"]["timeout"]
-        deadline = time.monotonic() + patience
-        if not _queue.acquire(timeout=patience):
+        timeout = self.settings_dict["OPTIONS"]["timeout"]
+        deadline = time.monotonic() + timeout
+        if not _writers_queue.acquire(timeout=timeout):
             raise OperationalError("database is locked")
         try:
             self.connection.execute(f"PRAGMA busy_timeout={POLL_MILLISECONDS}")
@@ -39,8 +41,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 while not self._begin(give_up=time.monotonic() > deadline):
                     pass
         finally:
-            _queue.release()
-            self.connection.execute(f"PRAGMA busy_timeout={round(patience * 1000)}")
+            _writers_queue.release()
+            self.connection.execute(f"PRAGMA busy_timeout={round(timeout * 1000)}")
 
     def _begin(self, *, give_up: bool) -> bool:
         try:

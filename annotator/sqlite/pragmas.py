@@ -1,16 +1,19 @@
+"""Temporary and per-process changes to SQLite's settings."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import connection
 
-#: A commit does not wait for the disk. The next ordinary one puts it there too.
+#: `synchronous=NORMAL`: a commit does not wait for the disk. The next synced commit covers it.
 UNSYNCED = 1
 
 
-def leave_checkpoints_to_others() -> None:
-    """Copying the log into the database falls to whoever commits, which should not be a save.
+def leave_checkpoints_to_workers() -> None:
+    """Keep saves from paying for checkpoints, which SQLite leaves to whoever commits.
 
-    The workers' heartbeats see to it. Without them, this process does it at 256 MB.
+    The workers' heartbeats commit often, and so do them. With no worker, this process does one
+    when the write-ahead log reaches 256 MB.
     """
     if connection.vendor == "sqlite":
         connection.settings_dict["OPTIONS"]["init_command"] += "PRAGMA wal_autocheckpoint=65536;"

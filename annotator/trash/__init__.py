@@ -1,1 +1,1 @@
-"""Stored files that wait to be deleted. `annotator.storage` is the way in."""
+"""Stored files that wait to be deleted. Use them through `annotator.storage`."""

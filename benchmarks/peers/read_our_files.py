@@ -1,6 +1,6 @@
 """Checks that Hugging Face `datasets` and spaCy's converter read what we write.
 
-Run it with a Python that has both, and chardet and orjson.
+Run it with a Python that has both, and chardet, msgspec and orjson.
 """
 
 import io
@@ -13,10 +13,11 @@ from spacy.training.converters import conll_ner_to_docs
 from benchmarks.corpora import CHINESE, load_corpus
 from nermodels.formats import write_records
 from nermodels.records import Record
+from nermodels.spans import Span
 
 
 def entities(record: Record) -> list[tuple[str, str]]:
-    found = [("".join(record.text[a:b].split()), label) for a, b, label in record.spans or ()]
+    found = [("".join(record.text[s.start : s.end].split()), s.label) for s in record.spans or ()]
     return [entity for entity in found if entity[0]]
 
 
@@ -34,7 +35,7 @@ def read_by_datasets(records: list[Record]) -> int:
             write_records(records, stream, "jsonl")
         rows = load_dataset("json", data_files=str(path), split="train", cache_dir=folder)
         found = [
-            (r["text"], [(s["start"], s["end"], s["label"]) for s in r["spans"]]) for r in rows
+            (r["text"], [Span(s["start"], s["end"], s["label"]) for s in r["spans"]]) for r in rows
         ]
     assert found == [(record.text, record.spans) for record in records]
     return len(found)

@@ -32,7 +32,10 @@ def write_docs(records: list[Record], path: Path) -> None:
     blank, docs = spacy.blank("zh"), DocBin()
     for record in records:
         doc = blank(record.text)
-        spans = (doc.char_span(*span, alignment_mode="contract") for span in record.spans or ())
+        spans = (
+            doc.char_span(s.start, s.end, s.label, alignment_mode="contract")
+            for s in record.spans or ()
+        )
         doc.ents = [span for span in spans if span and span.text == span.text.strip()]
         docs.add(doc)
     docs.to_disk(path)

@@ -12,7 +12,7 @@ from benchmarks.corpora import load_corpus
 from nermodels.metrics.counts import count_spans
 from nermodels.records import Record
 from nermodels.spans import Span
-from nermodels.taggers.recipes import ROBERTA
+from nermodels.taggers.neural_configs import ROBERTA
 from nermodels.tags import spans_to_tags
 
 
@@ -28,13 +28,13 @@ def to_examples(records: list[Record], tokenizer: Any, tags: list[str]) -> list[
     examples = []
     for record in records:
         gold = spans_to_tags(record.spans or (), len(record.text))
-        pieces = tokenizer(
+        chunks = tokenizer(
             record.text,
             truncation=True,
             return_overflowing_tokens=True,
             return_offsets_mapping=True,
         )
-        for ids, offsets in zip(pieces["input_ids"], pieces["offset_mapping"], strict=True):
+        for ids, offsets in zip(chunks["input_ids"], chunks["offset_mapping"], strict=True):
             labels = [tags.index(gold[start]) if end else -100 for start, end in offsets]
             examples.append({"input_ids": ids, "labels": labels})
     return examples

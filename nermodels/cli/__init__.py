@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from nermodels.environment import THREAD_SETTINGS, set_defaults
 from nermodels.messages import UserError
 
 COMMANDS = {
@@ -32,7 +33,7 @@ def use_utf8_streams() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     use_utf8_streams()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin on a busy machine
+    set_defaults(THREAD_SETTINGS)
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(prog="nermodels", description="Entity recognition on files.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

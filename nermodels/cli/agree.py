@@ -8,7 +8,7 @@ from nermodels.messages import UserError
 from nermodels.quality.agreement import measure_items
 from nermodels.quality.files import read_items
 from nermodels.quality.pair_report import pair_to_html
-from nermodels.quality.text import agreement_to_text
+from nermodels.quality.text_report import agreement_to_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
         write_report(args, agreement, agreement_to_text(agreement))
         return
     people = sorted({name for item in items for name in item.readings})
-    if not set(args.html) <= set(people):
+    if len(set(args.html).intersection(people)) != 2:
         names = ", ".join(people)
         raise UserError(f"--html takes two of: {names}", f"--html 需要以下名字中的两个：{names}")
     with open_output(args.output) as stream:

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
 def _records(args: argparse.Namespace, report: Report) -> Iterator[Record]:
     located = _cleaned(read_located(args.files, read_options(args), report), args, report)
     for place, record in without_duplicates(located, report) if args.drop_duplicates else located:
-        if not args.sentences or record.spans is not None or record.suggestions:
+        if not args.sentences or record.markup is not None or record.suggestions:
             yield record
             continue
         meta = {"document": place.document} | record.meta
@@ -63,5 +63,5 @@ def _cleaned(
     located: Iterable[Located], args: argparse.Namespace, report: Report
 ) -> Iterator[Located]:
     for place, record in located:
-        clean(record, place, report, markup=args.strip_html, numbers=args.mask)
+        clean(record, place, report, html=args.strip_html, numbers=args.mask)
         yield place, record

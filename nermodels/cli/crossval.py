@@ -3,8 +3,14 @@ from itertools import count
 from pathlib import Path
 
 from nermodels import Tagger
-from nermodels.cli.learning import add_model_arguments, at_least, read_labelled, say, trainer_from
 from nermodels.cli.reports import add_report_arguments, write_report
+from nermodels.cli.training_options import (
+    add_model_arguments,
+    at_least,
+    read_labelled,
+    say,
+    trainer_from,
+)
 from nermodels.crossval import CrossValidation, Transfer, across_sources, cross_validate
 from nermodels.metrics.intervals import Score
 from nermodels.metrics.text import evaluation_to_text, percent, percent_range, table

@@ -25,13 +25,13 @@ def run(args: argparse.Namespace) -> None:
         list(read_records(path, report=report)) for path in (args.gold, args.predicted)
     )
     print_notes(report)
-    unlabelled = sum(record.spans is None for record in gold)
+    unlabelled = sum(record.markup is None for record in gold)
     if unlabelled == len(gold):
         raise UserError(
             f"{args.gold} has no labelled record. Give the gold file first.",
             f"{args.gold} 中没有已标注的记录。请把标准文件放在前面。",
         )
-    if all(r.spans is None and r.model is None and not r.suggestions for r in answers):
+    if all(r.markup is None and r.model is None and not r.suggestions for r in answers):
         raise UserError(
             f"{args.predicted} holds texts but no predictions.",
             f"{args.predicted} 中只有文本，没有预测。",

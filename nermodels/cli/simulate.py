@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
             on_checkpoint=show,
         )
         if trace:
-            shown = (replace(r, spans=None, annotator=None, model="suggestions") for r in met)
+            shown = (replace(r, markup=None, annotator=None, model="suggestions") for r in met)
             write_records(shown, trace, "jsonl")
     write_report(args, effort, _effort_to_text(effort, tested=bool(test)))
 
@@ -71,7 +71,7 @@ def _share(text: str) -> float:
 
 def _labelled(path: Path) -> list[Record]:
     records = list(read_records(path))
-    labelled = [record for record in records if record.spans is not None]
+    labelled = [record for record in records if record.markup is not None]
     if not any(record.spans for record in labelled):
         raise UserError(f"{path} has no labelled span.", f"{path} 中没有已标注的实体。")
     if left_out := len(records) - len(labelled):

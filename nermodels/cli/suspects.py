@@ -6,8 +6,8 @@ from nermodels.cli.output import add_output_argument, open_output
 from nermodels.cli.reports import print_notes
 from nermodels.formats import Report, read_records, write_records
 from nermodels.formats.jsonl import dump_line
+from nermodels.quality.inconsistencies import find_inconsistencies
 from nermodels.quality.suspects import Suspect, find_suspects
-from nermodels.quality.usage import find_inconsistencies
 from nermodels.records import Record
 
 
@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> None:
     print_notes(report)
     with open_output(args.output) as stream:
         if args.strings:
-            for each in find_inconsistencies([r for r in records if r.spans is not None]):
+            for each in find_inconsistencies([r for r in records if r.markup is not None]):
                 uses = [{"label": label, "count": count} for label, count in each.uses.items()]
                 stream.write(dump_line({"term": each.term, "uses": uses}))
         else:
@@ -37,7 +37,10 @@ def run(args: argparse.Namespace) -> None:
 
 def _explained(record: Record, suspect: Suspect) -> Record:
     fix = {
-        name: [{**span._asdict(), "text": record.text[span.start : span.end]} for span in spans]
+        name: [
+            {"start": s.start, "end": s.end, "label": s.label, "text": record.text[s.start : s.end]}
+            for s in spans
+        ]
         for name, spans in (("remove", suspect.remove), ("add", suspect.add))
     }
     found = {"record": suspect.position + 1, "suspicion": round(suspect.score, 4), "fix": fix}

@@ -2,7 +2,7 @@ import argparse
 from pathlib import Path
 
 from nermodels import load
-from nermodels.cli.learning import (
+from nermodels.cli.training_options import (
     ProgressLines,
     add_model_arguments,
     read_labelled,

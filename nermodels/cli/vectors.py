@@ -1,8 +1,8 @@
 import argparse
 from pathlib import Path
 
-from nermodels.cli.learning import at_least, say
 from nermodels.cli.output import add_output_argument, open_output
+from nermodels.cli.training_options import at_least, say
 from nermodels.formats import read_records
 from nermodels.messages import UserError
 from nermodels.vectors import MOST_CHARACTERS, WIDTH, is_binary, train_vectors, write_vectors

@@ -1,19 +1,19 @@
-"""What every reader's records must satisfy, and the repairs that they share."""
+"""The checks and repairs that follow every reader. This is the one place where reading flattens."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from nermodels.formats import limits
-from nermodels.formats.fields import check_inside
+from nermodels.formats.offsets import check_inside
+from nermodels.formats.raw import RawRecord
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.messages import UserError
-from nermodels.records import Record
 from nermodels.spans import Span, Suggestion, flatten
 
 S = TypeVar("S", Span, Suggestion)
 
 
-def check_record(record: Record, place: Place, report: Report) -> None:
+def check_record(record: RawRecord, place: Place, report: Report) -> None:
     """Refuse what cannot be stored, and leave the spans flat and in order."""
     length = len(record.text)
     if length > limits.TEXT_CHARACTERS:
@@ -24,32 +24,33 @@ def check_record(record: Record, place: Place, report: Report) -> None:
     if "\0" in record.text:
         raise _null_character()
     if record.spans:
-        record.spans = _flat(record.spans, length, place, report)
+        record.spans = _flattened(record.spans, length, place, report)
     if record.suggestions:
-        record.suggestions = _flat(record.suggestions, length, place, report)
+        record.suggestions = _flattened(record.suggestions, length, place, report)
     if record.meta:
         _check_value(record.meta, 1)
     if record.annotator or type(record.id) is str:
         _check_value([record.annotator, record.id], 1)
 
 
-def _flat(spans: Sequence[S], length: int, place: Place, report: Report) -> Sequence[S]:
-    reached, tidy = 0, True
+def _flattened(spans: Sequence[S], length: int, place: Place, report: Report) -> Sequence[S]:
+    """Leave out and report each span that is empty, repeated, or overlaps a longer one."""
+    reached, is_flat = 0, True
     for span in spans:
-        start, end, label = span[0], span[1], span[2]
+        start, end, label = span.start, span.end, span.label
         if not 0 <= start <= end <= length:
             check_inside(start, end, length)
         if len(label) > limits.LABEL_CHARACTERS or not label.isprintable():
             _check_label(label)
-        tidy = tidy and reached <= start < end and label != ""
+        is_flat = is_flat and reached <= start < end and label != ""
         reached = end
-    if tidy:
+    if is_flat:
         return spans
-    real = [span for span in spans if span.start < span.end and span.label]
-    distinct = list({span[:3]: span for span in real}.values())
+    filled = [span for span in spans if span.start < span.end and span.label]
+    distinct = list({(span.start, span.end, span.label): span for span in filled}.values())
     flat = flatten(distinct)
-    report.note(Kind.EMPTY_SPAN, place, len(spans) - len(real))
-    report.note(Kind.REPEATED_SPAN, place, len(real) - len(distinct))
+    report.note(Kind.EMPTY_SPAN, place, len(spans) - len(filled))
+    report.note(Kind.REPEATED_SPAN, place, len(filled) - len(distinct))
     report.note(Kind.NESTED, place, len(distinct) - len(flat))
     return flat
 

@@ -5,24 +5,26 @@ from contextlib import suppress
 from typing import Any
 
 from nermodels.formats import fields
-from nermodels.formats.fields import Row, Utf16Offsets
+from nermodels.formats.fields import Row
 from nermodels.formats.json_rows import rows_of
 from nermodels.formats.jsonl import dump_line
+from nermodels.formats.offsets import Utf16Offsets, match_quote
+from nermodels.formats.raw import RawRecord
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Source
 from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.spans import Span
 
-_SPAN_FIELDS = ("label", "labels", "entities", "annotations")
-_KNOWN = {"id", "text", "data", "annotator", "relations", "Comments", "annotation_approver"}
-_IN_A_SPAN = {"id", "start", "end", "start_offset", "end_offset", "label", "type", "text", "user"}
-_IN_A_SPAN |= {"created_at", "updated_at", "document", "example", "prob"}
+_SPAN_LIST_NAMES = ("label", "labels", "entities", "annotations")
+_ROW_FIELDS = {"id", "text", "data", "annotator", "relations", "Comments", "annotation_approver"}
+_ITEM_FIELDS = {"id", "start", "end", "start_offset", "end_offset", "label", "type", "text", "user"}
+_ITEM_FIELDS |= {"created_at", "updated_at", "document", "example", "prob"}
 
 
 def _span_field(row: Row) -> str | None:
     empty = None
-    for key in _SPAN_FIELDS:
+    for key in _SPAN_LIST_NAMES:
         if (items := row.get(key)) == []:
             empty = empty or key
         elif type(items) is list and type(items[0]) in (list, dict):
@@ -38,17 +40,17 @@ def recognises(row: Row) -> bool:
     return _span_field(row) is not None
 
 
-def read_row(row: Row, place: Place, source: Source) -> list[Record]:
+def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     text = fields.text_of(row, _text_field(row))
     report, key = source.report, _span_field(row) or ""
     meta = {}
     if len(row) > 2:  # it has more than its text and its spans
         report.note(Kind.RELATION, place, len(fields.list_of(row, "relations")))
         report.note(Kind.OTHER_ANNOTATION, place, len(fields.list_of(row, "Comments")))
-        meta = fields.meta_of(row, {*_KNOWN, key}, place, report)
+        meta = fields.meta_of(row, {*_ROW_FIELDS, key}, place, report)
     annotator = fields.name_of(row.get("annotator"))
     by_person: dict[str | None, list[Span]] = {}
-    in_units = Utf16Offsets.differ_in(text) and _counts_units(source)
+    in_units = Utf16Offsets.differ_in(text) and _counts_utf16(source)
     offsets = Utf16Offsets(text) if in_units else None
     for item in row[key]:
         person = fields.name_of(item.get("user")) if type(item) is dict else None
@@ -59,27 +61,29 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
             span = Span(offsets.to_points(span.start), offsets.to_points(span.end), span.label)
             report.note(Kind.FROM_UTF16, place, span != given)
         elif quote is not None:
-            span = fields.match_quote(span, quote, text, place, report)
+            span = match_quote(span, quote, text, place, report)
         if type(item) is dict:
-            fields.note_other_fields(item, _IN_A_SPAN, place, report)
+            fields.note_other_fields(item, _ITEM_FIELDS, place, report)
         by_person.setdefault(person or annotator, []).append(span)
     if not by_person:
-        return [source.unfinished(place, Record(text, None, fields.id_of(row), annotator, meta))]
+        return [
+            source.mark_unfinished(place, RawRecord(text, None, fields.id_of(row), annotator, meta))
+        ]
     return [
-        Record(text, spans, fields.id_of(row), person, dict(meta))
+        RawRecord(text, spans, fields.id_of(row), person, dict(meta))
         for person, spans in by_person.items()
     ]
 
 
 def _is_doccanos(key: str, item: Any) -> bool:
-    """Scripts write spans in like shapes, and count code points."""
+    """Whether doccano itself writes this shape. Scripts write similar ones, in code points."""
     if type(item) is dict:
         return "start_offset" in item
     return key != "entities"
 
 
-def _counts_units(source: Source) -> bool:
-    return not source.options.code_points and not source.survey(_cuts_a_character)
+def _counts_utf16(source: Source) -> bool:
+    return not source.options.code_points and not source.scan_once(_cuts_a_character)
 
 
 def _cuts_a_character(source: Source) -> bool:
@@ -88,7 +92,8 @@ def _cuts_a_character(source: Source) -> bool:
         text = row.get(_text_field(row)) if type(row) is dict else None
         if type(text) is str and Utf16Offsets.differ_in(text) and (key := _span_field(row)):
             with suppress(UserError):
-                edges = [edge for item in row[key] for edge in _span(item, key)[:2]]
+                spans = [_span(item, key) for item in row[key]]
+                edges = [edge for span in spans for edge in (span.start, span.end)]
                 if any(map(Utf16Offsets(text).splits_a_character, edges)):
                     return True
     return False
@@ -108,19 +113,20 @@ def _span(item: Any, key: str) -> Span:
 
 def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
     for number, record in enumerate(records, 1):
-        place = Place("", number, "record")
-        report.note(Kind.READS_BACK_OTHERWISE, place, record.spans is not None and not record.spans)
+        place = Place.of_record(number)
+        markup = record.markup
+        report.note(Kind.READS_BACK_OTHERWISE, place, markup is not None and not markup.spans)
         report.note(Kind.SUGGESTIONS_LEFT_OUT, place, bool(record.suggestions))
-        spans = record.spans or ()
+        spans = () if markup is None else markup.spans
         if spans and Utf16Offsets.differ_in(record.text):
             units = Utf16Offsets(record.text).to_units
-            spans = [Span(units(start), units(end), label) for start, end, label in spans]
+            spans = [Span(units(span.start), units(span.end), span.label) for span in spans]
         # doccano reads the rows into a data frame, where an absent or null value becomes NaN.
         yield dump_line(
             {
                 "id": "" if record.id is None else record.id,
                 "text": record.text,
-                "label": [tuple(span) for span in spans],
+                "label": [(span.start, span.end, span.label) for span in spans],
                 "annotator": record.annotator or "",
                 "meta": record.meta,
             }

@@ -1,7 +1,5 @@
 """Typed access to the fields of a JSON row, with a message for each way that it can be wrong."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Collection, Set
 from typing import Any
 
@@ -10,9 +8,9 @@ from nermodels.messages import Message, UserError
 from nermodels.spans import Span
 
 Row = dict[str, Any]
-#: Emoji and rare Chinese characters, which JavaScript counts as two.
-_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
+#: Names under which tools give the words that a span covers.
 _QUOTES = ("word", "mention", "entity", "entity_text", "mention_text", "span_text", "surface")
+_EMPTY_VALUES: tuple[Any, ...] = (None, "", [], {})
 
 
 def wrong_field(key: str, en: str, zh: str) -> UserError:
@@ -79,33 +77,9 @@ def make_span(start: Any, end: Any, label: Any) -> Span:
 
 def note_other_fields(item: Row, known: Set[str], place: Place, report: Report) -> None:
     if not item.keys() <= known:
-        others = [key[:40] for key in item if key not in known and item[key] not in _NOTHING]
+        others = [key[:40] for key in item if key not in known and item[key] not in _EMPTY_VALUES]
         names = ", ".join(others[:10])
         report.note(Kind.SPAN_FIELD, place, len(others), Message(names, names))
-
-
-_NOTHING: tuple[Any, ...] = (None, "", [], {})
-
-
-class Utf16Offsets:
-    """Converts between a text's code points and the UTF-16 units that browser tools count."""
-
-    def __init__(self, text: str) -> None:
-        self._points = [match.start() for match in _TWO_UNITS.finditer(text)]
-        self._units = [at + index for index, at in enumerate(self._points)]
-
-    @staticmethod
-    def differ_in(text: str) -> bool:
-        return len(text.encode("utf-16-le", "surrogatepass")) > 2 * len(text)
-
-    def to_units(self, point: int) -> int:
-        return point + bisect_left(self._points, point)
-
-    def to_points(self, unit: int) -> int:
-        return unit - bisect_left(self._units, unit)
-
-    def splits_a_character(self, unit: int) -> bool:
-        return self.to_units(self.to_points(unit)) != unit
 
 
 def _offset(value: Any) -> int:
@@ -128,54 +102,6 @@ def quote_in(item: Row, span: Span, text: str) -> Any:
         if type(words := item.get(key)) is str and len(words) - size in (0, 1) and words in near:
             return words
     return None
-
-
-def match_quote(span: Span, quote: Any, text: str, place: Place, report: Report) -> Span:
-    """Check a span against the words that it quotes.
-
-    Browser tools count UTF-16 units, or a CR LF as one, and some corpora include the end.
-    """
-    start, end, label = span
-    if type(quote) is not str or text[start:end] == quote or not 0 <= start <= end:
-        return span
-    quote = quote if quote in text else quote.replace("\\n", "\n")  # Label Studio's line breaks
-    if text[start:end].split() == quote.split():
-        return span
-    for candidate in (start, Utf16Offsets(text).to_points(start), _past_returns(text, start)):
-        units = len(quote.encode("utf-16-le")) // 2
-        if text.startswith(quote, candidate) and end - start in (len(quote) - 1, len(quote), units):
-            report.note(Kind.SHIFTED, place)
-            return Span(candidate, candidate + len(quote), label)
-    check_inside(start, end, len(text))
-    raise misquoted(span)
-
-
-def _past_returns(text: str, offset: int) -> int:
-    for match in re.finditer("\r\n", text):
-        if match.start() >= offset:
-            break
-        offset += 1
-    return offset
-
-
-def misquoted(span: Span) -> UserError:
-    return UserError(
-        f"The span {span.start}–{span.end} does not cover the words that it quotes.",
-        f"标注 {span.start}–{span.end} 的位置与它引用的文字不符。",
-    )
-
-
-def check_inside(start: int, end: int, length: int) -> None:
-    if start > end:
-        raise UserError(
-            f"The span {start}–{end} ends before it starts.",
-            f"标注 {start}–{end} 的终点在起点之前。",
-        )
-    if start < 0 or end > length:
-        raise UserError(
-            f"The span {start}–{end} lies outside its text, which has {length} characters.",
-            f"标注 {start}–{end} 超出了文本范围，文本只有 {length} 个字符。",
-        )
 
 
 def confidence_of(row: Row, key: str, default: float = 1.0) -> float:

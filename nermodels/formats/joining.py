@@ -7,33 +7,36 @@ from operator import itemgetter
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from nermodels.formats.raw import RawLocated, RawRecord
 from nermodels.formats.report import Place
 from nermodels.formats.source import Located
-from nermodels.formats.threads import AnsweredRow
-from nermodels.records import Record
+from nermodels.formats.threads import ThreadPost
 
-#: A question with more rows than this is a fixed prompt, which must not make a file one document.
+#: The most rows in one thread. A question that recurs more often is a fixed prompt, such as an
+#: instruction to a model, and would otherwise make the whole file one document.
 MOST_ROWS = 200
 
 #: A row's place, its texts with the question first, and the question's metadata.
 _Row = tuple[tuple[Any, ...], list[str], dict[str, Any]]
 
 
-def join_threads(located: Iterable[Located]) -> Iterator[Located]:
-    """A thread stands at its first row, and each answer keeps its own row's metadata.
+def join_threads(located: Iterable[RawLocated]) -> Iterator[Located]:
+    """Each thread comes where its first row was, and each answer keeps its own row's metadata.
 
-    The rows may be far apart, so from the first that has an answer, all wait in a temporary file.
+    A thread's rows may be far apart. So from the first row with an answer, the rest of the source
+    is held in a temporary file, which keeps memory flat.
     """
     rest = iter(located)
     for place, record in rest:
-        if type(record) is AnsweredRow:
+        if type(record) is ThreadPost:
             with TemporaryFile(buffering=1 << 15) as file:
-                yield from _joined(chain([(place, record)], rest), file)
+                for start, joined in _joined(chain([(place, record)], rest), file):
+                    yield start, joined.to_record()
         else:
-            yield place, record
+            yield place, record.to_record()
 
 
-def _joined(located: Iterable[Located], file: IO[bytes]) -> Iterator[Located]:
+def _joined(located: Iterable[RawLocated], file: IO[bytes]) -> Iterator[RawLocated]:
     ends, firsts = [0], []  # where each row ends in the file; the rows that begin a document
     first_of: dict[int, int] = {}
     later: dict[int, list[int]] = {}
@@ -41,7 +44,7 @@ def _joined(located: Iterable[Located], file: IO[bytes]) -> Iterator[Located]:
         records = [record for _, record in group]
         head, first = records[0], number
         row: Any = place, records
-        if type(head) is AnsweredRow and head.meta["role"] == "question":
+        if type(head) is ThreadPost and head.meta["role"] == "question":
             row = tuple(place), [record.text for record in records], head.meta
             key = hash(_question(row))
             first = first_of.setdefault(key, number)
@@ -72,20 +75,21 @@ def _question(row: _Row) -> tuple[str, str]:
     return "".join(texts[0].split()), str(meta.get("split"))
 
 
-def _records(row: _Row) -> list[Located]:
+def _records(row: _Row) -> list[RawLocated]:
     where, (question, *answers), meta = row
     place = Place(*where)
-    located = [(place, Record(question, meta=meta))]
+    located = [(place, RawRecord(question, meta=meta))]
     for answer in answers:
-        located.append((place, Record(answer, meta=meta | {"role": "answer"})))
+        located.append((place, RawRecord(answer, meta=meta | {"role": "answer"})))
     return located
 
 
-def _thread(first: _Row, others: Iterable[_Row]) -> list[Located]:
+def _thread(first: _Row, others: Iterable[_Row]) -> list[RawLocated]:
     thread, apart, said = _records(first), [], set(first[1])
     for row in others:
         _, texts, meta = row
-        # A row that adds nothing stays a document of its own, for whoever drops duplicates.
+        # A row with no new answer stays a document of its own, to be counted as a duplicate.
+        # So does one whose question only has the same hash.
         if said.issuperset(texts[1:]) or _question(row) != _question(first):
             apart += _records(row)
         else:

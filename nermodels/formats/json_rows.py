@@ -42,7 +42,7 @@ def _lines(source: Source) -> Iterator[tuple[Place, Any]]:
             try:  # files that were joined end to end keep their byte-order marks
                 yield place, orjson.loads(line.removeprefix("\ufeff"))
             except orjson.JSONDecodeError as error:
-                source.fault(place, _malformed(error))
+                source.refuse_or_skip(place, _malformed(error))
 
 
 def _whole(source: Source) -> Iterator[tuple[Place, Any]]:

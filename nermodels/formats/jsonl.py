@@ -1,4 +1,4 @@
-"""Our JSONL, and Prodigy's, which adds each person's verdict."""
+"""Our JSONL, and Prodigy's, which adds whether a person accepted each row."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,31 +6,35 @@ import orjson
 
 from nermodels.formats import fields
 from nermodels.formats.fields import Row
+from nermodels.formats.offsets import match_quote
+from nermodels.formats.raw import RawRecord, span_to_suggestion
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Source
 from nermodels.records import Record
 from nermodels.spans import Span, Suggestion
 
-_OURS = {"id", "text", "spans", "annotator", "model", "suggestions", "unknown_labels"}
-_PRODIGY = _OURS | {"answer", "tokens", "relations"}
-_SPAN = {"start", "end", "label", "text", "confidence", "source"}
-#: Prodigy's verdict and bookkeeping, which say nothing more about the entity.
-_SPAN |= {"answer", "token_start", "token_end", "input_hash", "_input_hash"}
-_VERDICTS = ("accept", "reject", "ignore")
+_ROW_FIELDS = {"id", "text", "spans", "annotator", "model", "suggestions", "unknown_labels"}
+_PRODIGY_FIELDS = _ROW_FIELDS | {"answer", "tokens", "relations"}
+_SPAN_FIELDS = {"start", "end", "label", "text", "confidence", "source"}
+#: Prodigy's answer and bookkeeping, which say nothing more about the entity.
+_SPAN_FIELDS |= {"answer", "token_start", "token_end", "input_hash", "_input_hash"}
+_PRODIGY_ANSWERS = ("accept", "reject", "ignore")
 
 
-def read_row(row: Row, place: Place, source: Source) -> list[Record]:
+def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     text = fields.text_of(row)
-    record = Record(text, None, fields.id_of(row), fields.name_of(row.get("annotator")))
-    if not _OURS.issuperset(row):
-        record.meta = fields.meta_of(row, _OURS, place, source.report)
+    record = RawRecord(text)
+    if "id" in row or "annotator" in row:
+        record.id, record.annotator = fields.id_of(row), fields.name_of(row.get("annotator"))
+    if not _ROW_FIELDS.issuperset(row):
+        record.meta = fields.meta_of(row, _ROW_FIELDS, place, source.report)
     items = fields.objects_of(row, "spans")
-    if row.get("model") is not None or any(item.get("confidence") is not None for item in items):
+    if _is_prediction(row, items):
         record.model = str(row.get("model") or "")
         record.suggestions = _suggestions(items, record, place, source.report)
         return [record]
     if row.get("spans") is not None:
-        record.spans = [_span(item, text, place, source.report) for item in items]
+        record.spans = list(_spans(items, text, place, source.report))
     if "suggestions" in row:
         items = fields.objects_of(row, "suggestions")
         record.suggestions = _suggestions(items, record, place, source.report)
@@ -40,46 +44,56 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
     return [record]
 
 
+def _is_prediction(row: Row, items: list[Row]) -> bool:
+    for item in items:  # quicker than `any`, and every row is asked
+        if item.get("confidence") is not None:
+            return True
+    return row.get("model") is not None
+
+
 def is_prodigy(row: Row) -> bool:
-    return "_input_hash" in row or ("text" in row and row.get("answer") in _VERDICTS)
+    return "_input_hash" in row or ("text" in row and row.get("answer") in _PRODIGY_ANSWERS)
 
 
-def read_prodigy_row(row: Row, place: Place, source: Source) -> list[Record]:
+def read_prodigy_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     text, report = fields.text_of(row), source.report
     person = fields.name_of(row.get("_annotator_id") or row.get("_session_id"))
     public = {key: value for key, value in row.items() if not key.startswith("_")}
-    record = Record(text, None, fields.id_of(row), person)
-    record.meta = fields.meta_of(public, _PRODIGY, place, report)
+    record = RawRecord(text, None, fields.id_of(row), person)
+    record.meta = fields.meta_of(public, _PRODIGY_FIELDS, place, report)
     report.note(Kind.RELATION, place, len(fields.list_of(row, "relations")))
     items = fields.objects_of(row, "spans")
     accepted = [item for item in items if item.get("answer", "accept") == "accept"]
     report.note(Kind.OTHER_ANNOTATION, place, len(items) - len(accepted))
-    record.spans = [_span(item, text, place, report) for item in accepted]
+    record.spans = list(_spans(accepted, text, place, report))
     if row.get("answer") == "accept":
         return [record]
-    if "answer" not in row and not source.options.unfinished_as_labelled:  # a task not yet shown
+    if (
+        "answer" not in row and not source.options.unfinished_as_labelled
+    ):  # Prodigy has not shown it yet
         record.suggestions = _suggestions(accepted, record, place, report)
-    return [source.unfinished(place, record)]
+    return [source.mark_unfinished(place, record)]
 
 
-def _span(item: Row, text: str, place: Place, report: Report) -> Span:
-    span = fields.make_span(item.get("start"), item.get("end"), item.get("label"))
-    if len(item) == 3:
-        return span
-    fields.note_other_fields(item, _SPAN, place, report)
-    return fields.match_quote(span, fields.quote_in(item, span, text), text, place, report)
+def _spans(items: list[Row], text: str, place: Place, report: Report) -> Iterator[Span]:
+    for item in items:
+        span = fields.make_span(item.get("start"), item.get("end"), item.get("label"))
+        if len(item) > 3:
+            fields.note_other_fields(item, _SPAN_FIELDS, place, report)
+            span = match_quote(span, fields.quote_in(item, span, text), text, place, report)
+        yield span
 
 
 def _suggestions(
-    items: list[Row], record: Record, place: Place, report: Report
+    items: list[Row], record: RawRecord, place: Place, report: Report
 ) -> list[Suggestion]:
     return [
-        Suggestion(
-            *_span(item, record.text, place, report),
-            fields.confidence_of(item, "confidence"),
-            str(item.get("source") or record.model or ""),
+        span_to_suggestion(
+            span,
+            confidence=fields.confidence_of(item, "confidence"),
+            source=str(item.get("source") or record.model or ""),
         )
-        for item in items
+        for item, span in zip(items, _spans(items, record.text, place, report), strict=True)
     ]
 
 
@@ -87,8 +101,15 @@ def record_to_row(record: Record) -> Row:
     row: Row = (
         {"text": record.text} if record.id is None else {"id": record.id, "text": record.text}
     )
-    if record.spans is not None:
-        row["spans"] = [{"start": s, "end": e, "label": label} for s, e, label in record.spans]
+    if (markup := record.markup) is not None:
+        row["spans"] = _spans_to_rows(markup.spans)
+        if markup.relations:
+            row["relations"] = [
+                {"head": relation.head, "tail": relation.tail, "label": relation.label}
+                for relation in markup.relations
+            ]
+        if markup.categories:
+            row["categories"] = sorted(markup.categories)
         if record.suggestions:
             row["suggestions"] = [_suggestion_to_row(each, "") for each in record.suggestions]
     elif record.suggestions or record.model is not None:
@@ -104,23 +125,51 @@ def record_to_row(record: Record) -> Row:
     return row
 
 
+def _spans_to_rows(spans: Iterable[Span]) -> list[Row]:
+    rows = []
+    for span in spans:
+        row: Row = {"start": span.start, "end": span.end, "label": span.label}
+        if span.attributes:
+            row["attributes"] = _attributes_to_row(span.attributes)
+        if span.codes:
+            row["codes"] = sorted(span.codes)
+        rows.append(row)
+    return rows
+
+
+def _attributes_to_row(labels: Iterable[str]) -> Row:
+    """`status=absent` is `"status": "absent"`, a flag is `true`, and several values are a list."""
+    values: dict[str, list[str | bool]] = {}
+    for label in sorted(labels):
+        name, equals, value = label.partition("=")
+        values.setdefault(name, []).append(value if equals else True)
+    return {name: each[0] if len(each) == 1 else each for name, each in values.items()}
+
+
 def _suggestion_to_row(suggestion: Suggestion, model: str) -> Row:
-    start, end, label, confidence, source = suggestion
-    row = {"start": start, "end": end, "label": label, "confidence": float(confidence)}
-    return row | {"source": source} if source and source != model else row
+    row = {
+        "start": suggestion.start,
+        "end": suggestion.end,
+        "label": suggestion.label,
+        "confidence": float(suggestion.confidence),
+    }
+    if suggestion.source and suggestion.source != model:
+        row["source"] = suggestion.source
+    return row
 
 
 def dump_line(row: Row) -> bytes:
-    line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
+    line = orjson.dumps(row, option=_DUMP_OPTIONS)
     # Legal in JSON, but readers that use `splitlines` would break the line at these.
     for raw, escape in _LINE_BREAKS:
-        line = line.replace(raw, escape)
+        if raw[0] in line:  # finding one byte is far quicker than finding several
+            line = line.replace(raw, escape)
     return line
 
 
+_DUMP_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
 _LINE_BREAKS = [(chr(code).encode(), b"\\u%04x" % code) for code in (0x85, 0x2028, 0x2029)]
 
 
 def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
-    for record in records:
-        yield dump_line(record_to_row(record))
+    return map(dump_line, map(record_to_row, records))

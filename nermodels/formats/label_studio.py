@@ -9,6 +9,8 @@ from nermodels.formats import fields
 from nermodels.formats.fields import Row
 from nermodels.formats.json_rows import rows_of
 from nermodels.formats.jsonl import dump_line
+from nermodels.formats.offsets import match_quote
+from nermodels.formats.raw import RawRecord, span_to_suggestion
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Source
 from nermodels.messages import UserError
@@ -27,7 +29,7 @@ def recognises(row: Row) -> bool:
     return type(row.get("data")) is dict and "text" not in row
 
 
-def read_row(row: Row, place: Place, source: Source) -> list[Record]:
+def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     content, report = row["data"], source.report
     submitted = [
         annotation
@@ -44,10 +46,11 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
         for result in results:
             regions.setdefault(_target(result), []).append(result["value"])
     if not regions and any(each.get("result") for each in submitted):
-        # Its people chose categories or wrote notes. Were they asked for entities at all?
-        answers = answers if source.survey(_first_target) is not None else []
+        # The task has only choices or notes. It means "no entity" only if the project asked for
+        # entities, which a span anywhere in the file shows.
+        answers = answers if source.scan_once(_first_target) is not None else []
     if not regions:
-        regions[(len(_strings(content)) > 1 and source.survey(_first_target)) or ""] = []
+        regions[(len(_string_fields(content)) > 1 and source.scan_once(_first_target)) or ""] = []
     keys = {name: _text_field(content, name, each, source) for name, each in regions.items()}
     known = (*keys.values(), "annotator")
     meta = fields.meta_of({"meta": row.get("meta")} | content, known, place, report)
@@ -55,7 +58,7 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
     if len(texts) > 1:
         meta.setdefault("document", place.document)
     named = fields.name_of(content.get("annotator"))
-    records: list[Record] = []
+    records: list[RawRecord] = []
     for key in texts:
         text, own = fields.text_of(content, key), []
         suggestions: list[Suggestion] = []
@@ -69,12 +72,16 @@ def read_row(row: Row, place: Place, source: Source) -> list[Record]:
             if index < len(submitted):
                 spans = [span for span, _ in found]
                 own.append(
-                    Record(text, spans, fields.id_of(row), named or _person(answer), {**meta})
+                    RawRecord(text, spans, fields.id_of(row), named or _person(answer), {**meta})
                 )
             else:
                 suggestions = [_suggestion(span, result, answer) for span, result in found]
         if not own:
-            own = [source.unfinished(place, Record(text, None, fields.id_of(row), named, {**meta}))]
+            own = [
+                source.mark_unfinished(
+                    place, RawRecord(text, None, fields.id_of(row), named, {**meta})
+                )
+            ]
         own[0].suggestions = suggestions or ()
         records += own
     return records
@@ -93,7 +100,8 @@ def _person(annotation: Row) -> str | None:
 
 def _suggestion(span: Span, result: Row, prediction: Row) -> Suggestion:
     confidence = fields.confidence_of(result if "score" in result else prediction, "score")
-    return Suggestion(*span, confidence, str(prediction.get("model_version") or ""))
+    model = str(prediction.get("model_version") or "")
+    return span_to_suggestion(span, source=model, confidence=confidence)
 
 
 def _target(result: Row) -> str:
@@ -101,7 +109,7 @@ def _target(result: Row) -> str:
 
 
 def _first_target(source: Source) -> str | None:
-    """What the file's first span is drawn on, which stands for tasks that have no span."""
+    """The `to_name` of the file's first span. Tasks with no span are taken to use the same."""
     for place, row in rows_of(source):
         with suppress(UserError):
             for annotation in _annotations(row) if type(row) is dict else ():
@@ -138,14 +146,14 @@ def _not_in_plain_text(kind: str) -> UserError:
     )
 
 
-def _strings(content: Row) -> list[str]:
+def _string_fields(content: Row) -> list[str]:
     return [key for key, value in content.items() if type(value) is str and key != "annotator"]
 
 
 def _text_field(content: Row, target: str, regions: list[Row], source: Source) -> str:
     """The field that some regions are drawn on. An export names only the tag that shows it."""
-    strings = _strings(content)
-    key = _among(content, strings, target, regions, source) if len(strings) > 1 else None
+    strings = _string_fields(content)
+    key = _choose_field(content, strings, target, regions, source) if len(strings) > 1 else None
     key = key or next(iter(strings), "text")
     text = fields.text_of(content, key)
     if _ADDRESS.fullmatch(text) and not (source.options.as_plain_text or _quoted(text, regions)):
@@ -157,7 +165,10 @@ def _text_field(content: Row, target: str, regions: list[Row], source: Source) -
     return key
 
 
-def _among(content: Row, keys: list[str], target: str, regions: list[Row], source: Source) -> str:
+def _choose_field(
+    content: Row, keys: list[str], target: str, regions: list[Row], source: Source
+) -> str:
+    """Of the fields that fit the quotes: the tag's namesake, the user's choice, or `text`."""
     options = source.options
     chosen = [*(options.question_columns or ()), *(options.answer_columns or ())]
     if wanted := [key for key in keys if key in chosen]:
@@ -191,7 +202,7 @@ def _spans(region: Row, text: str, place: Place, report: Report) -> Iterator[Spa
         raise _not_in_plain_text("HTML")
     for label in fields.list_of(region, "labels") or [""]:
         span = fields.make_span(region.get("start"), region.get("end"), label)
-        yield fields.match_quote(span, region.get("text"), text, place, report)
+        yield match_quote(span, region.get("text"), text, place, report)
 
 
 def _holds_regions(value: Any) -> bool:
@@ -202,7 +213,7 @@ def recognises_flat(row: Row) -> bool:
     return "annotation_id" in row or any(map(_holds_regions, row.values()))
 
 
-def read_flat_row(row: Row, place: Place, source: Source) -> list[Record]:
+def read_flat_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     content = {key: value for key, value in row.items() if key not in _BOOKKEEPING}
     span_fields = [name for name, value in content.items() if _holds_regions(value)]
     regions: dict[str, list[Row]] = {}
@@ -220,11 +231,11 @@ def read_flat_row(row: Row, place: Place, source: Source) -> list[Record]:
     for key, each in regions.items():
         text = content[key]
         spans = [span for region in each for span in _spans(region, text, place, source.report)]
-        record = Record(
+        record = RawRecord(
             text, spans, fields.id_of(row), fields.name_of(row.get("annotator")), {**meta}
         )
         # JSON-MIN writes a skipped task just as it writes one with no entity.
-        records.append(record if spans else source.unfinished(place, record))
+        records.append(record if spans else source.mark_unfinished(place, record))
     return records
 
 
@@ -237,8 +248,8 @@ def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
             task["data"]["annotator"] = record.annotator
         if record.meta:
             task["meta"] = record.meta
-        if record.spans is not None:
-            task["annotations"] = [{"result": _to_results(record.spans, record.text)}]
+        if record.markup is not None:
+            task["annotations"] = [{"result": _to_results(record.markup.spans, record.text)}]
         if record.suggestions:
             results = _to_results([each.span for each in record.suggestions], record.text)
             for result, suggestion in zip(results, record.suggestions, strict=True):
@@ -255,7 +266,12 @@ def _to_results(spans: Sequence[Span], text: str) -> list[Row]:
             "from_name": "label",
             "to_name": "text",
             "type": "labels",
-            "value": {"start": start, "end": end, "text": text[start:end], "labels": [label]},
+            "value": {
+                "start": span.start,
+                "end": span.end,
+                "text": text[span.start : span.end],
+                "labels": [span.label],
+            },
         }
-        for start, end, label in spans
+        for span in spans
     ]

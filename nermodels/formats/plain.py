@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from nermodels.formats.source import Located, Source
-from nermodels.records import Record
+from nermodels.formats.raw import RawLocated, RawRecord
+from nermodels.formats.source import Source
 
 
-def read(source: Source) -> Iterator[Located]:
+def read(source: Source) -> Iterator[RawLocated]:
     with source.text() as lines:
         for number, line in enumerate(lines, 1):
             if not line.isspace():
-                yield source.place(number), Record(line.removesuffix("\n"))
+                yield source.place(number), RawRecord(line.removesuffix("\n"))

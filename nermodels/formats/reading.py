@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from nermodels.formats import brat, json_files, lookalikes, plain, tables, tagged, workbooks, yedda
 from nermodels.formats.checks import check_record
 from nermodels.formats.joining import join_threads
+from nermodels.formats.raw import RawLocated
 from nermodels.formats.report import Kind, Report
 from nermodels.formats.source import Located, ReadOptions, Source
 from nermodels.formats.sources import ZIP_ERRORS, damaged_zip, path_sources, unpacked
@@ -17,7 +19,7 @@ from nermodels.records import Record
 
 class Reader(NamedTuple):
     recognises: Callable[[Source], bool]
-    read: Callable[[Source], Iterator[Located]]
+    read: Callable[[Source], Iterator[RawLocated]]
 
 
 #: The first that recognises a file reads it.
@@ -48,20 +50,20 @@ def recognise(source: Source) -> str:
 
 def _recognised(source: Source) -> str:
     name = next(name for name, reader in READERS.items() if reader.recognises(source))
-    # These readers would take the columns of such a format for their own.
-    return "text" if name in ("tags", "table") and lookalikes.named_format(source) else name
+    # These two readers would misread CoNLL-U and the like. As text, `check_format` refuses it.
+    return "text" if name in ("tags", "table") and lookalikes.unsupported_format(source) else name
 
 
 def read_source(source: Source) -> Iterator[Located]:
     return join_threads(_checked(source))
 
 
-def _checked(source: Source) -> Iterator[Located]:
+def _checked(source: Source) -> Iterator[RawLocated]:
     faults = source.report.counts[Kind.FAULTY]
     try:
         name = recognise(source)
         if name == "text":
-            lookalikes.refuse_named(source)
+            lookalikes.check_format(source)
         located = READERS[name].read(source)
         first = list(islice(located, lookalikes.SAMPLE))
         if not source.companion:
@@ -72,14 +74,14 @@ def _checked(source: Source) -> Iterator[Located]:
             try:
                 check_record(record, place, source.report)
             except UserError as error:
-                source.fault(place, error.message)
+                source.refuse_or_skip(place, error.message)
             else:
                 yield place, record
     except ZIP_ERRORS:
         raise damaged_zip(source) from None
-    source.forget()
+    source.drop_samples()
     if not first and not source.label_keys and faults == source.report.counts[Kind.FAULTY]:
-        source.fault(source.place(), _EMPTY)
+        source.refuse_or_skip(source.place(), _EMPTY)
 
 
 _EMPTY = Message("The file is empty: it holds no text.", "文件是空的，没有任何文本。")
@@ -97,6 +99,4 @@ def read_records(
     *paths: str | Path, options: ReadOptions | None = None, report: Report | None = None
 ) -> Iterator[Record]:
     """Read files, folders and zips of any known format. Repairs are noted in `report`."""
-    return (
-        record for _, record in read_located(paths, options or ReadOptions(), report or Report())
-    )
+    return map(itemgetter(1), read_located(paths, options or ReadOptions(), report or Report()))

@@ -23,6 +23,11 @@ class Place(NamedTuple):
     number: int = 0
     unit: Unit = "line"
 
+    @classmethod
+    def of_record(cls, number: int) -> "Place":
+        """Of a record that is being written, counted from 1."""
+        return cls("", number, "record")
+
     @property
     def message(self) -> Message:
         return _located(self.file, str(self.number or ""), self.unit)
@@ -152,6 +157,27 @@ class Kind(Enum):
     )
     SUGGESTIONS_LEFT_OUT = Message(
         "Records whose suggestions this format cannot hold", "此格式无法保存其中建议的记录"
+    )
+    NESTED_UNWRITTEN = Message(
+        "Nested or overlapping spans that this format cannot hold, left out; the outer, longer one "
+        "was kept. JSONL holds them all",
+        "此格式无法保存嵌套或重叠的标注，已略去，保留了较长的外层标注；JSONL 可以完整保存",
+    )
+    ATTRIBUTES_UNWRITTEN = Message(
+        "Attributes that this format cannot hold, left out; JSONL holds them",
+        "此格式无法保存的属性已略去；JSONL 可以完整保存",
+    )
+    CODES_UNWRITTEN = Message(
+        "Codes that this format cannot hold, left out; JSONL holds them",
+        "此格式无法保存的术语编码已略去；JSONL 可以完整保存",
+    )
+    RELATIONS_UNWRITTEN = Message(
+        "Relations that this format cannot hold, left out; JSONL holds them",
+        "此格式无法保存的关系已略去；JSONL 可以完整保存",
+    )
+    CATEGORIES_UNWRITTEN = Message(
+        "Categories of sentences that this format cannot hold, left out; JSONL holds them",
+        "此格式无法保存的句子类别已略去；JSONL 可以完整保存",
     )
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import IO, Any, TypeVar
 
+from nermodels.formats.raw import RawRecord
 from nermodels.formats.report import Kind, Place, Report, Unit
 from nermodels.messages import Message, UserError
 from nermodels.records import Record
@@ -17,8 +18,9 @@ _RECOGNISED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb1803
 ENCODINGS = (*_RECOGNISED, "cp1252")
 #: Japanese and Korean are valid GBK too, so the detector must know them for them to be refused.
 _FOREIGN = ("cp932", "euc_jis_2004", "euc_kr")
-_SAMPLE = 1 << 16
-#: Without one, the sample is Western text, whose "µg" or "Größe" would also be valid Big5 or GBK.
+_SAMPLE_SIZE = 1 << 16
+#: Two high bytes or a null, as Chinese has in any encoding. A sample with none is Western text,
+#: whose "µg" or "Größe" would also be valid Big5 or GBK.
 _WIDE_CHARACTER = re.compile(rb"[\x80-\xff]{2}(?![a-z])|\0")
 _WESTERN = Message(
     "This is not UTF-8, and looks like Western text. Choose its encoding, such as Windows-1252 "
@@ -35,16 +37,16 @@ _UNKNOWN_ENCODING = Message(
 )
 T = TypeVar("T")
 
-#: What a reader yields. Records with the same place belong to one document.
+#: Records with the same place belong to one document.
 Located = tuple[Place, Record]
 
 
 def detect_encoding(sample: bytes) -> str | None:
-    import chardet  # a process that reads no file need not carry its tables
+    import chardet  # imported late, since its tables take memory
 
     found = chardet.detect(
         sample,
-        max_bytes=2 * _SAMPLE - 4,
+        max_bytes=2 * _SAMPLE_SIZE - 4,
         include_encodings=("ascii", *_RECOGNISED, *_FOREIGN),
         no_match_encoding=None,
         compat_names=False,
@@ -89,7 +91,7 @@ class Source:
     report: Report = field(default_factory=Report)
     #: The `.txt` that lies beside a brat `.ann`.
     companion: "Source | None" = None
-    #: What the reader found out, for a preview.
+    #: The format and columns that the reader found, which the import preview shows.
     format: str = ""
     columns: list[str] = field(default_factory=list, init=False)
     question_columns: list[str] = field(default_factory=list, init=False)
@@ -97,44 +99,45 @@ class Source:
     #: From each label of a YEDDA configuration to its key.
     label_keys: dict[str, str] = field(default_factory=dict, init=False)
     _stream: IO[bytes] | None = field(default=None, init=False)
-    _surveys: dict[object, Any] = field(default_factory=dict, init=False)
+    _scans: dict[object, Any] = field(default_factory=dict, init=False)
 
     def place(self, number: int = 0, unit: Unit = "line") -> Place:
         return Place(self.name, number, unit)
 
-    def fault(self, place: Place, message: Message) -> None:
+    def refuse_or_skip(self, place: Place, message: Message) -> None:
         """Refuse the file for one record, unless the user chose to leave such records out."""
         if not self.options.skip_faulty:
             raise place.error(*message)
         self.report.note(Kind.FAULTY, place, detail=message)
 
-    def unfinished(self, place: Place, record: Record) -> Record:
+    def mark_unfinished(self, place: Place, record: RawRecord) -> RawRecord:
+        """Make a record that nobody finished "not labelled", unless the user chose otherwise."""
         if not self.options.unfinished_as_labelled:
             record.spans = None
             self.report.note(Kind.UNFINISHED, place)
         return record
 
-    def survey(self, question: Callable[["Source"], T]) -> T:
-        """Answer a question that takes a pass of its own over the file, once and with no notes."""
-        if question not in self._surveys:
+    def scan_once(self, scan: Callable[["Source"], T]) -> T:
+        """The cached result of an extra pass over the file, whose faults and repairs go unnoted."""
+        if scan not in self._scans:
             quiet = replace(self.options, encoding=self.encoding, skip_faulty=True)
-            self._surveys[question] = question(replace(self, options=quiet, report=Report()))
-        return self._surveys[question]  # type: ignore[no-any-return]
+            self._scans[scan] = scan(replace(self, options=quiet, report=Report()))
+        return self._scans[scan]  # type: ignore[no-any-return]
 
     @cached_property
     def first_bytes(self) -> bytes:
         with self.open() as stream:
-            return stream.read(2 * _SAMPLE)
+            return stream.read(2 * _SAMPLE_SIZE)
 
     @cached_property
     def encoding(self) -> str:
         if self.options.encoding:
             return self.options.encoding
-        with self.open() as stream:  # ASCII tells nothing about the rest
-            blocks = iter(lambda: stream.read(_SAMPLE), b"")
-            telling = next((block for block in blocks if not block.isascii()), b"")
-            sample = telling + stream.read(_SAMPLE) or self.first_bytes
-        is_western = telling and not _WIDE_CHARACTER.search(sample)
+        with self.open() as stream:  # an ASCII start fits every encoding, so look past it
+            blocks = iter(lambda: stream.read(_SAMPLE_SIZE), b"")
+            non_ascii = next((block for block in blocks if not block.isascii()), b"")
+            sample = non_ascii + stream.read(_SAMPLE_SIZE) or self.first_bytes
+        is_western = non_ascii and not _WIDE_CHARACTER.search(sample)
         if is_western and (line := self._first_invalid_line("utf-8")):
             raise self.place(line).error(*_WESTERN)
         found = detect_encoding(sample)
@@ -151,7 +154,7 @@ class Source:
     def head(self) -> list[str]:
         """The first whole lines, by which the format is recognised."""
         with self.text() as stream:
-            lines = stream.read(_SAMPLE).split("\n")
+            lines = stream.read(_SAMPLE_SIZE).split("\n")
             return lines[:-1] if len(lines) > 1 and stream.read(1) else lines
 
     @contextmanager
@@ -164,12 +167,12 @@ class Source:
             except UnicodeError:
                 raise self._undecodable() from None
 
-    def forget(self) -> None:
+    def drop_samples(self) -> None:
         """Let go of the samples, since a folder may have thousands of sources."""
         for name in ("first_bytes", "head", "_stream"):
             vars(self).pop(name, None)
         if self.companion:
-            self.companion.forget()
+            self.companion.drop_samples()
 
     @property
     def bytes_read(self) -> int:

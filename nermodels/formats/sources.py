@@ -15,12 +15,13 @@ from nermodels.formats.report import Kind, Report
 from nermodels.formats.source import ReadOptions, Source, detect_encoding
 from nermodels.messages import UserError
 
-#: What operating systems leave in a folder. Nobody means to import it.
-_LITTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)", re.I)
-#: What travels with a corpus and is no part of it.
-_PAPERWORK = re.compile(
+#: Files that operating systems and Office leave in a folder. They are ignored without a note.
+_SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)", re.I)
+#: Files that come with a corpus and are no part of it. They are passed over with a note.
+_DOCUMENTATION = re.compile(
     r"(^|/)((readme|licen[cs]e|copying|sha256sums|data-card)([._-][^/]*)?|[^/]*\.(conf|md))$", re.I
 )
+#: Bits of a zip entry's flags.
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
@@ -58,9 +59,9 @@ def corpus_files(folder: str, files: dict[str, Source]) -> list[Source]:
         )
     kept = []
     for name, source in sorted(files.items()):
-        if _LITTER.search(name):
+        if _SYSTEM_FILE.search(name):
             continue
-        if _PAPERWORK.search(name) or not (source.size or name.lower().endswith(".ann")):
+        if _DOCUMENTATION.search(name) or not (source.size or name.lower().endswith(".ann")):
             source.report.note(Kind.OTHER_FILE, source.place())
         else:
             kept.append(source)
@@ -121,7 +122,7 @@ def _members(source: Source, stack: ExitStack) -> list[Source]:
 
 
 def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
-    """Windows writes names in its own code page, and says nothing of it."""
+    """The entries' names. Windows writes them in its own code page, which the zip does not name."""
     unmarked = {e: e.filename.encode("cp437") for e in entries if not e.flag_bits & _UTF8_NAME}
     encoding = detect_encoding(b"\n".join(n for n in unmarked.values() if not n.isascii()))
     return [
@@ -136,7 +137,7 @@ def _is_standoff(source: Source) -> bool:
     except ZIP_ERRORS:
         raise damaged_zip(source) from None
     finally:
-        source.forget()
+        source.drop_samples()
 
 
 def _paired(sources: list[Source]) -> list[Source]:

@@ -8,8 +8,9 @@ from itertools import chain, islice
 from typing import Literal
 
 from nermodels.formats import limits, lookalikes
+from nermodels.formats.raw import RawLocated
 from nermodels.formats.report import Kind, Place
-from nermodels.formats.source import Located, Source
+from nermodels.formats.source import Source
 from nermodels.formats.threads import (
     NoTextColumnError,
     check_chosen,
@@ -61,7 +62,7 @@ def _header(source: Source, rows: Sequence[Cells]) -> tuple[int, int]:
     return known, -index
 
 
-def _is_names(cells: Cells) -> bool:
+def _looks_like_header(cells: Cells) -> bool:
     names = [cell.strip() for cell in cells if cell.strip()]
     short = all(_NAME.fullmatch(name) and len(name.encode()) <= 24 for name in names)
     return short and len(set(names)) == len(names)
@@ -95,7 +96,7 @@ def _separator(source: Source) -> tuple[str, bool]:
         elif separator == "，":
             continue
         else:
-            certain = fitting == len(body) > 2 and _is_names(header) and separator in ",\t"
+            certain = fitting == len(body) > 2 and _looks_like_header(header) and separator in ",\t"
             # Short Chinese phrases between commas look just like names.
             certain = certain and source.head[0].isascii() and ", " not in source.head[0]
         candidates.append(((certain, known, fitting), separator))
@@ -107,14 +108,14 @@ def recognises(source: Source) -> bool:
     return source.name.lower().endswith((".csv", ".tsv")) or _separator(source)[1]
 
 
-def read(source: Source) -> Iterator[Located]:
+def read(source: Source) -> Iterator[RawLocated]:
     separator, _ = _separator(source)
     quoted = separator != "\t" or _quotes_pair_up(source)
     return read_rows(source, _rows(source, separator, quoted=quoted), separator=separator)
 
 
 def _quotes_pair_up(source: Source) -> bool:
-    """Programs write TSV with no quoting, and spreadsheets with it."""
+    """Whether a TSV can be read as quoted. Spreadsheets quote cells; most programs do not."""
     with source.text() as lines:
         try:
             return sum(1 for _ in csv.reader(lines, _Strict, delimiter="\t")) > 0
@@ -123,7 +124,7 @@ def _quotes_pair_up(source: Source) -> bool:
 
 
 def _rows(source: Source, separator: str, *, quoted: bool) -> Iterator[tuple[Place, Cells]]:
-    """A stray quotation mark swallows the lines below it, which are then read again."""
+    """Each row and its line. Lines that a stray quotation mark swallowed are read again."""
     quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     again: deque[str] = deque()
     taken: list[str] = []
@@ -152,9 +153,9 @@ def _rows(source: Source, separator: str, *, quoted: bool) -> Iterator[tuple[Pla
                 return
             except csv.Error:
                 read_again += len(taken)
-            if read_again > _LINES_READ_AGAIN + 10 * number:  # or it would take hours
+            if read_again > _LINES_READ_AGAIN + 10 * number:  # many stray marks take quadratic time
                 raise source.place(number).error(*_STRAY_QUOTE)
-            source.fault(source.place(number), _STRAY_QUOTE)
+            source.refuse_or_skip(source.place(number), _STRAY_QUOTE)
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()
@@ -165,9 +166,12 @@ def read_rows(
     rows: Iterable[tuple[Place, Cells]],
     *,
     separator: str = "",
-    headed: bool = False,
-) -> Iterator[Located]:
-    """A single column with no known name is a list of texts, unless it has to be `headed`."""
+    header_required: bool = False,
+) -> Iterator[RawLocated]:
+    """Find the header, and read the rows below it.
+
+    A single column with no known name is read as a list of texts, unless a header is required.
+    """
     rows = (row for row in rows if any(map(str.strip, row[1])))
     head = list(islice(rows, _HEADER_ROWS))
     if not head:
@@ -177,10 +181,10 @@ def read_rows(
     if not known:
         index = next(index for index, (_, cells) in enumerate(head) if _filled(cells) > width / 2)
     header = [cell.strip() for cell in head[index][1]]
-    if not known and not _is_names(header):
+    if not known and not _looks_like_header(header):
         index, header = -1, [""] * max(len(cells) for _, cells in head)
     names = _distinct(header)
-    if not known and not headed and width == 1 and source.options.question_columns is None:
+    if not known and not header_required and width == 1 and source.options.question_columns is None:
         index, header = -1, []  # though its first text may look like a name
         names = ["text" if cell.strip() else "" for cell in head[0][1]]
     try:
@@ -196,7 +200,7 @@ def read_rows(
             cells = [separator.join(cells)]
         texts = list(map(str.strip, cells))
         if any(texts[len(names) :]):
-            source.fault(place, _TOO_MANY_CELLS)
+            source.refuse_or_skip(place, _TOO_MANY_CELLS)
         elif texts == header:  # files that were joined end to end
             source.report.note(Kind.NOT_DATA, place)
         else:

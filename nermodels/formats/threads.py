@@ -8,29 +8,33 @@ from typing import Any, NamedTuple
 
 from nermodels.formats import fields
 from nermodels.formats.fields import Row
+from nermodels.formats.raw import RawRecord
 from nermodels.formats.report import Kind, Place
 from nermodels.formats.source import Source
 from nermodels.messages import UserError
-from nermodels.records import Record
 
-_WHO = "(?:patients?|doctors?|user|best|患者|病人|医生|醫生|用户|用戶|网友|最佳)?的?"
-_WHAT = "(?:s|text|content|body|details?|description|内容|內容|描述|详情|詳情|正文|文本)?"
+# A column's name is one of the `_NAMES`, perhaps with a prefix and a suffix: 医生回复内容.
+_OWNER_PREFIX = "(?:patients?|doctors?|user|best|患者|病人|医生|醫生|用户|用戶|网友|最佳)?的?"
+_CONTENT_SUFFIX = "(?:s|text|content|body|details?|description|内容|內容|描述|详情|詳情|正文|文本)?"
 _NAMES = {
     "title": "(?:question|问题|問題|提问|提問|咨询)?(?:title|subject|标题|標題|题目|主题|主題)",
     "question": "question|ask|query|instruction|input|q|问题?|問題?|提问|提問|问句|咨询|諮詢|病情",
     "answer": "answer|ans|reply|replies|response|output|a|回?答|答案|答复|答覆|回复|回覆|解答|建议",
     "text": "text|content|sentence|description|文本|内容|內容|正文|句子|原文|描述|病历|病歷|医案",
 }
-_PATTERNS = {role: re.compile(rf"{_WHO}(?:{names}){_WHAT}\d*") for role, names in _NAMES.items()}
-_SOURCE = {"source", "site", "来源", "來源", "网站"}
+_PATTERNS = {
+    role: re.compile(rf"{_OWNER_PREFIX}(?:{names}){_CONTENT_SUFFIX}\d*")
+    for role, names in _NAMES.items()
+}
+_SOURCE_NAMES = {"source", "site", "来源", "來源", "网站"}
 
 
 class NoTextColumnError(UserError):
     pass
 
 
-class AnsweredRow(Record):
-    """A question or answer from a row that has both, until `join_threads` has seen it."""
+class ThreadPost(RawRecord):
+    """A question or answer from a row that has both. `join_threads` joins only such rows."""
 
     __slots__ = ()
 
@@ -43,7 +47,7 @@ class Columns(NamedTuple):
     is_thread: bool
 
 
-def _plain(name: str) -> str:
+def _normal_name(name: str) -> str:
     return re.sub(r"\(.*\)|[\s_.:*\ufeff-]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -51,7 +55,7 @@ def _plain(name: str) -> str:
 def guess_columns(names: tuple[str, ...]) -> Columns:
     found: dict[str | None, list[str]] = {role: [] for role in (*_PATTERNS, None)}
     for name in names:
-        plain = _plain(name) if len(name) <= 40 else ""
+        plain = _normal_name(name) if len(name) <= 40 else ""
         found[next((role for role, p in _PATTERNS.items() if p.fullmatch(plain)), None)].append(
             name
         )
@@ -95,9 +99,11 @@ def check_chosen(source: Source, names: Sequence[str]) -> None:
             )
 
 
-def read_thread(row: Row, columns: Columns, place: Place, source: Source) -> list[Record]:
+def read_thread(row: Row, columns: Columns, place: Place, source: Source) -> list[RawRecord]:
     parts = _texts(row, columns.question)
-    if len(parts) > 1 and parts[1].startswith(parts[0]):  # a site that cuts titles from questions
+    if len(parts) > 1 and parts[1].startswith(
+        parts[0]
+    ):  # the title only repeats the question's start
         del parts[0]
     question = ["\n".join(parts)] if parts else []
     answers = _texts(row, columns.answers)
@@ -107,9 +113,9 @@ def read_thread(row: Row, columns: Columns, place: Place, source: Source) -> lis
     if (key := _source_key(tuple(meta))) and meta[key]:
         meta.setdefault("source", meta[key])
     if not columns.is_thread:
-        return [Record(text, meta=meta) for text in question + answers]
+        return [RawRecord(text, meta=meta) for text in question + answers]
     meta["document"] = place.document
-    kind = AnsweredRow if question and answers else Record
+    kind = ThreadPost if question and answers else RawRecord
     records = [kind(question[0], meta=meta | {"role": "question"})] if question else []
     for text in answers:
         records.append(kind(text, meta=meta | {"role": "answer"}))
@@ -118,7 +124,7 @@ def read_thread(row: Row, columns: Columns, place: Place, source: Source) -> lis
 
 @lru_cache(maxsize=256)
 def _source_key(keys: tuple[str, ...]) -> str | None:
-    return next((key for key in keys if key.casefold() in _SOURCE), None)
+    return next((key for key in keys if key.casefold() in _SOURCE_NAMES), None)
 
 
 def _texts(row: Row, names: Sequence[str]) -> list[str]:
@@ -142,7 +148,7 @@ def _texts_in(value: Any, name: str, depth: int = 0) -> list[str]:
     return [] if value is None else [str(value)]
 
 
-def read_json_row(row: Row, place: Place, source: Source) -> list[Record]:
+def read_json_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     return read_thread(row, choose_columns(source, list(row)), place, source)
 
 

@@ -1,26 +1,22 @@
-"""Excel: questions and answers in, and a list of entities out."""
+"""Reads Excel and OpenDocument workbooks. Each sheet is read as a table."""
 
 import datetime
 import io
 import re
 import zipfile
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from nermodels.formats import limits
-from nermodels.formats.report import Kind, Place, Report
-from nermodels.formats.source import Located, Source
+from nermodels.formats.raw import RawLocated
+from nermodels.formats.report import Kind, Place
+from nermodels.formats.source import Source
 from nermodels.formats.tables import read_rows
 from nermodels.formats.threads import NoTextColumnError, check_chosen
 from nermodels.messages import UserError
-from nermodels.records import Record
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
-_ROWS_IN_A_SHEET = 1_000_000
-_CONTEXT = 40
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
@@ -32,16 +28,17 @@ def recognises(source: Source) -> bool:
     return source.first_bytes.startswith((_OLD_EXCEL, b"PK\x03\x04"))
 
 
-def read(source: Source) -> Iterator[Located]:
-    # Beside a sheet with a table, a bare column is a cover or notes, and not a list of texts.
-    for headed in (True, False):
+def read(source: Source) -> Iterator[RawLocated]:
+    # A sheet of one bare column is a list of texts only if no sheet has a table. Beside a table it
+    # is a cover or notes. So first read only the sheets that have a header.
+    for header_required in (True, False):
         unread: list[tuple[str, UserError]] = []
         found = False
         question: dict[str, None] = {}
         answers: dict[str, None] = {}
         for name, rows in _sheets(source):
             try:
-                for located in read_rows(source, rows, headed=headed):
+                for located in read_rows(source, rows, header_required=header_required):
                     found = True
                     yield located
             except NoTextColumnError as error:
@@ -62,7 +59,7 @@ def read(source: Source) -> Iterator[Located]:
 
 
 def _sheets(source: Source) -> Iterator[tuple[str, Iterator[tuple[Place, list[str]]]]]:
-    from python_calamine import CalamineError, CalamineWorkbook  # seldom needed
+    from python_calamine import CalamineError, CalamineWorkbook  # slow to import
 
     limits.check_size(source.name, source.size, limits.WHOLE_FILE_BYTES)
     with source.open() as stream:
@@ -119,35 +116,3 @@ def _text(cell: Any) -> str:
     if type(cell) is datetime.datetime and cell.time() == datetime.time():
         return str(cell.date())
     return str(cell)
-
-
-def write_entities(records: Iterable[Record], report: Report) -> Iterator[bytes]:
-    """One row for each entity and label, most frequent first, with its first context."""
-    from openpyxl import Workbook  # slow to import, and needed nowhere else
-    from openpyxl.cell import WriteOnlyCell
-
-    counts: Counter[tuple[str, str]] = Counter()
-    examples = {}
-    for record in records:
-        for start, end, label in record.spans or ():
-            counts[entity := (record.text[start:end], label)] += 1
-            if entity not in examples:
-                examples[entity] = record.text[max(0, start - _CONTEXT) : end + _CONTEXT]
-
-    def text_cell(text: str) -> Any:
-        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", text))
-        cell.data_type = "s"  # or "=1+1" would be a formula
-        return cell
-
-    workbook = Workbook(write_only=True)
-    ranked = counts.most_common()
-    for first in range(0, len(ranked) or 1, _ROWS_IN_A_SHEET):
-        sheet = workbook.create_sheet("实体 Entities")
-        sheet.freeze_panes = "A2"
-        for column, width in zip("ABCD", (30, 18, 12, 100), strict=True):
-            sheet.column_dimensions[column].width = width
-        sheet.append(["实体 Entity", "标签 Label", "次数 Count", "例句 Example"])
-        for entity, count in ranked[first : first + _ROWS_IN_A_SHEET]:
-            sheet.append([*map(text_cell, entity), count, text_cell(examples[entity])])
-    workbook.save(content := io.BytesIO())
-    yield content.getvalue()

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import orjson
 
 from nermodels.formats import limits
+from nermodels.formats.raw import RawLocated, RawRecord, span_to_suggestion
 from nermodels.formats.report import Kind, Place, Report
-from nermodels.formats.source import Located, Source
+from nermodels.formats.source import Source
 from nermodels.messages import UserError
 from nermodels.records import Record
-from nermodels.spans import Span, Suggestion, keep_disjoint
+from nermodels.spans import Span, keep_disjoint
 
 _CLOSING = rf"#((?:(?!\[[@$])[^#]){{0,{limits.LABEL_CHARACTERS}}}?)\*\]"
 _MARKER = re.compile(rf"\[[@$]|{_CLOSING}")
@@ -64,7 +65,7 @@ def recognises(source: Source) -> bool:
         return any(_has_mark(line, "[@") or _has_mark(line, "[$") for line in marked)
 
 
-def read(source: Source) -> Iterator[Located]:
+def read(source: Source) -> Iterator[RawLocated]:
     last_confirmed = _last_confirmed(source)
     with source.text() as lines:
         for number, line in enumerate(lines, 1):
@@ -74,19 +75,23 @@ def read(source: Source) -> Iterator[Located]:
             try:
                 text, confirmed, suggested, unclosed = _parse(line.removesuffix("\n"))
             except UserError as error:
-                source.fault(place, error.message)
+                source.refuse_or_skip(place, error.message)
                 continue
             source.report.note(Kind.UNCLOSED, place, unclosed)
-            suggestions = [Suggestion(*span, source="YEDDA") for span in suggested]
-            record = Record(text, confirmed, suggestions=suggestions or ())
-            yield place, record if number <= last_confirmed else source.unfinished(place, record)
+            suggestions = [span_to_suggestion(span, source="YEDDA") for span in suggested]
+            record = RawRecord(text, confirmed, suggestions=suggestions or ())
+            yield (
+                place,
+                record if number <= last_confirmed else source.mark_unfinished(place, record),
+            )
 
 
 def _last_confirmed(source: Source) -> int:
+    """The last line with a confirmed mark, which shows how far the annotator got."""
     last = 0
     with source.text() as lines:
         for number, line in enumerate(lines, 1):
-            # Only a suggestion could own the closing that follows an unclosed `[@`.
+            # After an unclosed `[@`, the `#…*]` may close a `[$`. Only parsing tells.
             doubtful = "[$" in line and line.count("[") <= limits.NESTING
             if _has_mark(line, "[@") and (not doubtful or _parse(line).confirmed):
                 last = number
@@ -98,7 +103,7 @@ def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
     unlabelled: list[int] = []
     empty: list[int] = []
     for number, record in enumerate(records, 1):
-        place = Place("", number, "record")
+        place = Place.of_record(number)
         line = _render(record, place, report)
         if line is None:
             report.note(Kind.UNWRITABLE, place)
@@ -107,14 +112,14 @@ def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
             _note_unclear(unlabelled, report)
             unlabelled, empty = [], []
         else:
-            (unlabelled if record.spans is None else empty).append(number)
+            (unlabelled if record.markup is None else empty).append(number)
         yield f"{line}\n".encode()
     _note_unclear(empty, report)
 
 
 def _note_unclear(numbers: list[int], report: Report) -> None:
     for number in numbers:
-        report.note(Kind.READS_BACK_OTHERWISE, Place("", number, "record"))
+        report.note(Kind.READS_BACK_OTHERWISE, Place.of_record(number))
 
 
 def _render(record: Record, place: Place, report: Report) -> str | None:
@@ -129,7 +134,7 @@ def _render(record: Record, place: Place, report: Report) -> str | None:
     certain = set(confirmed)
     pieces, reached = [], 0
     for span in marks:
-        start, end, label = span
+        start, end, label = span.start, span.end, span.label
         pieces.append(text[reached:start])
         pieces.append(f"{'[@' if span in certain else '[$'}{text[start:end]}#{label}*]")
         reached = end
@@ -153,7 +158,7 @@ def recognises_config(source: Source) -> bool:
     return _PICKLE.match(source.first_bytes) is not None or bool(_label_keys(source))
 
 
-def read_config(source: Source) -> Iterator[Located]:
+def read_config(source: Source) -> Iterator[RawLocated]:
     if _PICKLE.match(source.first_bytes):
         raise source.place().error(
             "This is a Python pickle, as YEDDA saved its keys before July 2019. Pickles can run "

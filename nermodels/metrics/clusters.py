@@ -1,21 +1,21 @@
-"""Lining up several readings of one text."""
+"""Grouping the spans that overlap across several readings (people's or models') of one text."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
-from nermodels.spans import Span
+from nermodels.spans import L, Span
 
 
-class Cluster(NamedTuple):
+class Cluster(NamedTuple, Generic[L]):
     """A stretch of text covered by a chain of overlapping spans, and each reading's part in it."""
 
     start: int
     end: int
-    readings: tuple[tuple[Span, ...], ...]
+    readings: tuple[tuple[Span[L], ...], ...]
 
 
-def cluster_spans(readings: Sequence[Iterable[Span]]) -> list[Cluster]:
-    groups: list[list[list[Span]]] = []
+def cluster_spans(readings: Sequence[Iterable[Span[L]]]) -> list[Cluster[L]]:
+    groups: list[list[list[Span[L]]]] = []
     starts: list[int] = []
     ends: list[int] = []
     for span, reader in sorted((s, i) for i, spans in enumerate(readings) for s in spans):

@@ -1,10 +1,14 @@
-"""A score as counts that can be added up."""
+"""Comparing markup: true positives, false positives and misses, as counts that add up."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
+from nermodels.markup import Markup
 from nermodels.records import Record
-from nermodels.spans import Span
+from nermodels.spans import L, Span, Suggestion
+
+#: What was predicted for one record: whole markup, or only its spans.
+Predicted = Markup | Iterable[Span | Suggestion]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,20 +37,60 @@ class Counts:
         return ratio(2 * self.correct, 2 * self.correct + self.spurious + self.missed)
 
 
+@dataclass(frozen=True, slots=True)
+class LayerCounts:
+    """Counts for each layer of markup."""
+
+    spans: Counts = Counts()
+    attributes: Counts = Counts()
+    codes: Counts = Counts()
+    relations: Counts = Counts()
+    categories: Counts = Counts()
+
+
 def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
 def compare(gold: Iterable[Hashable], predicted: Iterable[Hashable]) -> Counts:
-    wanted, found = set(gold), set(predicted)
+    """Compare two sets of facts."""
+    wanted, found = frozenset(gold), frozenset(predicted)
     correct = len(wanted & found)
     return Counts(correct, len(found) - correct, len(wanted) - correct)
 
 
-def count_spans(gold: Iterable[Record], predicted: Iterable[Iterable[Span]]) -> Counts:
-    """Count exact matches. A label that a record could not have had is not held against a model."""
+def compare_markup(gold: Markup[L], predicted: Markup[L]) -> LayerCounts:
+    """Compare the facts of each layer.
+
+    Attributes, codes and relations count only on spans that both sides have, so that one wrong
+    boundary is one difference.
+    """
+    if not (gold.layers() or predicted.layers()):  # flat spans are their own facts
+        return LayerCounts(compare(gold.spans, predicted.spans))
+    wanted, found = gold.facts(), predicted.facts()
+    matched = wanted.spans & found.spans
+    wanted, found = wanted.on(matched), found.on(matched)
+    return LayerCounts(
+        compare(wanted.spans, found.spans),
+        compare(wanted.attributes, found.attributes),
+        compare(wanted.codes, found.codes),
+        compare(wanted.relations, found.relations),
+        compare(wanted.categories, found.categories),
+    )
+
+
+def comparable_markup(record: Record, predicted: Predicted) -> Markup:
+    """The prediction as markup, without labels that did not exist when `record` was labelled."""
+    if not isinstance(predicted, Markup):
+        predicted = Markup(
+            [s if isinstance(s, Span) else Span(s.start, s.end, s.label) for s in predicted]
+        )
+    return predicted.without(record.unknown_labels)
+
+
+def count_spans(gold: Iterable[Record], predicted: Iterable[Predicted]) -> Counts:
+    """Count exact matches of spans. A record that is not labelled counts as having none."""
     total = Counts()
-    for record, spans in zip(gold, predicted, strict=True):
-        known = (span for span in spans if span.label not in record.unknown_labels)
-        total += compare(record.spans or (), known)
+    for record, found in zip(gold, predicted, strict=True):
+        total += compare_markup(record.markup or Markup(), comparable_markup(record, found)).spans
     return total

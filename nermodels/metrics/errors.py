@@ -44,6 +44,8 @@ def find_errors(
     gold: Sequence[Span], predicted: Sequence[Span]
 ) -> Iterator[tuple[ErrorKind, Cluster]]:
     """Yield one error for each chain of overlapping spans that does not match exactly."""
+    if gold == predicted:
+        return
     for cluster in cluster_spans([gold, predicted]):
         wanted, found = cluster.readings
         if wanted != found:
@@ -56,7 +58,8 @@ def _kind(wanted: Sequence[Span], found: Sequence[Span]) -> ErrorKind:
     if not wanted:
         return "spurious"
     if len(wanted) == len(found) == 1:
-        return "wrong_type" if wanted[0][:2] == found[0][:2] else "wrong_boundary"
+        same_extent = (wanted[0].start, wanted[0].end) == (found[0].start, found[0].end)
+        return "wrong_type" if same_extent else "wrong_boundary"
     if len(wanted) == 1:
         return "split"
     return "merged" if len(found) == 1 else "wrong_boundary"
@@ -66,6 +69,9 @@ def cluster_to_example(
     cluster: Cluster, text: str, *, record: int, id: str | int | None
 ) -> ErrorExample:
     start, end, readings = cluster
-    gold, predicted = ([Mention(*s, text[s.start : s.end]) for s in spans] for spans in readings)
+    gold, predicted = (
+        [Mention(s.start, s.end, s.label, text[s.start : s.end]) for s in spans]
+        for spans in readings
+    )
     before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
     return ErrorExample(record, id, before, text[start:end], after, gold, predicted)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from nermodels.metrics.counts import Counts, compare
+from nermodels.metrics.counts import Counts, Predicted, comparable_markup, compare, compare_markup
 from nermodels.metrics.errors import ERROR_KINDS, ErrorGroup, cluster_to_example, find_errors
 from nermodels.metrics.intervals import Score, counts_to_score, score_sentences
 from nermodels.records import Record
@@ -36,10 +36,11 @@ class Evaluation:
 
 
 def evaluate(
-    gold: Sequence[Record], predicted: Sequence[Sequence[Span]], *, examples: int = 10
+    gold: Sequence[Record], predicted: Sequence[Predicted], *, examples: int = 10
 ) -> Evaluation:
     """Score each record's prediction, keeping up to `examples` errors of each kind.
 
+    A prediction is a `Markup`, or a list of spans or suggestions. Only the spans are scored.
     Records that are not labelled are left out, as are predictions of a record's unknown labels.
     """
     outcomes: Counter[tuple[str | None, Counts]] = Counter()
@@ -48,12 +49,12 @@ def evaluate(
     classification = identification = Counts()
     errors = {kind: ErrorGroup(kind) for kind in ERROR_KINDS}
 
-    for index, (record, spans) in enumerate(zip(gold, predicted, strict=True)):
-        if record.spans is None:
+    for index, (record, prediction) in enumerate(zip(gold, predicted, strict=True)):
+        if record.markup is None:
             continue
-        wanted = record.spans
-        found = [span for span in spans if span.label not in record.unknown_labels]
-        outcomes[_source(record), compare(wanted, found)] += 1
+        markup = comparable_markup(record, prediction)
+        outcomes[_source(record), compare_markup(record.markup, markup).spans] += 1
+        wanted, found = ([span.bare() for span in side.spans] for side in (record.markup, markup))
         for label in {span.label for span in (*wanted, *found)}:
             counts = compare(*([s for s in side if s.label == label] for side in (wanted, found)))
             label_outcomes[label][counts] += 1
@@ -74,7 +75,7 @@ def evaluate(
         overall[counts] += times
         if source is not None:
             by_source[source][counts] += times
-    for sentences in label_outcomes.values():
+    for sentences in label_outcomes.values():  # records without the label are resampled too
         sentences[Counts()] = overall.total() - sentences.total()
     labels = sorted(label_outcomes)
     by_label = {label: score_sentences(label_outcomes[label]) for label in labels}
@@ -100,13 +101,14 @@ def _source(record: Record) -> str | None:
 def _label_pairs(
     gold: Sequence[Span], predicted: Sequence[Span]
 ) -> Iterator[tuple[str | None, str | None]]:
-    wanted, found = ({span[:2]: span.label for span in side} for side in (gold, predicted))
+    wanted, found = ({(s.start, s.end): s.label for s in side} for side in (gold, predicted))
     return ((wanted.get(extent), found.get(extent)) for extent in wanted.keys() | found.keys())
 
 
 def _compare_characters(gold: Sequence[Span], predicted: Sequence[Span]) -> tuple[Counts, Counts]:
+    """Compare B- and I- tags over all positions, and over only those within gold spans."""
     wanted, found = (
-        {at: (at == start, label) for start, end, label in side for at in range(start, end)}
+        {at: (at == s.start, s.label) for s in side for at in range(s.start, s.end)}
         for side in (gold, predicted)
     )
     correct = len(wanted.items() & found.items())

@@ -1,4 +1,4 @@
-"""Scores with 95% bootstrap intervals. Sentences are resampled, since their spans hang together."""
+"""Scores with 95% bootstrap intervals. Sentences are resampled, as their spans are correlated."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ def score_sentences(sentences: Mapping[Counts, int]) -> Score:
 
 
 def _unvarying_score(total: Counts) -> Score:
-    """All right or all wrong. Every resample would be too, and claim certainty from a few spans."""
+    """For all right or all wrong, where a bootstrap would claim certainty from a few spans."""
     correct, spurious, missed = total.correct, total.spurious, total.missed
     return counts_to_score(
         total,

@@ -1,13 +1,13 @@
-"""How far people agree, and about what they do not."""
+"""Inter-annotator agreement: pairwise F1, the kappas, and what people disagree about."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Generic, NamedTuple
 
 import numpy as np
 
 from nermodels.metrics.intervals import wilson_f1_interval
-from nermodels.quality.chance import CharacterTable, Coefficients
 from nermodels.quality.comparisons import (
     NO_LABEL,
     Comparisons,
@@ -18,10 +18,13 @@ from nermodels.quality.comparisons import (
 )
 from nermodels.quality.differences import KINDS
 from nermodels.quality.items import Item
+from nermodels.quality.kappa import CharacterTable, Coefficients
 from nermodels.quality.resampling import Estimate, Resampler, estimate
+from nermodels.spans import L
 
 TOP_TERMS = 20
-_LOW = (1 << 32) - 1  # two numbers share one 64-bit key
+#: Takes the second number out of a `_couple_key`.
+_LOW = (1 << 32) - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +38,19 @@ class SpanAgreement:
 
 
 @dataclass(frozen=True, slots=True)
-class Couple:
-    first: str
-    second: str
+class Couple(Generic[L]):
+    """Two people, and their agreement on the sentences that they share."""
+
+    first: L
+    second: L
     agreement: SpanAgreement
     cohen: Estimate
 
 
 @dataclass(frozen=True, slots=True)
-class ConfusedLabels:
-    first: str
-    second: str
+class ConfusedLabels(Generic[L]):
+    first: L
+    second: L
     count: int
 
 
@@ -56,14 +61,16 @@ class DisputedTerm:
 
 
 @dataclass(frozen=True)
-class Agreement:
+class Agreement(Generic[L]):
+    """People and labels are given by name for files, and by id in the site."""
+
     overall: SpanAgreement
     by_character: Coefficients
-    couples: list[Couple]  #: those who share a sentence; for the others nothing is defined
-    by_person: dict[str, SpanAgreement]  #: against everyone else
-    by_label: dict[str, SpanAgreement]
+    couples: list[Couple[L]]  #: those who share a sentence; for the others nothing is defined
+    by_person: dict[L, SpanAgreement]  #: against everyone else
+    by_label: dict[L, SpanAgreement]
     differences: dict[str, int]
-    confused_labels: list[ConfusedLabels]
+    confused_labels: list[ConfusedLabels[L]]
     disputed_terms: list[DisputedTerm]
 
 
@@ -76,16 +83,24 @@ class SpanTable:
         size = len(comparisons.pairs)
         self._pair = comparisons.for_spans(np.arange(size))
         first, second = comparisons.spans["first"], comparisons.spans["second"]
-        self._exact, self._placed = first == second, (first != NO_LABEL) & (second != NO_LABEL)
-        amounts = (1.0 + self._placed, 2.0 * self._exact, 2.0 * self._placed)
+        self._exact, self._same_offsets = (
+            first == second,
+            (first != NO_LABEL) & (second != NO_LABEL),
+        )
+        # Of each span row: its spans, those that match exactly, and those that match in offsets.
+        amounts = (1.0 + self._same_offsets, 2.0 * self._exact, 2.0 * self._same_offsets)
         self._of_pairs = [np.bincount(self._pair, amount, size) for amount in amounts]
+
+    def by_person(self) -> dict[int, SpanAgreement]:
+        """Each person against everyone else."""
+        return self.by(self._comparisons.pairs["first"], self._comparisons.pairs["second"])
 
     def overall(self) -> SpanAgreement:
         nothing = SpanAgreement(0, 0, Estimate(None, None), Estimate(None, None))
         return self.by(np.zeros(len(self._comparisons.pairs), dtype=int)).get(0, nothing)
 
     def by(self, *keys: Table) -> dict[int, SpanAgreement]:
-        """Count each pair of readings under each of its keys."""
+        """Group by columns that give each pair of readings a key. A pair counts under each."""
         pair = np.tile(np.arange(len(self._comparisons.pairs)), len(keys))
         amounts = [amount[pair] for amount in self._of_pairs]
         return self._measure(np.concatenate(keys), pair, amounts)
@@ -94,10 +109,10 @@ class SpanTable:
         spans = self._comparisons.spans
         labels = np.concatenate([spans["first"], spans["second"]])
         marked = labels != NO_LABEL
-        pair, exact, placed = (
-            np.tile(a, 2)[marked] for a in (self._pair, self._exact, self._placed)
+        pair, exact, same_offsets = (
+            np.tile(a, 2)[marked] for a in (self._pair, self._exact, self._same_offsets)
         )
-        return self._measure(labels[marked], pair, [np.ones(len(pair)), exact, placed])
+        return self._measure(labels[marked], pair, [np.ones(len(pair)), exact, same_offsets])
 
     def _measure(self, key: Table, pair: Table, amounts: list[Table]) -> dict[int, SpanAgreement]:
         resampler = self.resampler
@@ -107,9 +122,9 @@ class SpanTable:
         sentences = _count_distinct(group, resampler.sentence_rank[pair], len(keys))
         return {
             name: SpanAgreement(
-                size, round(spans[0]), _f1(exact, spans, size), _f1(placed, spans, size)
+                size, round(spans[0]), _f1(exact, spans, size), _f1(same_offsets, spans, size)
             )
-            for name, size, (spans, exact, placed) in zip(
+            for name, size, (spans, exact, same_offsets) in zip(
                 keys.tolist(), sentences.tolist(), resampler.resample(tallies), strict=True
             )
         }
@@ -125,6 +140,7 @@ def _f1(matching: Table, spans: Table, sentences: int) -> Estimate:
 
 
 def _count_distinct(group: Table, value: Table, groups: int) -> Table:
+    """How many different values each group has."""
     cells = np.sort((group.astype(np.int64) << 32) | value)
     return np.bincount(cells[np.diff(cells, prepend=-1) != 0] >> 32, minlength=groups)
 
@@ -133,13 +149,13 @@ def measure_agreement(
     comparisons: Comparisons,
     *,
     text_of: Callable[[int], str],
-    person: Callable[[int], str] = str,
-    label: Callable[[int], str] = str,
-) -> Agreement:
+    person: Callable[[int], L],
+    label: Callable[[int], L],
+) -> Agreement[L]:
     """The functions turn the numbers that were compared back into texts and names."""
     pairs, spans = comparisons.pairs, comparisons.spans
     table = SpanTable(comparisons)
-    couple = _couple(pairs["first"], pairs["second"])
+    couple = _couple_key(pairs["first"], pairs["second"])
     by_couple = table.by(couple)
     coefficients, kappas = CharacterTable(comparisons, table.resampler).measure(
         np.searchsorted(list(by_couple), couple), [a.sentences for a in by_couple.values()]
@@ -152,7 +168,7 @@ def measure_agreement(
             Couple(person(key >> 32), person(key & _LOW), agreement, kappa)
             for (key, agreement), kappa in zip(by_couple.items(), kappas, strict=True)
         ],
-        by_person={person(k): a for k, a in table.by(pairs["first"], pairs["second"]).items()},
+        by_person={person(k): a for k, a in table.by_person().items()},
         by_label={label(k): a for k, a in table.by_label().items()},
         differences=dict(zip(KINDS, kinds.tolist(), strict=True)),
         confused_labels=_confused_labels(spans, label),
@@ -160,35 +176,53 @@ def measure_agreement(
     )
 
 
-def measure_items(items: Sequence[Item]) -> Agreement:
-    people = list(dict.fromkeys(name for item in items for name in item.readings))
-    labels = sorted({s.label for item in items for spans in item.readings.values() for s in spans})
-    person = {name: number for number, name in enumerate(people)}
-    code = {name: number for number, name in enumerate(labels, 1)}.__getitem__
+class ComparedItems(NamedTuple, Generic[L]):
+    """Comparisons, with the people and labels that their numbers stand for."""
+
+    comparisons: Comparisons
+    people: dict[int, str]
+    labels: dict[int, L]
+
+
+def compare_items(items: Sequence[Item[L]]) -> ComparedItems[L]:
+    names = dict.fromkeys(name for item in items for name in item.readings)
+    used = {label for item in items for each in item.readings.values() for label in each.labels()}
+    people, labels = dict(enumerate(names, 1)), dict(enumerate(sorted(used), 1))
+    label_numbers = {label: number for number, label in labels.items()}
+    person_numbers = {name: number for number, name in people.items()}
     packed = []
     for number, item in enumerate(items):
         readings = [
-            Reading(person[name], item.readings[name], unknown_labels=item.unknown_labels)
-            for name in sorted(item.readings, key=person.__getitem__)
+            Reading(
+                person_numbers[name],
+                item.readings[name].without(item.unknown_labels).map_labels(label_numbers),
+            )
+            for name in sorted(item.readings, key=person_numbers.__getitem__)
         ]
         pairs = (Pair(first, second) for first, second in combinations(readings, 2))
-        packed.append(compare_sentence(number, item.text, pairs, code))
+        packed.append(compare_sentence(number, item.text, pairs))
+    return ComparedItems(Comparisons.join(packed), people, labels)
+
+
+def measure_items(items: Sequence[Item]) -> Agreement:
+    compared = compare_items(items)
     return measure_agreement(
-        Comparisons.join(packed),
+        compared.comparisons,
         text_of=lambda number: items[number].text,
-        person=people.__getitem__,
-        label=lambda number: labels[number - 1],
+        person=compared.people.__getitem__,
+        label=compared.labels.__getitem__,
     )
 
 
-def _couple(a: Table, b: Table) -> Table:
+def _couple_key(a: Table, b: Table) -> Table:
+    """Two 32-bit numbers as one, the same in either order."""
     key: Table = (np.minimum(a, b).astype(np.int64) << 32) | np.maximum(a, b)
     return key
 
 
-def _confused_labels(spans: Table, label: Callable[[int], str]) -> list[ConfusedLabels]:
+def _confused_labels(spans: Table, label: Callable[[int], L]) -> list[ConfusedLabels[L]]:
     rows = spans.compress(spans["kind"] == KINDS.index("label"))
-    keys, counts = np.unique(_couple(rows["first"], rows["second"]), return_counts=True)
+    keys, counts = np.unique(_couple_key(rows["first"], rows["second"]), return_counts=True)
     ranked = sorted(zip(keys.tolist(), counts.tolist(), strict=True), key=lambda row: -row[1])
     return [ConfusedLabels(label(key >> 32), label(key & _LOW), count) for key, count in ranked]
 

@@ -13,7 +13,7 @@ from nermodels.records import Record
 
 
 def read_items(paths: Sequence[str | Path], *, report: Report | None = None) -> list[Item]:
-    """Each path is one annotator unless its records name theirs. In a lone folder, each file is."""
+    """Each path, or each file of a lone folder, is one annotator unless its records name theirs."""
     files: list[tuple[str, Iterable[Record]]]
     if len(paths) == 1:
         sources = path_sources(paths, ReadOptions(), report or Report())

@@ -1,17 +1,17 @@
 """Two people's work side by side, as one HTML file that needs nothing else."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from html import escape
 
 from nermodels.messages import Message
-from nermodels.metrics.evaluation import evaluate
+from nermodels.metrics.counts import ratio
 from nermodels.metrics.text import percent, percent_range
-from nermodels.quality.agreement import measure_items
+from nermodels.quality.agreement import SpanAgreement, SpanTable, compare_items
 from nermodels.quality.differences import Difference, Kind, compare_readings
 from nermodels.quality.items import Item
-from nermodels.records import Record
+from nermodels.spans import L, Span, flatten
 
 KIND_NAMES: dict[Kind, Message] = {
     "agreed": Message("agreed", "一致"),
@@ -33,12 +33,12 @@ small{margin-left:.3em;color:#554}
 
 
 def pair_to_html(
-    items: Sequence[Item],
+    items: Sequence[Item[L]],
     first: str,
     second: str,
     *,
     language: str = "en",
-    label_names: Mapping[str, str] | None = None,
+    label_names: Mapping[L, str] | None = None,
     scope: str = "",
 ) -> Iterator[str]:
     """`scope` is a sentence that says which of their work this is, if not all of it."""
@@ -46,29 +46,22 @@ def pair_to_html(
     def say(en: str, zh: str) -> str:
         return escape(Message(en, zh).in_language(language))
 
-    shown = defaultdict(str, label_names or {})
     items = [
         replace(item, readings={name: item.readings[name] for name in (first, second)})
         for item in items
         if first in item.readings and second in item.readings
     ]
     shared = [
-        (
-            item.text,
-            [
-                [s for s in item.readings[name] if s.label not in item.unknown_labels]
-                for name in (first, second)
-            ],
-        )
+        (item.text, [markup.without(item.unknown_labels) for markup in item.readings.values()])
         for item in items
     ]
-    scores = evaluate(
-        [Record(text, sides[0]) for text, sides in shared],
-        [sides[1] for _, sides in shared],
-        examples=0,
-    )
     # F1 and its interval are measured as in every other agreement figure, so that they match.
-    agreement = measure_items(items)
+    compared = compare_items(items)
+    table = SpanTable(compared.comparisons)
+    shown = {
+        label: (label_names or {}).get(label) or str(label) for label in compared.labels.values()
+    }
+    marked = [Counter(s.label for _, sides in shared for s in sides[n].spans) for n in (0, 1)]
     title = say(f"Agreement of {first} and {second}", f"{first} 与 {second} 的一致性")
     summary = say(
         f"Sentences that both labelled: {len(shared):,}. Precision is the share of {second}'s "
@@ -85,18 +78,16 @@ def pair_to_html(
         f"<p>{escape(scope)}</p>"
         f'<table class="scores"><tr><th>{"<th>".join(headings)}'
     )
+
+    by_label = {compared.labels[number]: each for number, each in table.by_label().items()}
     rows = [
-        (escape(shown[label] or label), score, agreement.by_label[label].exact)
-        for label, score in scores.by_label.items()
+        (escape(shown[label]), agreement, marked[0][label], marked[1][label])
+        for label, agreement in by_label.items()
     ]
-    for name, score, f1 in [*rows, (say("All", "全部"), scores.overall, agreement.overall.exact)]:
-        figures = [
-            say("not defined", "无定义") if share is None else percent(share)
-            for share in (score.precision, score.recall, f1.value)
-        ]
-        interval = percent_range(f1.interval).replace(" to ", "–")
-        yield f"<tr><th>{name}<td>{'<td>'.join(figures)}<td>{interval}"
-        yield f"<td>{score.correct + score.missed:,}<td>{score.correct + score.spurious:,}"
+    rows.append((say("All", "全部"), table.overall(), marked[0].total(), marked[1].total()))
+    for name, agreement, of_first, of_second in rows:
+        cells = _score_cells(agreement, of_first, of_second, say("not defined", "无定义"))
+        yield f"<tr><th>{name}<td>{'<td>'.join(cells)}"
     names = {kind: say(*name) for kind, name in KIND_NAMES.items()}
     legend = " ".join(f'<mark class="{kind}">{name}</mark>' for kind, name in names.items())
     yield f"</table><p>{legend}</p>"
@@ -109,26 +100,45 @@ def pair_to_html(
         yield f"<h2>{heading} ({len(sections[bool(agreed)]):,})</h2>"
         for text, differences in sections[bool(agreed)]:
             lines = (
-                f"<tr><th>{escape(name)}<td>"
-                + "".join(_marked(text, differences, side, names, shown))
+                f"<tr><th>{escape(name)}<td>" + "".join(_marked(text, line, names, shown))
                 for side, name in enumerate((first, second))
+                for line in _lines(differences, side)
             )
             yield f"<section><table>{''.join(lines)}</table></section>\n"
 
 
+def _score_cells(
+    agreement: SpanAgreement, of_first: int, of_second: int, not_defined: str
+) -> list[str]:
+    """Precision, recall, F1, its interval, and how many spans each person marked."""
+    f1 = agreement.exact
+    matching = round((f1.value or 0) * agreement.spans / 2)
+    shares = ratio(matching, of_second), ratio(matching, of_first), f1.value
+    return [
+        *(not_defined if share is None else percent(share) for share in shares),
+        percent_range(f1.interval).replace(" to ", "–"),
+        f"{of_first:,}",
+        f"{of_second:,}",
+    ]
+
+
+def _lines(differences: Sequence[Difference[L]], side: int) -> list[dict[Span[L], Kind]]:
+    """One person's spans with the kind of each. A span inside another goes on a further line."""
+    kinds = {span: each.kind for each in differences for span in each.readings[side]}
+    lines: list[dict[Span[L], Kind]] = []
+    while kinds or not lines:
+        lines.append({span: kinds.pop(span) for span in flatten(kinds)})
+    return lines
+
+
 def _marked(
-    text: str,
-    differences: Sequence[Difference],
-    side: int,
-    names: dict[Kind, str],
-    shown: Mapping[str, str],
+    text: str, line: Mapping[Span[L], Kind], kind_names: Mapping[Kind, str], shown: Mapping[L, str]
 ) -> Iterator[str]:
     at = 0
-    for difference in differences:
-        note = "" if difference.kind == "agreed" else f" · {names[difference.kind]}"
-        for start, end, label in difference.readings[side]:
-            yield f'{escape(text[at:start])}<mark class="{difference.kind}">'
-            yield escape(text[start:end])
-            yield f"<small>{escape(shown[label] or label)}{note}</small></mark>"
-            at = end
+    for span, kind in line.items():
+        note = "" if kind == "agreed" else f" · {kind_names[kind]}"
+        yield f'{escape(text[at : span.start])}<mark class="{kind}">'
+        yield escape(text[span.start : span.end])
+        yield f"<small>{escape(shown[span.label])}{note}</small></mark>"
+        at = span.end
     yield escape(text[at:])

@@ -2,23 +2,25 @@
 
 A model that never saw a record says which spans it might hold. That is weighed with how each
 string was labelled elsewhere, by a logistic model of what this corpus's annotators mark. A record
-is suspect where one small change would make its spans far likelier.
+is suspect where one small change would make its spans far likelier. The models are flat, so only
+the outer spans are judged, and a fix leaves the rest of the markup as it is.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log, log1p
 from random import Random
 
 import nermodels
+from nermodels.markup import Markup
 from nermodels.messages import UserError
+from nermodels.quality.inconsistencies import occurrences
 from nermodels.quality.logistic import Features, fit_logistic, predict_logistic
-from nermodels.quality.usage import occurrences
 from nermodels.records import Record
 from nermodels.spans import Span, overlap
 from nermodels.taggers.decoding import FLOOR
-from nermodels.taggers.terms import term_list
+from nermodels.taggers.terms import term_matcher
 
 FOLDS = 5
 #: More text than this makes a fold's model slower, and hardly better.
@@ -26,6 +28,7 @@ MAX_TRAINING_CHARACTERS = 400_000
 #: How often people invent a span, or draw one wrongly, for each time that they overlook one.
 INVENTED, MISDRAWN = 0.1, 0.5
 
+#: The probability of each span.
 Chances = dict[Span, float]
 #: A string's treatment is its label, None for unlabelled, or NESTED inside a longer span.
 NESTED = ""
@@ -40,8 +43,9 @@ class Suspect:
     remove: tuple[Span, ...] = ()
     add: tuple[Span, ...] = ()
 
-    def fixed(self, spans: Sequence[Span]) -> list[Span]:
-        return sorted({*spans, *self.add} - {*self.remove})
+    def fixed(self, markup: Markup) -> Markup:
+        kept = {span.bare(): span for span in markup.spans if span.bare() not in self.remove}
+        return markup.with_spans([*kept.values(), *(s for s in self.add if s not in kept)])
 
 
 def find_suspects(
@@ -52,21 +56,29 @@ def find_suspects(
     on_progress: Callable[[float], object] = lambda fraction: None,
 ) -> list[Suspect]:
     """Return one entry for each labelled record, most suspect first."""
-    positions = [at for at, record in enumerate(records) if record.spans is not None]
-    labelled = [records[at] for at in positions]
+    positions = [at for at, record in enumerate(records) if record.markup is not None]
+    labelled = [_flat(records[at]) for at in positions]
     guesses = _out_of_fold(labelled, model, seed, on_progress)
     suspects = [
         _best_fix(position, record.spans or (), chances)
         for position, record, chances in zip(
-            positions, labelled, _weigh(labelled, guesses), strict=True
+            positions, labelled, _chances_of_marking(labelled, guesses), strict=True
         )
     ]
     return sorted(suspects, key=lambda suspect: -suspect.score)
 
 
+def _flat(record: Record) -> Record:
+    markup = record.markup
+    return (
+        replace(record, markup=markup.flat()) if markup is not None and markup.layers() else record
+    )
+
+
 def _out_of_fold(
     records: Sequence[Record], model: str, seed: int, on_progress: Callable[[float], object]
 ) -> list[Chances]:
+    """Each record's candidate spans, from a model that was trained on the other folds."""
     if len({record.text for record in records if record.spans}) < FOLDS:
         raise UserError(
             f"Finding suspects takes at least {FOLDS} different sentences with spans.",
@@ -97,7 +109,7 @@ def _out_of_fold(
     ]
 
 
-def _weigh(records: Sequence[Record], guesses: Sequence[Chances]) -> Iterator[Chances]:
+def _chances_of_marking(records: Sequence[Record], guesses: Sequence[Chances]) -> Iterator[Chances]:
     """Yield the chance that an annotator would mark each given or guessed span."""
     spans = [
         sorted({*guessed, *(r.spans or ())}) for r, guessed in zip(records, guesses, strict=True)
@@ -105,9 +117,10 @@ def _weigh(records: Sequence[Record], guesses: Sequence[Chances]) -> Iterator[Ch
     terms = {r.text[s.start : s.end] for r, each in zip(records, spans, strict=True) for s in each}
     everywhere: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
     treatments = []
-    for record, uses in zip(records, occurrences(records, term_list(terms)), strict=True):
+    for record, uses in zip(records, occurrences(records, term_matcher(terms)), strict=True):
         treated = {}
-        for start, end, label in uses:
+        for use in uses:
+            start, end, label = use.start, use.end, use.label
             if label is None and any(s.start <= start and end <= s.end for s in record.spans or ()):
                 label = NESTED
             treated[start, end] = label
@@ -122,7 +135,7 @@ def _weigh(records: Sequence[Record], guesses: Sequence[Chances]) -> Iterator[Ch
         described = {}
         for span in spans[index]:
             term = text[span.start : span.end]
-            nearby = here[term] - Counter([treated.get(span[:2])])
+            nearby = here[term] - Counter([treated.get((span.start, span.end))])
             chance = guesses[index].get(span, FLOOR)
             described[span] = _features(span.label, chance, everywhere[term] - here[term], nearby)
         return described
@@ -159,6 +172,7 @@ def _features(
 
 
 def _best_fix(position: int, given: Sequence[Span], chances: Chances) -> Suspect:
+    """Weigh removing each given span, and adding each other in place of those it overlaps."""
     fixes: list[tuple[float, tuple[Span, ...], tuple[Span, ...]]] = [(0.0, (), ())]
     for span, chance in chances.items():
         if span in given:
@@ -174,7 +188,7 @@ def _best_fix(position: int, given: Sequence[Span], chances: Chances) -> Suspect
 
 
 def _slip_rate(meant: Span, drawn: Sequence[Span]) -> float:
-    """How readily someone who meant one draws the other: less so the more that they differ."""
+    """How readily someone who meant one span draws these: less so the more that they differ."""
     if not drawn:
         return 1
     moved = abs(meant.start - drawn[0].start) + abs(meant.end - drawn[-1].end)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from nermodels.records import Record
-from nermodels.spans import Span, overlap
+from nermodels.spans import L, Span, overlap
 
 
-def count_corrections(gold: Iterable[Span], suggested: Iterable[Span]) -> int:
+def count_corrections(gold: Iterable[Span[L]], suggested: Iterable[Span[L]]) -> int:
     """Count true spans to draw, and wrong suggestions that drawing those does not replace."""
     wanted, shown = set(gold), set(suggested)
     to_draw = wanted - shown
@@ -27,6 +27,7 @@ def yedda_corrections(records: Iterable[Record]) -> Iterator[int]:
                 suggested.append(Span(start, end, labels[text[start:end]]))
             start = end or start + 1
         yield count_corrections(record.spans or (), suggested)
-        for start, end, label in record.spans or ():
-            labels[text[start:end]] = label
-            longest[text[start]] = max(longest.get(text[start], 0), end - start)
+        for span in record.spans or ():
+            term = text[span.start : span.end]
+            labels[term] = span.label
+            longest[term[0]] = max(longest.get(term[0], 0), len(term))

@@ -1,12 +1,14 @@
-"""An annotator who always gives the corpus's answer, and the account of their work."""
+"""Labelling a corpus as an annotator who always gives its answer, and counting corrections."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from nermodels.markup import Markup
 from nermodels.metrics.counts import count_spans, ratio
 from nermodels.records import Record
 from nermodels.simulation.effort import count_corrections, yedda_corrections
 from nermodels.simulation.project import Order, SimulatedProject
+from nermodels.suggestions.combine import average
 from nermodels.suggestions.retraining import DEFAULT_MODEL
 from nermodels.taggers.decoding import likeliest
 
@@ -45,34 +47,40 @@ def replay(
 ) -> tuple[Effort, list[Record]]:
     """Label `until` that share of the characters is done.
 
-    Also return the records in the order met, each with the `suggestions` that were shown.
+    Also return the records in the order labelled, each with the `suggestions` that were shown.
+    As in the site, a held-out record gets none, so each of its spans is a correction.
     """
     project = SimulatedProject([r.text for r in records], order=order, model=model, seed=seed)
     budget = until * sum(len(record.text) for record in records)
-    met, curve, total = [], [], Checkpoint()
+    labelled, curve, total = [], [], Checkpoint()
     for index in project.queue():
         shown = project.suggest(index)
-        record, gold = records[index], records[index].spans or ()
-        met.append(replace(record, suggestions=shown))
+        record, gold = records[index], records[index].markup or Markup()
+        labelled.append(replace(record, suggestions=[each.to_suggestion() for each in shown]))
         total = Checkpoint(
-            len(met),
+            len(labelled),
             total.characters + len(record.text),
-            total.entities + len(gold),
-            total.corrections + count_corrections(gold, (each.span for each in shown)),
+            total.entities + len(gold.spans),
+            total.corrections + count_corrections(gold.spans, (each.span for each in shown)),
         )
-        last = len(met) == len(records) or total.characters >= budget
+        last = len(labelled) == len(records) or total.characters >= budget
         if last or project.accept(index, gold):
             curve.append(replace(total, test_f1=_test_f1(project, test)))
             on_checkpoint(curve[-1])
         if last:
             break
-    baseline = sum(yedda_corrections(met))
+    baseline = sum(yedda_corrections(labelled))
     share = ratio(total.corrections, baseline)
-    return Effort(order, len(met), total.entities, total.corrections, baseline, share, curve), met
+    return Effort(
+        order, len(labelled), total.entities, total.corrections, baseline, share, curve
+    ), labelled
 
 
 def _test_f1(project: SimulatedProject, test: Sequence[Record]) -> float | None:
     if not project.served:
         return None
-    candidates = project.candidates([record.text for record in test])
-    return count_spans(test, ([s.span for s in likeliest(sorted(c))] for c in candidates)).f1
+    predicted = []
+    for proposals in project.model_proposals([record.text for record in test]):
+        pooled = sorted(each.to_suggestion() for each in average(proposals))
+        predicted.append(Markup([each.span for each in likeliest(pooled)]))
+    return count_spans(test, predicted).f1

@@ -1,27 +1,31 @@
 """A lexicon that learns from each accepted sentence at once, and remembers rejections.
 
 It keeps the sentences themselves, not counts, so that it can say of any string, even one that only
-a model proposed, what people did wherever they met it and in what company.
+a model proposed, how people labelled it each time, and which characters stood around it.
 """
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from nermodels.records import Record
 from nermodels.spans import Span
+from nermodels.suggestions.proposals import Candidate, Proposal, SuggesterId, SuggesterKind
 from nermodels.words import is_whole
 
 #: Older text is forgotten, which bounds time and memory. The models still know it.
 REMEMBERED_CHARACTERS = 200_000
 REMEMBERED_MENTIONS = 100
+#: How many characters on each side of a mention are compared.
 CONTEXT = 4
+#: How many strings' mentions are kept, to save searching for them again.
+_CACHED_TERMS = 2000
 _BREAK = "\0"
 
 
-class Fate(IntEnum):
+class Outcome(IntEnum):
     """What became of a string in one accepted sentence."""
 
     LABELLED = 0
@@ -31,7 +35,7 @@ class Fate(IntEnum):
 
 
 class Mention(NamedTuple):
-    fate: Fate
+    outcome: Outcome
     label: str | None
     before: str  #: the characters before it, nearest first
     after: str
@@ -42,10 +46,25 @@ def context_of(text: str, start: int, end: int) -> tuple[str, str]:
     return text[max(0, start - CONTEXT) : start][::-1] + _BREAK, text[end : end + CONTEXT] + _BREAK
 
 
+def find_terms(
+    text: str, terms: Container[str], lengths: Mapping[str, set[int]]
+) -> Iterator[tuple[int, int]]:
+    """The extent of each term that is a whole word of the text, overlapping ones too.
+
+    `lengths` has the terms' lengths by their first character. Unlike an automaton, such an index
+    can take a new term without being built again.
+    """
+    for start, first in enumerate(text if lengths else ""):
+        for length in lengths.get(first, ()):
+            end = start + length
+            if text[start:end] in terms and end <= len(text) and is_whole(text, start, end):
+                yield start, end
+
+
 class LiveLexicon:
-    def __init__(self, listed: Mapping[str, str] | None = None) -> None:
-        """`listed` gives the label of each term of an uploaded list."""
-        self.listed = listed or {}
+    suggester_id = SuggesterId(SuggesterKind.LEXICON, "lexicon")
+
+    def __init__(self) -> None:
         self._accepted: dict[Hashable, Record] = {}
         self._rebuild()
 
@@ -67,15 +86,15 @@ class LiveLexicon:
 
     def matches(self, text: str) -> Iterator[Span]:
         """Every known term in the text under each of its labels, overlapping ones too."""
-        for start, first in enumerate(text):
-            for length in self._lengths.get(first, ()):
-                term, end = text[start : start + length], start + length
-                known = term in self._labels or term in self.listed
-                if known and end <= len(text) and is_whole(text, start, end):
-                    labels = set(self._labels.get(term, ()))
-                    if term in self.listed:
-                        labels.add(self.listed[term])
-                    yield from (Span(start, end, label) for label in sorted(labels))
+        for start, end in find_terms(text, self._labels, self._lengths):
+            for label in sorted(self._labels[text[start:end]]):
+                yield Span(start, end, label)
+
+    def propose(self, texts: Sequence[str]) -> Iterator[Proposal]:
+        """Its `matches`. How likely each is, `combine` judges from the term's `mentions`."""
+        for text in texts:
+            candidates = [Candidate(s.start, s.end, s.label) for s in self.matches(text)]
+            yield Proposal(self.suggester_id, candidates)
 
     def mentions(self, term: str) -> list[Mention]:
         """The latest places where the string occurs, oldest first."""
@@ -90,15 +109,17 @@ class LiveLexicon:
                 if is_whole(self._text, at, at + len(term)):
                     found.append(self._mention(at, len(term)))
             known = (known + found[::-1])[-REMEMBERED_MENTIONS:]
-            if len(self._mentions) > 2000:
+            if len(self._mentions) > _CACHED_TERMS:
                 del self._mentions[next(iter(self._mentions))]
             self._mentions[term] = len(self._text), known
         return known
 
     def is_undisputed(self, term: str, label: str) -> bool:
-        """Whether a term has had this label wherever it stood alone, and could have."""
+        """Whether each mention had this label, lay within a longer span, or predates the label."""
         return all(
-            mention.label == label or mention.fate == Fate.INSIDE or label in mention.unknown_labels
+            mention.label == label
+            or mention.outcome == Outcome.INSIDE
+            or label in mention.unknown_labels
             for mention in self.mentions(term)
         )
 
@@ -106,15 +127,17 @@ class LiveLexicon:
         index = bisect_right(self._offsets, at) - 1
         record, start = self._records[index], at - self._offsets[index]
         end = start + length
-        fate, label = Fate.REJECTED, None
-        for span in record.spans or ():
+        outcome, label = Outcome.REJECTED, None
+        for span in record.markup.spans if record.markup else ():
             if span.start < end and start < span.end:
                 if span.start == start and span.end == end:
-                    fate, label = Fate.LABELLED, span.label
+                    outcome, label = Outcome.LABELLED, span.label
                 else:
-                    fate = Fate.INSIDE if span.start <= start and end <= span.end else Fate.CUT
+                    outcome = (
+                        Outcome.INSIDE if span.start <= start and end <= span.end else Outcome.CUT
+                    )
                 break
-        return Mention(fate, label, *context_of(record.text, start, end), record.unknown_labels)
+        return Mention(outcome, label, *context_of(record.text, start, end), record.unknown_labels)
 
     def _rebuild(self) -> None:
         size = 0
@@ -129,8 +152,6 @@ class LiveLexicon:
         self._lengths: defaultdict[str, set[int]] = defaultdict(set)
         self._mentions: dict[str, tuple[int, list[Mention]]] = {}
         self.span_count = 0
-        for term in self.listed:
-            self._lengths[term[0]].add(len(term))
         self._extend(list(self._accepted.values()))
 
     def _extend(self, records: list[Record]) -> None:
@@ -139,8 +160,8 @@ class LiveLexicon:
             self._records.append(record)
             self._offsets.append(offset)
             offset += len(record.text) + 1
-            for start, end, label in record.spans or ():
-                self._labels[record.text[start:end]].add(label)
-                self._lengths[record.text[start]].add(end - start)
+            for span in record.spans or ():
+                self._labels[record.text[span.start : span.end]].add(span.label)
+                self._lengths[record.text[span.start]].add(span.end - span.start)
                 self.span_count += 1
         self._text += "".join(record.text + _BREAK for record in records)

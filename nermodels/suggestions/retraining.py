@@ -1,11 +1,9 @@
-"""When each of a project's two models is retrained, on what, and whether the result is served."""
+"""When each of a project's two models is retrained, and on what."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
-from nermodels.metrics.counts import Counts
 from nermodels.records import Record
 
 T = TypeVar("T")
@@ -16,13 +14,13 @@ DEFAULT_MODEL = "bilstm-att-crf"
 QUICK_CHARACTERS = 300_000
 #: Character vectors gain little from more unlabelled text than this.
 UNLABELLED_CHARACTERS = 2_000_000
-#: With fewer held-out spans, chance moves F1 by more than a new version does.
-ENOUGH_SPANS = 200
-#: Models of two kinds err differently, so one that is this far behind still improves the average.
-FIRST_ALLOWANCE = 0.05
+#: The head of the queue is refilled when fewer sentences than this are ready.
+HEAD_LOW_WATER = 60
 
 
 class Tier(StrEnum):
+    """A project serves a quick model, which retrains in seconds, beside its main one."""
+
     QUICK = "quick"
     MAIN = "main"
 
@@ -43,7 +41,26 @@ def new_sentences_wanted(tier: Tier, trained_on: int) -> int:
     return min(max(round(trained_on * pace.growth), pace.least), pace.most)
 
 
-def within(items: Iterable[tuple[T, str]], characters: int) -> list[T]:
+class WaitsFor(StrEnum):
+    """What keeps a tier's next run from starting."""
+
+    NOTHING = "nothing"
+    REQUEST = "request"
+    RUN = "run"  #: one that is under way
+    SENTENCES = "sentences"
+    SPANS = "spans"
+    PAUSE = "pause"
+    HOUR = "hour"
+
+
+def missing_data(*, new: int, wanted: int, has_spans: Callable[[], bool]) -> WaitsFor:
+    """A run is due once enough sentences are new, and there is a span to learn from."""
+    if new < wanted:
+        return WaitsFor.SENTENCES
+    return WaitsFor.NOTHING if has_spans() else WaitsFor.SPANS
+
+
+def take_characters(items: Iterable[tuple[T, str]], characters: int) -> list[T]:
     """Take items until their texts make up that many characters."""
     taken = []
     for item, text in items:
@@ -57,41 +74,15 @@ def within(items: Iterable[tuple[T, str]], characters: int) -> list[T]:
 def training_records(tier: Tier, accepted: Sequence[Record]) -> Sequence[Record]:
     if tier == Tier.MAIN:
         return accepted
-    return within(((r, r.text) for r in reversed(accepted)), QUICK_CHARACTERS)[::-1]
+    return take_characters(((r, r.text) for r in reversed(accepted)), QUICK_CHARACTERS)[::-1]
 
 
-def scorable(held_out: Iterable[Record], training_texts: Iterable[str]) -> list[Record]:
-    """Leave out held-out texts that also occur on the training side."""
-    seen = set(training_texts)
-    return [record for record in held_out if record.text not in seen]
+def unlabelled_texts(tier: Tier, pool: Iterable[str]) -> list[str]:
+    """The texts from which a run learns character vectors. The quick model has none."""
+    characters = UNLABELLED_CHARACTERS if tier == Tier.MAIN else 0
+    return take_characters(((text, text) for text in pool), characters)
 
 
-class Verdict(StrEnum):
-    FIRST = "first"  #: served, since nothing was
-    UNPROVEN = "unproven"  #: served, since the held-out set is too small to show it worse
-    NO_WORSE = "no_worse"
-    JOINS = "joins"  #: the first main model, and close enough to the quick one to help it
-    WORSE = "worse"
-
-    @property
-    def serves(self) -> bool:
-        return self != Verdict.WORSE
-
-
-def rival_tier(tier: Tier, served: Iterable[str]) -> Tier | None:
-    """The served model that a new one is measured against."""
-    present = set(served)
-    return next((each for each in (tier, Tier.QUICK) if each in present), None)
-
-
-def judge(new: Counts, rival: Counts | None, *, same_tier: bool) -> Verdict:
-    """Compare a new model with its rival, both scored on today's held-out set."""
-    if rival is None:
-        return Verdict.FIRST
-    spans, behind = new.correct + new.missed, (rival.f1 or 0) - (new.f1 or 0)
-    # A share of n spans has a standard error of at most 0.5 / sqrt(n): 7 points of F1 at 50.
-    if spans < ENOUGH_SPANS and behind * math.sqrt(spans) <= 0.5:
-        return Verdict.UNPROVEN
-    if behind <= 0:
-        return Verdict.NO_WORSE
-    return Verdict.JOINS if not same_tier and behind <= FIRST_ALLOWANCE else Verdict.WORSE
+def is_ranking_due(*, is_new_model: bool, ranked_left: Callable[[], int]) -> bool:
+    """Whether active order should choose the head of the queue afresh."""
+    return is_new_model or ranked_left() < HEAD_LOW_WATER

@@ -45,8 +45,8 @@ _HEADING = re.compile(r"[\[【]([^\[\]【】]+)[\]】]|(.+)[:：]")
 class _Entry(NamedTuple):
     line: int
     term: str
-    #: Its label as the file spells it, or its frequency, or nothing.
-    kind: str
+    #: The term's label as the file spells it, or its frequency, or nothing.
+    second_column: str
 
 
 def read_term_list(
@@ -90,15 +90,16 @@ def _is_number(cell: str) -> bool:
 
 
 def _entries(source: Source, labels: Collection[str]) -> Iterator[_Entry]:
+    """Work out the list's layout from its first rows, and then read all of them by it."""
     rest = _rows(source)
     first, header = _below_header(list(islice(rest, _SAMPLE)), labels)
     enough = max(1, sum(_heading(cells) is None for _, cells in first) / 2)
     for pattern in (_NUMBERING, _PART_OF_SPEECH) if not header or header[0] == 0 else ():
         if sum(bool(pattern.search(cells[0])) for _, cells in first) > enough:
-            first, rest = list(_without(pattern, first)), _without(pattern, rest)
+            first, rest = list(_strip_pattern(pattern, first)), _strip_pattern(pattern, rest)
     columns = header or _columns(source, first, labels)
-    lone = [(line, cells[0]) for line, cells in first if len(cells) == 1]
-    typed = _Typed(source, labels, lone, len(first))
+    single_cells = [(line, cells[0]) for line, cells in first if len(cells) == 1]
+    splitter = _LineSplitter(source, labels, single_cells, len(first))
     section = ""
     for line, cells in chain(first, rest):
         if (heading := _heading(cells)) is not None:
@@ -106,7 +107,7 @@ def _entries(source: Source, labels: Collection[str]) -> Iterator[_Entry]:
             continue
         term, kind = (cells[at] if at < len(cells) else "" for at in columns)
         if len(cells) == 1:
-            term, kind = typed.split(cells[0]) if columns[0] == 0 else ("", "")
+            term, kind = splitter.split(cells[0]) if columns[0] == 0 else ("", "")
         elif len(cells) > 2 and _is_number(kind) and cells[2].casefold() in labels:
             kind = cells[2]
         if term:
@@ -116,11 +117,11 @@ def _entries(source: Source, labels: Collection[str]) -> Iterator[_Entry]:
 _Row = tuple[int, list[str]]
 
 
-#: Of the term, and of its label.
+#: The column of the term, and that of its label.
 _Columns = tuple[int, int]
 
 
-def _without(pattern: re.Pattern[str], rows: Iterable[_Row]) -> Iterator[_Row]:
+def _strip_pattern(pattern: re.Pattern[str], rows: Iterable[_Row]) -> Iterator[_Row]:
     """Take a pattern out of each first cell, and the cell too if that is all that it holds."""
     for line, (first, *others) in rows:
         kept = pattern.sub("", first, 1)
@@ -135,7 +136,7 @@ def _heading(cells: list[str]) -> str | None:
 
 def _columns(source: Source, rows: list[_Row], labels: Collection[str]) -> _Columns:
     """The columns of a list that has no header."""
-    # A few terms have such a mark of their own, as 唇、口腔恶性肿瘤 has.
+    # A few terms contain a list's comma, as 唇、口腔恶性肿瘤 does, so most lines must have one.
     crowded = [
         line
         for line, cells in rows
@@ -167,7 +168,10 @@ def _below_header(rows: list[_Row], labels: Collection[str]) -> tuple[list[_Row]
 
 
 def _title_rows(rows: list[_Row], labels: Collection[str]) -> int:
-    """A title says that it is one, or stands apart above rows that have a second column."""
+    """How many rows are a title: one that reads like a title, or a few above a blank line.
+
+    The latter count only if most of the rows below have a second column.
+    """
     alone = [not any(cells[1:]) and not _ends_in_label(cells[0], labels) for _, cells in rows]
     gaps = [index for index in range(1, len(rows)) if rows[index][0] > rows[index - 1][0] + 1]
     gap = gaps[0] if gaps and gaps[0] <= 3 and all(alone[: gaps[0]]) else 0
@@ -184,17 +188,23 @@ def _ends_in_label(text: str, labels: Collection[str]) -> tuple[str, str, str] |
     return None
 
 
-class _Typed:
+class _LineSplitter:
     """Splits lines that have no separator, where a space may or may not be part of the term."""
 
     def __init__(
-        self, source: Source, labels: Collection[str], lone: list[tuple[int, str]], total: int
+        self,
+        source: Source,
+        labels: Collection[str],
+        single_cells: list[tuple[int, str]],
+        total: int,
     ) -> None:
         self.source, self.labels = source, labels
-        self.most = 0.8 * total
-        self.has_spaced_labels = self._has_spaced_labels(lone)
+        self.majority = 0.8 * total
+        self.has_spaced_labels = self._has_spaced_labels(single_cells)
         self.has_frequencies = False
-        self.has_frequencies = self._has_frequencies([(n, self.split(t)[0]) for n, t in lone])
+        self.has_frequencies = self._has_frequencies(
+            [(n, self.split(t)[0]) for n, t in single_cells]
+        )
 
     def split(self, text: str) -> tuple[str, str]:
         term, kind = text.rstrip(",;，；、"), ""
@@ -211,32 +221,34 @@ class _Typed:
             term = match[1]
         return term, kind
 
-    def _has_spaced_labels(self, lone: list[tuple[int, str]]) -> bool:
-        known = [found for _, text in lone if (found := _ends_in_label(text, self.labels))]
+    def _has_spaced_labels(self, single_cells: list[tuple[int, str]]) -> bool:
+        known = [found for _, text in single_cells if (found := _ends_in_label(text, self.labels))]
         spaced = [(term, name.casefold()) for term, mark, name in known if mark.isspace()]
-        if spaced and len(spaced) >= self.most:
+        if spaced and len(spaced) >= self.majority:
             if all(term.isascii() for term, _ in spaced) and len({name for _, name in spaced}) == 1:
-                raise self._ambiguous(*lone[0])
+                raise self._ambiguous(*single_cells[0])
             return True
         # Labels that the project lacks still look like labels: few, or words in another script.
-        pairs = [text.rsplit(maxsplit=1) for _, text in lone if not _FREQUENCY.fullmatch(text)]
+        pairs = [
+            text.rsplit(maxsplit=1) for _, text in single_cells if not _FREQUENCY.fullmatch(text)
+        ]
         tails = [pair[1] for pair in pairs if len(pair) == 2 and not pair[0].isascii()]
         words = [
             tail for tail in tails if re.fullmatch(r"[A-Za-z][a-z_]{2,}|[\u4e00-\u9fff]{2,}", tail)
         ]
-        return bool(words) and len(words) >= self.most
+        return bool(words) and len(words) >= self.majority
 
-    def _has_frequencies(self, lone: list[tuple[int, str]]) -> bool:
-        matches = [match for _, text in lone if (match := _FREQUENCY.fullmatch(text))]
-        if any(match[3] for match in matches) and len(matches) > len(lone) / 2:
+    def _has_frequencies(self, single_cells: list[tuple[int, str]]) -> bool:
+        matches = [match for _, text in single_cells if (match := _FREQUENCY.fullmatch(text))]
+        if any(match[3] for match in matches) and len(matches) > len(single_cells) / 2:
             return True
-        if not matches or len(matches) < self.most:
+        if not matches or len(matches) < self.majority:
             return False
         if len({match[1] for match in matches}) < 0.9 * len(matches):  # 白介素 6, 白介素 10
             return False
         if len(matches) >= 20 or any(int(match[2]) >= 1000 for match in matches):
             return True
-        raise self._ambiguous(*next(each for each in lone if _FREQUENCY.fullmatch(each[1])))
+        raise self._ambiguous(*next(each for each in single_cells if _FREQUENCY.fullmatch(each[1])))
 
     def _ambiguous(self, line: int, text: str) -> UserError:
         last = text.split()[-1][:50]
@@ -250,7 +262,7 @@ class _Typed:
 def _rows(source: Source) -> Iterator[_Row]:
     lines = [_INNER_COMMA.sub("", line).rstrip("，；") for line in source.head if line.strip()]
     counts = {mark: sum(mark in line for line in lines) for mark in "\t,;，；|"}
-    # Terms hold these too, as in 骨折，闭合性, so they separate only if most lines have one.
+    # Terms contain ，；| too, as in 骨折，闭合性, so these separate only if most lines have one.
     usual = [mark for mark in counts if mark in "\t,;" or counts[mark] > len(lines) / 2]
     separator = max(usual, key=counts.__getitem__)
     with source.text() as stream:

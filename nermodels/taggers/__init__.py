@@ -1,1 +1,1 @@
-"""The models, behind one interface. `catalogue` lists them."""
+"""Trained models, which load and tag without torch. `registry` lists them by name."""

@@ -1,23 +1,22 @@
-"""A CRF over character n-grams, words and known terms."""
+"""`crf`: a CRF over character n-grams, words and known terms."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from nermodels.layers.lattice import Lattice
-from nermodels.layers.tagset import TagSet
-from nermodels.taggers.base import Lesson
-from nermodels.taggers.characters import Characters, Floats
-from nermodels.taggers.decoding import Calibration, LatticeTagger
+from nermodels.taggers.arrays import Floats
+from nermodels.taggers.decoding import Calibration, LinearChainTagger
 from nermodels.taggers.features import Features
+from nermodels.taggers.linear_chain import LinearChain
+from nermodels.taggers.tagset import TagSet
 from nermodels.taggers.templates import feature_keys
+from nermodels.taggers.text_batch import TextBatch
 from nermodels.taggers.vocabulary import Vocabulary
 
-# Each is a conjunction of columns; `char-1` is the character before.
+# Each joins columns that `features.py` describes; `char-1` is the character before.
 TEMPLATES = (
     *("char-2", "char-1", "char", "char+1", "char+2"),
     *("char-2 char-1", "char-1 char", "char char+1", "char+1 char+2", "char-1 char+1"),
@@ -33,7 +32,7 @@ TEMPLATES = (
 )
 
 
-class CrfTagger(LatticeTagger):
+class CrfTagger(LinearChainTagger):
     calibration = Calibration(0.8)  # without a dev set; fitted slopes range from 0.7 to 0.9
 
     def __init__(
@@ -50,26 +49,12 @@ class CrfTagger(LatticeTagger):
         self.features, self.vocabulary = features, vocabulary
         self.weights, self.transitions = weights, transitions
 
-    @classmethod
-    def learn(cls, lesson: Lesson) -> Self:
-        from nermodels.training.linear import fit_linear  # SciPy would slow every start-up
-
-        batch = Characters([record.text for record in lesson.records])
-        features, columns = Features.learn(lesson, batch)
-        keys = feature_keys(TEMPLATES, batch, columns)
-        vocabulary = Vocabulary.of(keys, at_least=2)
-        weights, transitions, ended = fit_linear(lesson, vocabulary.rows(keys).T, len(vocabulary))
-        tagger = cls(lesson.name, lesson.labels, features, vocabulary, weights, transitions)
-        tagger.calibrate(lesson.dev)
-        lesson.report(replace(ended, dev_f1=tagger.f1(lesson.dev)))
-        return tagger
-
-    def _lattice(self, batch: Characters) -> Lattice:
+    def _chain(self, batch: TextBatch) -> LinearChain:
         keys = feature_keys(TEMPLATES, batch, self.features.columns(batch))
         scores = np.zeros((len(batch), len(self.tags)), np.float32)
         for rows in self.vocabulary.rows(keys):
             scores += self.weights.take(rows, 0)
-        return Lattice(self.tags, scores, self.transitions, batch.lengths)
+        return LinearChain(self.tags, scores, self.transitions, batch.lengths)
 
     def _write(self, folder: Path) -> dict[str, Any]:
         self.features.write(folder)
@@ -82,7 +67,9 @@ class CrfTagger(LatticeTagger):
         return {"calibration": self.calibration}
 
     @classmethod
-    def read(cls, folder: Path, name: str, labels: Sequence[str], settings: dict[str, Any]) -> Self:
+    def _read(
+        cls, folder: Path, name: str, labels: Sequence[str], settings: dict[str, Any]
+    ) -> Self:
         arrays = load_file(folder / "weights.safetensors")
         features, vocabulary = Features.read(folder, labels), Vocabulary(arrays["keys"])
         tagger = cls(name, labels, features, vocabulary, arrays["weights"], arrays["transitions"])

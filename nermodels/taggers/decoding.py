@@ -1,4 +1,4 @@
-"""From a lattice to spans with calibrated confidences."""
+"""From tag scores to spans with calibrated confidences."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nermodels.layers.lattice import Lattice
 from nermodels.records import Record
 from nermodels.spans import Suggestion, keep_disjoint
+from nermodels.taggers.arrays import Floats, Ints
 from nermodels.taggers.base import Prediction, Tagger
-from nermodels.taggers.characters import Characters, Floats, Ints
+from nermodels.taggers.linear_chain import LinearChain
+from nermodels.taggers.text_batch import TextBatch
 from nermodels.tags import tags_to_spans
 
 #: Keeping spans above half the attainable F1 maximises expected F1 (Lipton et al., 2014).
@@ -48,7 +49,7 @@ def _log_odds(probability: Floats) -> Floats:
     return odds
 
 
-class LatticeTagger(Tagger):
+class LinearChainTagger(Tagger):
     """A model that scores each tag at each character."""
 
     calibration = Calibration()
@@ -56,40 +57,41 @@ class LatticeTagger(Tagger):
     viterbi = False
 
     @abstractmethod
-    def _lattice(self, batch: Characters) -> Lattice: ...
+    def _chain(self, batch: TextBatch) -> LinearChain: ...
 
     def _predict(self, texts: Sequence[str]) -> list[Prediction]:
-        batch = Characters(texts)
-        lattice = self._lattice(batch)
-        start, end, label, probability = lattice.likely_spans(FLOOR)
+        batch = TextBatch(texts)
+        chain = self._chain(batch)
+        start, end, label, probability = chain.likely_spans(FLOOR)
         candidates = group_by_text(self, batch, start, end, label, self.calibration(probability))
-        doubt = np.add.reduceat(1 - lattice.marginals.max(1), batch.starts).clip(0).round(3)
+        uncertainty = np.add.reduceat(1 - chain.marginals.max(1), batch.starts).clip(0).round(3)
         if self.viterbi:
-            paths = np.split(np.array(lattice.tags.names)[lattice.viterbi()], batch.starts[1:])
-            spans = list(map(self._along, paths, candidates))
+            paths = np.split(np.array(chain.tags.names)[chain.viterbi()], batch.starts[1:])
+            spans = list(map(self._path_to_spans, paths, candidates))
         else:
             spans = list(map(likeliest, candidates))
-        return list(map(Prediction, spans, doubt.tolist(), candidates))
+        return list(map(Prediction, spans, uncertainty.tolist(), candidates))
 
-    def _along(self, path: Ints, candidates: list[Suggestion]) -> list[Suggestion]:
+    def _path_to_spans(self, path: Ints, candidates: list[Suggestion]) -> list[Suggestion]:
         known = {each.span: each for each in candidates}
         return [
-            known.get(span) or Suggestion(*span, FLOOR, self.name)
+            known.get(span) or Suggestion(span.start, span.end, span.label, FLOOR, self.name)
             for span in tags_to_spans(path.tolist())
         ]
 
     def calibrate(self, dev: Sequence[Record]) -> None:
+        """Fit the confidences to how often the candidates in `dev` are right."""
         prior, self.calibration = self.calibration, Calibration()
-        outcomes = [
-            (each.confidence, each.span in (record.spans or ()))
-            for record, found in zip(dev, self.predict(r.text for r in dev), strict=True)
-            for each in found.candidates
-            if each.label not in record.unknown_labels
-        ]
+        outcomes: list[tuple[float, bool]] = []
+        for record, found in zip(dev, self.predict(r.text for r in dev), strict=True):
+            gold = {span.bare() for span in record.spans or ()}
+            known = (each for each in found.candidates if each.label not in record.unknown_labels)
+            outcomes += ((each.confidence, each.span in gold) for each in known)
         self.calibration = prior.fitted(*np.array(outcomes).T) if outcomes else prior
 
 
 def likeliest(candidates: list[Suggestion]) -> list[Suggestion]:
+    """Of candidates in text order, keep those above the threshold that overlap no likelier one."""
     likely = [each for each in candidates if each.confidence >= THRESHOLD]
     if all(a.end <= b.start for a, b in pairwise(likely)):
         return likely
@@ -97,11 +99,11 @@ def likeliest(candidates: list[Suggestion]) -> list[Suggestion]:
 
 
 def group_by_text(
-    tagger: Tagger, batch: Characters, start: Ints, end: Ints, label: Ints, confidence: Floats
+    tagger: Tagger, batch: TextBatch, start: Ints, end: Ints, label: Ints, confidence: Floats
 ) -> list[list[Suggestion]]:
     """Turn spans over the whole batch into each text's suggestions, in text order."""
     order = np.lexsort((label, end, start))
-    offset = batch.starts[batch.owner[start]]
+    offset = batch.starts[batch.text_index[start]]
     columns = start - offset, end - offset, label, confidence.round(3)
     suggestions = [
         Suggestion(a, b, tagger.trained_labels[index], chance, tagger.name)

@@ -7,17 +7,16 @@ from typing import Self
 import numpy as np
 from tokenizers import Tokenizer
 
-from nermodels.taggers.characters import Floats
-from nermodels.taggers.inputs import Arrays
-from nermodels.taggers.runtime import Graph
-from nermodels.taggers.windows import with_context
+from nermodels.taggers.arrays import Arrays, Floats
+from nermodels.taggers.onnx_model import OnnxModel
+from nermodels.taggers.windows import windows_with_margins
 
-#: With its margins, and at four tokens for a character, this still fits 512 positions.
+#: Characters encoded at once. With margins, at four tokens each, they fit BERT's 512 positions.
 WINDOW = 110
 
 
 def tokenize(tokenizer: Tokenizer, texts: Sequence[str]) -> Arrays:
-    """Padded tokens, and the token that holds each character.
+    """Padded tokens, their mask, and `holders`: the position of the token for each character.
 
     Tags stay on characters, so no token can move an offset. A space takes the first token.
     """
@@ -42,17 +41,17 @@ class Encoder:
         batch would let one sentence change another's result.
         """
         parts = []
-        for before, start, end, after in with_context(text, WINDOW):
+        for before, start, end, after in windows_with_margins(text, WINDOW):
             states = self.run(tokenize(self.tokenizer, [text[before:after]]))
             parts.append(states[0, start - before : end - before])
         return np.concatenate(parts, dtype=np.float16)
 
     def write(self, folder: Path) -> None:
-        assert isinstance(self.run, Graph), "only an exported encoder is saved"
+        assert isinstance(self.run, OnnxModel), "only an exported encoder is saved"
         (folder / "tokenizer.json").write_text(self.tokenizer.to_str(), encoding="utf-8")
         (folder / "encoder.onnx").write_bytes(self.run.content)
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
-        return cls(tokenizer, Graph((folder / "encoder.onnx").read_bytes()))
+        return cls(tokenizer, OnnxModel((folder / "encoder.onnx").read_bytes()))

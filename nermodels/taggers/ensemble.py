@@ -1,18 +1,18 @@
-"""The three families together: a span's confidence is the weighted mean of theirs."""
+"""`ensemble`: a span's confidence is the weighted mean of three models' confidences."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from nermodels.spans import Span, Suggestion
-from nermodels.taggers.base import Lesson, Prediction, Tagger, part_of
+from nermodels.taggers.base import Prediction, Tagger
+from nermodels.taggers.crf import CrfTagger
 from nermodels.taggers.decoding import FLOOR, likeliest
-from nermodels.taggers.registry import load, tagger_class
-from nermodels.vectors import enough_text
+from nermodels.taggers.neural import NeuralTagger
+from nermodels.taggers.storage import read_manifest
 
-#: The encoder comes first, so that a failed download wastes no training.
+#: Each member's weight. They train in this order, so that a failed download wastes no training.
 MEMBERS = {"roberta-c": 0.5, "bilstm-att-crf": 0.3, "crf": 0.2}
 
 
@@ -21,35 +21,19 @@ class EnsembleTagger(Tagger):
         super().__init__(name, labels)
         self.members = members
 
-    @classmethod
-    def learn(cls, lesson: Lesson) -> Self:
-        previous = lesson.warm_start.members if isinstance(lesson.warm_start, cls) else ()
-        unlabelled, members, done = list(enough_text(lesson.unlabelled)), [], 0.0
-        for name, share in MEMBERS.items():
-            part = replace(
-                lesson,
-                name=name,
-                unlabelled=unlabelled,
-                warm_start=next((each for each in previous if each.name == name), None),
-                report=part_of(lesson.report, done, done + share),
-            )
-            members.append(tagger_class(name).learn(part))
-            done += share
-        return cls(lesson.name, lesson.labels, members)
-
     def _predict(self, texts: Sequence[str]) -> list[Prediction]:
-        opinions = (member.predict(texts) for member in self.members)
-        return [self._combine(each) for each in zip(*opinions, strict=True)]
+        predictions = (member.predict(texts) for member in self.members)
+        return [self._combine(each) for each in zip(*predictions, strict=True)]
 
-    def _combine(self, opinions: Sequence[Prediction]) -> Prediction:
+    def _combine(self, predictions: Sequence[Prediction]) -> Prediction:
         votes: dict[Span, float] = defaultdict(float)
         uncertainty = 0.0
-        for member, opinion in zip(self.members, opinions, strict=True):
-            uncertainty += MEMBERS[member.name] * opinion.uncertainty
-            for each in opinion.candidates:
+        for member, prediction in zip(self.members, predictions, strict=True):
+            uncertainty += MEMBERS[member.name] * prediction.uncertainty
+            for each in prediction.candidates:
                 votes[each.span] += MEMBERS[member.name] * each.confidence
         candidates = [
-            Suggestion(*span, round(vote, 3), self.name)
+            Suggestion(span.start, span.end, span.label, round(vote, 3), self.name)
             for span, vote in sorted(votes.items())
             if vote > FLOOR
         ]
@@ -61,5 +45,11 @@ class EnsembleTagger(Tagger):
         return {}
 
     @classmethod
-    def read(cls, folder: Path, name: str, labels: Sequence[str], settings: dict[str, Any]) -> Self:
-        return cls(name, labels, [load(folder / member) for member in MEMBERS])
+    def _read(
+        cls, folder: Path, name: str, labels: Sequence[str], settings: dict[str, Any]
+    ) -> Self:
+        members = []
+        for member in MEMBERS:
+            kind = CrfTagger if member == "crf" else NeuralTagger
+            members.append(kind.from_manifest(folder / member, read_manifest(folder / member)))
+        return cls(name, labels, members)

@@ -1,96 +1,114 @@
-"""Training and loading by name. A model's code is imported only when it is needed."""
+"""The models by name: how each is described to people, and where its code is.
 
-import pkgutil
-from collections.abc import Callable, Iterable
-from pathlib import Path
+That code is named and not imported, so that only the model in use loads its libraries.
+"""
 
-from nermodels.messages import UserError
-from nermodels.records import Record
-from nermodels.taggers.base import Lesson, Progress, Tagger
-from nermodels.taggers.catalogue import MODELS
-from nermodels.taggers.storage import read_manifest
+from dataclasses import dataclass
+
+from nermodels.messages import Message, UserError
+from nermodels.taggers.neural_configs import NEURAL_CONFIGS, ROBERTA, NeuralConfig
 
 
-def train(
-    name: str,
-    records: Iterable[Record],
-    *,
-    dev: Iterable[Record] = (),
-    unlabelled: Iterable[str] = (),
-    terms: Iterable[str] = (),
-    seed: int = 0,
-    encoder: str | None = None,
-    vectors: str | Path | None = None,
-    epochs: int | None = None,
-    warm_start: Tagger | None = None,
-    on_progress: Callable[[Progress], None] | None = None,
-) -> Tagger:
-    """Train the model called `name` on those of `records` that are labelled.
-
-    `dev` decides when to stop and calibrates confidences; a neural model without it sets aside a
-    slice of `records`. Character vectors come from the word2vec file `vectors`, or are trained on
-    the `unlabelled` texts. `terms` are words without labels, used as features. `encoder` is a hub
-    name or a folder. A neural model starts from `warm_start` if that is of the same kind.
-    To cancel, raise from `on_progress`.
-    """
-    kind = tagger_class(name)
-    labelled = _labelled(records)
-    labels = sorted({span.label for record in labelled for span in record.spans or ()})
-    if not labels:
-        raise UserError(
-            "There is nothing to learn from: no training record has a labelled span.",
-            "没有可学习的内容：训练数据中没有任何已标注的实体。",
-        )
-    lesson = Lesson(
-        name=name,
-        labels=labels,
-        records=labelled,
-        dev=_labelled(dev),
-        unlabelled=unlabelled,
-        terms=list(terms),
-        seed=seed,
-        encoder=encoder,
-        vectors=Path(vectors) if vectors else None,
-        epochs=epochs,
-        warm_start=warm_start,
-        report=on_progress or (lambda _: None),
-    )
-    return kind.learn(lesson)
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    description: Message
+    #: Its class, as `module:name` under `nermodels.taggers`.
+    tagger: str = "neural:NeuralTagger"
+    #: The function that trains it, as `module:name` under `nermodels.training`.
+    trainer: str = "neural:fit_neural"
+    #: False for the papers' variants, which a picker should list apart.
+    main: bool = True
+    #: True if it starts from a pretrained encoder, which must be downloaded or given as a folder.
+    needs_encoder: bool = False
 
 
-def load(folder: str | Path) -> Tagger:
-    manifest = read_manifest(Path(folder))
-    kind = tagger_class(manifest.name)
-    renamed = manifest.trained_labels
-    tagger = kind.read(
-        Path(folder), manifest.name, [*(renamed or manifest.labels)], manifest.settings
-    )
-    if renamed:
-        tagger.rename({old: new for old, new in renamed.items() if new})
-    return tagger
+_MAIN = (
+    ModelInfo(
+        "lexicon",
+        Message(
+            "Finds terms that were labelled before. Instant, but finds nothing new.",
+            "匹配已标注过的词语。即时可用，但无法发现新词。",
+        ),
+        "lexicon:LexiconTagger",
+        "lexicon:fit_lexicon",
+    ),
+    ModelInfo(
+        "crf",
+        Message(
+            "A CRF on characters, words and known terms. Trains in seconds, on little data.",
+            "基于字、词和已知术语的条件随机场。数秒即可训练，少量数据也适用。",
+        ),
+        "crf:CrfTagger",
+        "crf:fit_crf",
+    ),
+    ModelInfo(
+        "bilstm-crf",
+        Message(
+            "A small neural network, without attention. Trains in a minute or two.",
+            "不带注意力的小型神经网络。一两分钟即可训练完成。",
+        ),
+    ),
+    ModelInfo(
+        "bilstm-att-crf",
+        Message(
+            "A small neural network with attention. Trains in a minute or two on any laptop.",
+            "带注意力的小型神经网络。普通笔记本一两分钟即可训练完成。",
+        ),
+    ),
+    ModelInfo(
+        "roberta-c",
+        Message(
+            "A pretrained encoder with word-character attention. Slower, and better on some text; "
+            "needs a 400 MB download, but no GPU.",
+            "预训练编码器加词-字注意力。较慢，在部分语料上更准确；需下载约 400 MB，无需 GPU。",
+        ),
+        needs_encoder=True,
+    ),
+    ModelInfo(
+        "ensemble",
+        Message(
+            "crf, bilstm-att-crf and roberta-c together. The slowest.",
+            "crf、bilstm-att-crf 和 roberta-c 三者集成。速度最慢。",
+        ),
+        "ensemble:EnsembleTagger",
+        "ensemble:fit_ensemble",
+        needs_encoder=True,
+    ),
+)
 
 
-def _labelled(records: Iterable[Record]) -> list[Record]:
-    labelled = []
-    for number, record in enumerate(records, 1):
-        spans = sorted(record.spans or ())
-        edges = [0, *(edge for span in spans for edge in span[:2]), len(record.text)]
-        if edges != sorted(edges) or any(span.start == span.end for span in spans):
-            raise UserError(
-                f"Record {number} has a span that is empty, overlaps another or leaves its text.",
-                f"第 {number} 条记录中有实体为空、相互重叠或超出文本范围。",
-            )
-        if record.spans is not None and record.text:
-            labelled.append(record)
-    return labelled
+def _variant(name: str, config: NeuralConfig) -> ModelInfo:
+    family = "RoBERTa" if config.encoder == ROBERTA else "BERT"
+    text = ("open-domain", "通用领域") if "wiki" in name else ("medical", "医学")
+    parts = (
+        (config.encoder, f"All of {family} (best on a GPU)", f"{family} 全量微调（宜用 GPU）"),
+        (not config.encoder and config.vectors != "required", "Characters", "字嵌入"),
+        (config.vectors == "required", f"Vectors from {text[0]} text", f"{text[1]}文本字向量"),
+        (config.cues, "words and known terms", "词与已知术语"),
+        (config.word_attention, "word-character attention", "词-字注意力"),
+        (config.lstm == "forward", "LSTM", "LSTM"),
+        (config.lstm == "both", "BiLSTM", "BiLSTM"),
+        (config.attention != "none", "self-attention", "自注意力"),
+        (config.crf, "CRF", "CRF"),
+        (not config.crf, "softmax", "softmax"),
+    )  # fmt: skip
+    english, chinese = zip(*((en, zh) for present, en, zh in parts if present), strict=True)
+    description = Message(" + ".join(english), " + ".join(chinese))
+    return ModelInfo(name, description, main=False, needs_encoder=bool(config.encoder))
 
 
-def tagger_class(name: str) -> type[Tagger]:
+MODELS = {model.name: model for model in _MAIN}
+MODELS |= {
+    name: _variant(name, config) for name, config in NEURAL_CONFIGS.items() if name not in MODELS
+}
+
+
+def model_info(name: str) -> ModelInfo:
     if name not in MODELS:
         names = ", ".join(MODELS)
         raise UserError(
             f"There is no model called {name!r}. The models are: {names}.",
             f"没有名为 {name!r} 的模型。可用的模型：{names}。",
         )
-    kind: type[Tagger] = pkgutil.resolve_name(f"nermodels.taggers.{MODELS[name].tagger}")
-    return kind
+    return MODELS[name]

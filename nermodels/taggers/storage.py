@@ -47,7 +47,7 @@ def read_json(path: Path) -> Any:
 
 
 def check_destination(folder: Path) -> None:
-    """A model may replace a model, and nothing else. Call this before a long run, too."""
+    """Refuse a folder where saving would replace anything but an earlier model."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise UserError(f"{nearest} is a file, not a folder.", f"{nearest} 是文件，不是文件夹。")

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nermodels.taggers.characters import Characters, Ints
-from nermodels.taggers.features import Columns, mix, name_code
+from nermodels.taggers.arrays import Ints
+from nermodels.taggers.features import Columns, hash_columns, hash_name
+from nermodels.taggers.text_batch import TextBatch
 
 
-def feature_keys(templates: Sequence[str], batch: Characters, columns: Columns) -> Ints:
+def feature_keys(templates: Sequence[str], batch: TextBatch, columns: Columns) -> Ints:
     """[template, character]: a hash of the template and its values there."""
     columns = dict(columns)
     keys = np.empty((len(templates), len(batch)), np.int64)
@@ -19,5 +20,5 @@ def feature_keys(templates: Sequence[str], batch: Characters, columns: Columns) 
             if part not in columns:
                 name, offset = re.split(r"(?=[+-])", part)
                 columns[part] = batch.shift(columns[name], int(offset))
-        keys[row] = mix(np.int64(name_code(template)), *(columns[part] for part in parts))
+        keys[row] = hash_columns(np.int64(hash_name(template)), *(columns[part] for part in parts))
     return keys

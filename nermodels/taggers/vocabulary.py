@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from nermodels.taggers.characters import Ints
+from nermodels.taggers.arrays import Ints
 
 UNKNOWN = 0
 

@@ -1,4 +1,4 @@
-"""Cutting long texts into pieces, and gathering short ones into batches."""
+"""Splitting long texts at natural breaks, and gathering short ones into batches."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,36 +13,40 @@ _BREAKS = [
 ]
 
 
-def cut(text: str, size: int, keep_whole: Sequence[Span] = ()) -> list[tuple[int, int]]:
-    """Cover the text with pieces of at most `size` that end at natural breaks.
+def split_at_breaks(text: str, size: int, keep_whole: Sequence[Span] = ()) -> list[tuple[int, int]]:
+    """Cover the text with (start, end) chunks of at most `size` that end at natural breaks.
 
-    A piece grows past `size` only to reach the end of a span in `keep_whole`.
+    A chunk grows past `size` only to reach the end of a span in `keep_whole`.
     """
-    pieces, start = [], 0
+    chunks, start = [], 0
     while start < len(text):
         end = min(start + size, len(text))
         if end < len(text):
             breaks = (kind.match(text, start + size // 3, end) for kind in _BREAKS)
             end = next((found.end() for found in breaks if found), end)
             end = next((span.end for span in keep_whole if span.start < end < span.end), end)
-        pieces.append((start, end))
+        chunks.append((start, end))
         start = end
-    return pieces
+    return chunks
 
 
-def with_context(text: str, size: int, margin: int = 8) -> list[tuple[int, int, int, int]]:
-    """Each piece's start and end, between those of its margins. A sentence's end needs none."""
+def windows_with_margins(text: str, size: int, margin: int = 8) -> list[tuple[int, int, int, int]]:
+    """Split the text, and give each chunk as (start of margin, start, end, end of margin).
 
-    def reach(place: int) -> int:
+    A margin is context for the model to read. A chunk has none where a sentence ends.
+    """
+
+    def margin_at(place: int) -> int:
         return 0 if text[place - 1] in SENTENCE_ENDS else margin
 
     return [
-        (max(start - reach(start), 0), start, end, min(end + reach(end), len(text)))
-        for start, end in cut(text, size)
+        (max(start - margin_at(start), 0), start, end, min(end + margin_at(end), len(text)))
+        for start, end in split_at_breaks(text, size)
     ]
 
 
-def batched(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
+def batch_by_characters(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
+    """Gather texts in order, closing a batch as soon as it has this many characters."""
     batch, size = [], 0
     for text in texts:
         batch.append(text)

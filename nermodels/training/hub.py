@@ -24,7 +24,8 @@ from huggingface_hub.errors import (
 )
 from huggingface_hub.utils import httpx, tqdm, validate_repo_id  # type: ignore[attr-defined]
 
-from nermodels.taggers.base import Download, EncoderError, Progress
+from nermodels.training.errors import EncoderError
+from nermodels.training.progress import Download, Progress
 
 #: How long the hub may be silent before a file begins. Its library limits waits within a file.
 PATIENCE_SECONDS = 20

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 #: The middle of a character, which is counted in code points.
 MIDDLE_OF = """offset => {
-    const node = document.querySelector(".canvas-text").firstChild;
+    const node = document.querySelector(".annotated-text").firstChild;
     const characters = Array.from(node.data), range = new Range();
     range.setStart(node, characters.slice(0, offset).join("").length);
     range.setEnd(node, characters.slice(0, offset + 1).join("").length);
@@ -55,13 +55,13 @@ class Editor:
     def __init__(self, page, project):
         self.page, self.project = page, project
         self.keys = {label["name"]: label["key"] for label in project["labels"]}
-        self.text = page.locator(".canvas-text")
+        self.text = page.locator(".annotated-text")
         self.spans = page.locator(".span")
         self.suggestions = page.locator(".span.suggested")
 
     def shows(self, text):
         self.page.wait_for_function(
-            "text => document.querySelector('.canvas-text')?.textContent === text", arg=text
+            "text => document.querySelector('.annotated-text')?.textContent === text", arg=text
         )
 
     def press(self, *keys):

@@ -38,7 +38,7 @@ def test_an_admin_makes_a_project_with_their_own_label_and_invites_a_person(site
     guest.get_by_label("密码").fill(PASSWORD)
     click(guest, "创建账号")
     expect(guest.get_by_text("还没有可标注的文本")).to_be_visible()
-    expect(guest.locator(".desk-guide")).to_contain_text("穴位 x足三里、合谷不标经络。")
+    expect(guest.locator(".labelling-guidelines")).to_contain_text("穴位 x足三里、合谷不标经络。")
     expect(guest.get_by_role("navigation")).to_contain_text("针灸 <b>")
     expect(guest.get_by_role("link", name="设置")).to_have_count(0)
     click(guest, "English")

@@ -60,4 +60,4 @@ def test_the_dashboard_opens_the_review_list_that_has_work(site, open_page, loca
     page = open_page(site, f"/projects/{project['id']}/dashboard", site.admin, locale=locale)
     page.locator(".notice").get_by_role("link", name=review).click()
     expect(page.get_by_role("tab", selected=True)).to_contain_text(to_review)
-    expect(page.locator(".canvas-text")).to_have_text("头痛三天")
+    expect(page.locator(".annotated-text")).to_have_text("头痛三天")

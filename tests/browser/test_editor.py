@@ -175,7 +175,7 @@ def test_right_suggestions_cost_one_key_and_a_doubtful_one_stands_out(site, open
     editor = open_editor(open_page, site, project)
     expect(editor.suggestions).to_have_count(2)
     assert editor.painted() == [("头痛", "Symptom"), ("发热", "? Symptom")]
-    expect(editor.page.locator(".desk-suggestions li")).to_contain_text(["Import", "Import"])
+    expect(editor.page.locator(".labelling-suggestions li")).to_contain_text(["Import", "Import"])
     expect(editor.page.get_by_text("You: 0 today")).to_be_visible()
     editor.press("Enter")
     editor.wait_until_saved()

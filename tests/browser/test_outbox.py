@@ -217,7 +217,7 @@ def test_page_up_and_my_work_keep_up_with_saves_made_offline(site, open_page):
     editor.press("PageUp")
     editor.shows(TEXTS[3])
 
-    page.reload()  # the trail is gone, and the outbox alone has these sentences
+    page.reload()  # the page's history is gone, and the outbox alone has these sentences
     editor.click("Go back")
     editor.shows(TEXTS[3])
     editor.label(0, 2, "symptom")
@@ -252,42 +252,47 @@ def test_a_removed_member_is_told_why_and_their_work_waits_for_their_return(site
     assert saved(person, project) == FIRST
 
 
+def open_with_storage(open_page, site, project, items):
+    editor = Editor(open_page(site, "/account", site.admin), project)
+    editor.page.evaluate("items => Object.assign(localStorage, items) && null", items)
+    editor.page.goto(f"/projects/{project['id']}/label")
+    return editor
+
+
 def test_what_the_first_release_left_in_the_browser_is_sent_or_reopened(site, open_page):
     """The keys and values are those that the editor of commit 03a9c06 wrote."""
     project = new_project(site, *TEXTS, "发热一天。")
     dealt = site.admin.call("POST", f"projects/{project['id']}/queue", {"count": 5})["sentences"]
     symptom = {"start": 0, "end": 2, "label": label_id(project, "symptom")}
 
-    def letter(kind, at, **fields):
+    def entry(kind, at, **fields):
         place = {"project": project["id"], "sentence": dealt[at]["id"], "text": TEXTS[at]}
         return {"kind": kind, **fields, **place}
 
     def save(at, spans, base=None):
         body = {"spans": spans, "save_id": str(uuid4()), "base": base, "suggested": []}
-        return letter("save", at, body={**body, "seconds": 2.5, "labels_version": 1})
+        return entry("save", at, body={**body, "seconds": 2.5, "labels_version": 1})
 
-    flag = letter("flag", 0, body={"text": "unclear", "is_flag": True})
+    flag = entry("flag", 0, body={"text": "unclear", "is_flag": True})
     first = save(0, [])
-    letters = [
+    entries = [
         flag,
         flag,
         first,
         save(0, [symptom], base=first["body"]["save_id"]),
         {**save(1, []), "refusal": {"detail": "Not found."}},
-        letter("skip", 2),
+        entry("skip", 2),
     ]
     owner = f"zhupi/{site.admin.user['id']}/admin"
     items = {
         f"{owner}/outbox/{1790000000001 + at}/{uuid4()}": json.dumps(each)
-        for at, each in enumerate(letters)
+        for at, each in enumerate(entries)
     }
     items[f"{owner}/outbox/1790000000000/{uuid4()}"] = '{"kind": "sa'  # damaged, it stops nothing
     draft = {"save_id": None, "suggestions": [], "length": 5, "marks": [symptom], "seconds": 4}
     items[f"{owner}/draft/{project['id']}/{dealt[3]['id']}"] = json.dumps(draft)
 
-    editor = Editor(open_page(site, "/account", site.admin), project)
-    editor.page.evaluate("items => Object.assign(localStorage, items) && null", items)
-    editor.page.goto(f"/projects/{project['id']}/label")
+    editor = open_with_storage(open_page, site, project, items)
     editor.shows(TEXTS[3])
     assert editor.painted() == [("乏力", "Symptom")]
     editor.press("Enter")
@@ -295,3 +300,55 @@ def test_what_the_first_release_left_in_the_browser_is_sent_or_reopened(site, op
     assert saved(site.admin, project) == {**FIRST, TEXTS[1]: [], TEXTS[3]: [(0, 2, "symptom")]}
     assert flags(site, project) == ["unclear"]
     assert site.admin.call("GET", f"projects/{project['id']}/progress")["skipped"] == 1
+
+
+def test_what_the_second_release_left_in_the_browser_is_sent_or_reopened(site, open_page):
+    """The keys and values are those that the editor of commit c150976 wrote."""
+    project = new_project(site, *TEXTS)
+    dealt = site.admin.call("POST", f"projects/{project['id']}/queue", {"count": 4})["sentences"]
+    symptom = {"start": 0, "end": 2, "label": label_id(project, "symptom")}
+    disease = {"start": 2, "end": 4, "label": label_id(project, "disease")}
+
+    def suggested(span, source):
+        return {**span, "confidence": 1, "source": source}
+
+    def save(at, **fields):
+        body = {"spans": [symptom], "save_id": str(uuid4()), "base": None, "suggested": []}
+        body |= {"seconds": 2.5, "labels_version": 1, "unless_taken": True, **fields}
+        place = {"project": project["id"], "sentence": dealt[at]["id"], "text": TEXTS[at]}
+        return {"kind": "save", "body": body, **place}
+
+    entries = [
+        save(0, suggested=[suggested(symptom, "recent"), suggested(disease, "crf v3")]),
+        {**save(1, completes=[disease]), "refusal": {"detail": "Failed.", "status": 500}},
+    ]
+    owner = f"zhupi/{site.admin.user['id']}/admin"
+    items = {
+        f"{owner}/outbox/{1790000000001 + at}/{uuid4()}": json.dumps(each)
+        for at, each in enumerate(entries)
+    }
+    shown = [suggested(symptom, "lexicon"), suggested(disease, "recent")]
+    drafts = {
+        2: {"suggestions": shown, "marks": shown, "cursor": 4, "command": "1"},
+        3: {"suggestions": shown, "marks": [symptom, shown[1]], "unchanged": True},
+    }
+    for at, draft in drafts.items():
+        draft = {"save_id": None, "length": 5, "seconds": 4, "unchanged": False, **draft}
+        items[f"{owner}/draft/{project['id']}/{dealt[at]['id']}"] = json.dumps(draft)
+
+    editor = open_with_storage(open_page, site, project, items)
+    editor.shows(TEXTS[2])
+    listed = editor.page.locator(".labelling-suggestions li")
+    expect(listed).to_contain_text(["lexicon", "recent"])
+    editor.press("symptom", "Enter", "Enter")  # ends the stored command, runs it, and saves
+    editor.shows(TEXTS[3])
+    expect(editor.suggestions).to_have_text(["Disease"])
+    editor.press("Enter")
+    editor.wait_until_saved()
+    both = [(0, 2, "symptom"), (2, 4, "disease")]
+    assert saved(site.admin, project) == {
+        **FIRST,
+        TEXTS[1]: [(0, 2, "symptom")],
+        TEXTS[2]: [*both, (4, 5, "symptom")],
+        TEXTS[3]: both,
+    }

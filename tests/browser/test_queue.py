@@ -87,7 +87,7 @@ def test_the_second_sentence_learns_from_the_first_unless_it_is_held_out(site, o
     assert editor.painted() == [("头痛", "Symptom")]
     editor.wait_until_saved()
     editor.press("Tab")
-    expect(editor.page.locator(".desk-history")).to_contain_text("Symptom ×1")
+    expect(editor.page.locator(".labelling-history")).to_contain_text("Symptom ×1")
 
     editor.press("Enter")
     expect(editor.page.get_by_text("On your own")).to_be_visible()
@@ -123,5 +123,5 @@ def test_the_question_is_in_view_while_its_answer_is_labelled(site, open_page):
     add_file(site, project, "qa.csv", "question,answer\n头痛三天怎么办？,建议先测量血压。\n")
     editor.shows("头痛三天怎么办？")
     editor.press("Enter")
-    expect(editor.page.locator(".desk-turn mark")).to_have_text("建议先测量血压。")
-    expect(editor.page.locator(".desk-turn[data-role=Q]")).to_have_text("头痛三天怎么办？")
+    expect(editor.page.locator(".labelling-turn mark")).to_have_text("建议先测量血压。")
+    expect(editor.page.locator(".labelling-turn[data-role=Q]")).to_have_text("头痛三天怎么办？")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.editing import label_id, label_next, new_project, open_editor, saved
+from tests.livesite import wait_for
 
 TEXTS = ["头痛三天。", "咳嗽两周。", "腹泻一天。", "乏力半年。"]
 SYMPTOM = (0, 2, "symptom")
@@ -192,6 +193,40 @@ def test_an_open_span_follows_its_label_through_a_merge_and_a_deletion(site, ope
     assert body["labels_version"] == project["labels_version"]
     editor.wait_until_saved()
     assert saved(site.admin, project) == {TEXTS[0]: [(0, 2, "disease")]}
+
+
+def wait_until_settled(site, project):
+    """Wait until the project's label changes have reached all of its sentences."""
+    path = f"projects/{project['id']}/label-changes"
+    wait_for(lambda: not any(change["unsettled"] for change in site.admin.call("GET", path)))
+
+
+@pytest.mark.parametrize("way", ["PageUp", "reload"])
+def test_a_revision_keeps_the_spans_of_a_label_that_was_deleted_when_it_began(site, open_page, way):
+    project = new_project(site, *TEXTS)
+    api = f"projects/{project['id']}"
+    label_next(site.admin, project, SYMPTOM)
+    deletion = site.admin.call("POST", f"{api}/labels/{label_id(project, 'symptom')}/retire")
+    wait_until_settled(site, project)
+    editor = open_editor(open_page, site, project)
+    editor.shows(TEXTS[1])
+    editor.press("PageUp")
+    editor.shows(TEXTS[0])
+    editor.label(2, 4, "disease")
+    editor.press("PageDown")
+
+    site.admin.call("POST", f"{api}/label-changes/{deletion['id']}/undo")
+    wait_until_settled(site, project)
+    if way == "reload":
+        editor.page.reload()
+    editor.shows(TEXTS[1])
+    expect(editor.page.locator(".editor-labels")).to_contain_text("Symptom")
+    editor.press("PageUp")
+    editor.shows(TEXTS[0])
+    assert editor.painted() == [("三天", "Disease")]
+    editor.press("Enter")
+    editor.wait_until_saved()
+    assert saved(site.admin, project) == {TEXTS[0]: [SYMPTOM, (2, 4, "disease")]}
 
 
 def test_revise_leaves_a_clean_address_and_back_keeps_my_works_page(site, open_page):

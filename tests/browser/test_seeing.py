@@ -18,11 +18,11 @@ def in_view(editor):
     return editor.page.evaluate(
         """async () => {
             for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-            const stage = document.querySelector(".editor-stage").getBoundingClientRect();
+            const frame = document.querySelector(".editor-scroller").getBoundingClientRect();
             return [...document.querySelectorAll(".span-box")].filter(span => {
                 const {top, bottom} = span.getBoundingClientRect();
-                return top >= Math.max(stage.top, 0)
-                    && bottom <= Math.min(stage.bottom, innerHeight);
+                return top >= Math.max(frame.top, 0)
+                    && bottom <= Math.min(frame.bottom, innerHeight);
             }).map(span => span.parentNode.dataset.text);
         }"""
     )

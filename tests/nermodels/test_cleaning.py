@@ -2,6 +2,7 @@ import pytest
 
 from nermodels.cleaning import clean, mask_numbers, strip_html
 from nermodels.formats.report import Place, Report
+from nermodels.markup import Markup
 from nermodels.records import Record
 
 
@@ -39,7 +40,7 @@ def test_html_is_stripped_and_comparisons_are_not():
 
 
 def test_metadata_is_masked_too_and_labelled_text_is_left_alone():
-    raw, labelled = Record("好", meta={"电话": 13800138000}), Record("<b>13800138000", [])
+    raw, labelled = Record("好", meta={"电话": 13800138000}), Record("<b>13800138000", Markup())
     for record in (raw, labelled):
-        clean(record, Place(), Report(), markup=True, numbers=True)
+        clean(record, Place(), Report(), html=True, numbers=True)
     assert (raw.meta, labelled.text) == ({"电话": "*" * 11}, "<b>13800138000")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from seqeval.metrics import classification_report
 
+from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.metrics.evaluation import evaluate
 from nermodels.metrics.pairing import pair_predictions
@@ -25,7 +26,7 @@ def random_tags(seed, records=200):
 
 
 def evaluate_tags(gold, predicted):
-    records = [Record("字" * len(tags), tags_to_spans(tags)) for tags in gold]
+    records = [Record("字" * len(tags), Markup(tags_to_spans(tags))) for tags in gold]
     return evaluate(records, [tags_to_spans(tags) for tags in predicted])
 
 
@@ -61,7 +62,9 @@ def test_the_interval_matches_a_plain_bootstrap_of_sentences():
     ],
 )
 def test_errors_are_sorted_into_kinds(kind, gold, predicted):
-    result = evaluate([Record(TEXT, [Span(*s) for s in gold])], [[Span(*s) for s in predicted]])
+    result = evaluate(
+        [Record(TEXT, Markup([Span(*s) for s in gold]))], [[Span(*s) for s in predicted]]
+    )
     assert {group.kind: group.count for group in result.errors if group.count} == {kind: 1}
     (example,) = (example for group in result.errors for example in group.examples)
     assert example.before + example.text + example.after == TEXT
@@ -71,7 +74,7 @@ def test_character_scores_and_confusion_worked_out_on_paper():
     gold = [Span(2, 4, "a"), Span(5, 7, "a")]
     predicted = [Span(1, 4, "a"), Span(5, 7, "b")]
     assert spans_to_tags(predicted, 9)[1:4] == ["B-a", "I-a", "I-a"]  # only position 3 is right
-    result = evaluate([Record(TEXT, gold)], [predicted])
+    result = evaluate([Record(TEXT, Markup(gold))], [predicted])
     assert (result.classification.precision, result.classification.recall) == (1 / 5, 1 / 4)
     assert (result.identification.precision, result.identification.recall) == (1 / 4, 1 / 4)
     assert result.confusion.labels == ["a", "b"]
@@ -81,8 +84,8 @@ def test_character_scores_and_confusion_worked_out_on_paper():
 def test_sources_unknown_labels_and_unlabelled_records():
     span = Span(2, 4, "a")
     gold = [
-        Record(TEXT, [span], meta={"source": "x"}, unknown_labels=frozenset("b")),
-        Record(TEXT, [span], meta={"source": "y"}),
+        Record(TEXT, Markup([span]), meta={"source": "x"}, unknown_labels=frozenset("b")),
+        Record(TEXT, Markup([span]), meta={"source": "y"}),
         Record(TEXT),
     ]
     result = evaluate(gold, [[span, Span(5, 7, "b")], [], [span]])
@@ -99,15 +102,18 @@ def test_nothing_to_score_is_not_defined():
 
 
 def test_predictions_are_paired_by_text():
-    gold = [Record("头痛", []), Record("发热", [])]
+    gold = [Record("头痛", Markup()), Record("发热", Markup())]
     predicted = [Record("发热", suggestions=[Suggestion(0, 2, "a")]), Record("头痛")]
-    assert pair_predictions(gold, predicted) == [[], [Span(0, 2, "a")]]
+    assert [list(each.spans) for each in pair_predictions(gold, predicted)] == [
+        [],
+        [Span(0, 2, "a")],
+    ]
     with pytest.raises(UserError, match="gold record 1"):
         pair_predictions(gold, predicted[:1])
 
 
 def test_a_few_right_spans_do_not_claim_certainty():
-    gold = [Record("头痛", [Span(0, 2, "symptom")]), Record("你好", [])]
+    gold = [Record("头痛", Markup([Span(0, 2, "symptom")])), Record("你好", Markup())]
     overall = evaluate(gold, [record.spans for record in gold]).overall
     assert overall.recall_interval == pytest.approx((0.2065, 1), abs=1e-4)
     assert overall.f1_interval == pytest.approx((0.3424, 1), abs=1e-4)

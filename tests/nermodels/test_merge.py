@@ -1,9 +1,12 @@
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nermodels.cli import main
+from nermodels.markup import Markup
+from nermodels.messages import UserError
 from nermodels.quality.items import Item
 from nermodels.quality.merge import Merger, merge_items
 from nermodels.spans import Span, keep_disjoint
@@ -17,7 +20,9 @@ readings = st.lists(st.sampled_from(["O", "B-a", "I-a", "I-b"]), min_size=7, max
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.lists(st.lists(readings.map(tags_to_spans), min_size=1, max_size=5), max_size=6))
 def test_a_proposal_keeps_majorities_and_invents_nothing(sentences):
-    items = [Item(TEXT, dict(zip("vwxyz", spans, strict=False))) for spans in sentences]
+    items = [
+        Item(TEXT, dict(zip("vwxyz", map(Markup, spans), strict=False))) for spans in sentences
+    ]
     for people, record in zip(sentences, merge_items(items), strict=True):
         marked = [span for spans in people for span in spans]
         majority = {span for span in marked if 2 * marked.count(span) > len(people)}
@@ -26,19 +31,41 @@ def test_a_proposal_keeps_majorities_and_invents_nothing(sentences):
 
 
 def test_with_nothing_learnt_a_span_that_one_of_two_missed_is_kept():
-    assert Merger().merge(TEXT, {"x": [HEADACHE], "y": []}) == [HEADACHE]
-    assert Merger().merge(TEXT, {"x": [HEADACHE], "y": [], "z": []}) == []
+    assert Merger().merge(TEXT, {"x": Markup([HEADACHE]), "y": Markup()}) == Markup([HEADACHE])
+    assert Merger().merge(TEXT, {"x": Markup([HEADACHE]), "y": Markup(), "z": Markup()}) == Markup()
 
 
 def test_a_tie_between_two_goes_to_what_the_team_does_elsewhere():
-    merger = Merger.fit([Item(TEXT, {"x": [HEADACHE], "y": [HEADACHE]})] * 5)
+    merger = Merger.fit([Item(TEXT, {"x": Markup([HEADACHE]), "y": Markup([HEADACHE])})] * 5)
     for wrong in (Span(0, 4, "symptom"), Span(2, 5, "symptom"), Span(2, 4, "disease")):
-        assert merger.merge(TEXT, {"x": [wrong], "y": [HEADACHE]}) == [HEADACHE]
-        assert merger.merge(TEXT, {"x": [HEADACHE], "y": [wrong]}) == [HEADACHE]
+        assert merger.merge(TEXT, {"x": Markup([wrong]), "y": Markup([HEADACHE])}) == Markup(
+            [HEADACHE]
+        )
+        assert merger.merge(TEXT, {"x": Markup([HEADACHE]), "y": Markup([wrong])}) == Markup(
+            [HEADACHE]
+        )
+
+
+def test_an_inner_span_is_voted_on_apart_from_the_span_around_it():
+    outer, both = Markup([HEADACHE]), Markup([HEADACHE, Span(2, 3, "body")])
+    assert Merger().merge(TEXT, {"x": both, "y": both}) == both
+    assert Merger().merge(TEXT, {"x": both, "y": outer}) == both
+    assert Merger().merge(TEXT, {"x": both, "y": outer, "z": outer}) == outer
+
+
+def test_spans_that_nobody_marked_together_are_not_nested():
+    merged = Merger().merge(TEXT, {"x": Markup([HEADACHE]), "y": Markup([Span(2, 3, "body")])})
+    assert len(merged.spans) == 1
+
+
+def test_a_layer_that_merging_would_lose_is_refused():
+    reading = Markup([HEADACHE], categories=frozenset({"question"}))
+    with pytest.raises(UserError, match="also has: categories"):
+        list(merge_items([Item(TEXT, {"x": reading})]))
 
 
 def test_the_command_writes_one_line_for_each_sentence(tmp_path, capsys):
-    spans = [HEADACHE._asdict()]
+    spans = [{"start": 2, "end": 4, "label": "symptom"}]
     rows = [{"id": 1, "text": TEXT, "spans": spans, "annotator": name} for name in "xy"]
     rows.append({"id": 2, "text": "还没标"})
     path = tmp_path / "team.jsonl"

@@ -1,4 +1,5 @@
 from nermodels import Prediction
+from nermodels.markup import Markup
 from nermodels.records import Record
 from nermodels.selection import choose
 from nermodels.spans import Span, Suggestion
@@ -28,8 +29,11 @@ def test_near_duplicates_are_left_for_later():
 
 def test_a_rare_label_comes_first():
     rows = ("头痛三天", 0.5), ("针灸有用", 0.5, "rare")
-    assert order(*rows, accepted=[Record("咳嗽", [Span(0, 2, "common")])] * 500) == [1, 0]
+    assert order(*rows, accepted=[Record("咳嗽", Markup([Span(0, 2, "common")]))] * 500) == [1, 0]
 
 
 def test_a_term_that_people_have_answered_is_worth_less():
-    assert order(("头痛三天", 0.5), ("恶心想吐", 0.5), accepted=[Record("又头痛", [])]) == [1, 0]
+    assert order(("头痛三天", 0.5), ("恶心想吐", 0.5), accepted=[Record("又头痛", Markup())]) == [
+        1,
+        0,
+    ]

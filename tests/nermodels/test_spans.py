@@ -1,5 +1,6 @@
 import pytest
 
+from nermodels.markup import Markup
 from nermodels.metrics.counts import Counts, count_spans
 from nermodels.records import Record
 from nermodels.spans import Span, flatten
@@ -27,7 +28,7 @@ def test_flatten_keeps_the_longer_span():
 
 
 def test_a_label_added_later_is_not_counted_against_a_model():
-    gold = Record("头痛服药", [Span(0, 2, "symptom")], unknown_labels=frozenset({"drug"}))
+    gold = Record("头痛服药", Markup([Span(0, 2, "symptom")]), unknown_labels=frozenset({"drug"}))
     assert count_spans([gold], [[Span(0, 1, "symptom"), Span(3, 4, "drug")]]) == Counts(0, 1, 1)
 
 

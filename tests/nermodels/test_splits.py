@@ -1,5 +1,6 @@
 import pytest
 
+from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.splits import folds, parse_ratio, split
@@ -7,7 +8,7 @@ from nermodels.splits import folds, parse_ratio, split
 
 def corpus(documents=200, closing=None):
     return [
-        Record(text, [], meta={"document": n} | ({"split": "test"} if n % 10 == 0 else {}))
+        Record(text, Markup(), meta={"document": n} | ({"split": "test"} if n % 10 == 0 else {}))
         for n in range(documents)
         for text in (f"问{n}", closing or f"答{n}")
     ]
@@ -34,7 +35,9 @@ def test_the_seed_decides():
 
 
 def test_documents_that_share_a_text_stay_together():
-    records = corpus() + [Record(f"问 {n}", [], meta={"document": f"b{n}"}) for n in range(200)]
+    records = corpus() + [
+        Record(f"问 {n}", Markup(), meta={"document": f"b{n}"}) for n in range(200)
+    ]
     assert split(records, (6, 2, 2)).left_out == []
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import nermodels
 from nermodels.formats import read_records
-from nermodels.taggers.recipes import RECIPES
+from nermodels.taggers.neural_configs import NEURAL_CONFIGS
 
 UNSEEN = ["发热三天，查了血常规，吃氨氯地平。", "😀𬌗 X RAY：慢性胃炎？", "", "牙疼，做针灸。" * 40]
 
@@ -18,8 +18,8 @@ UNSEEN = ["发热三天，查了血常规，吃氨氯地平。", "😀𬌗 X RAY
 def main(corpus, output):
     records = list(read_records(corpus))
     texts = [record.text for record in records]
-    for name, recipe in RECIPES.items():
-        RECIPES[name] = replace(recipe, hidden=16, epochs=30, rate=0.02)
+    for name, config in NEURAL_CONFIGS.items():
+        NEURAL_CONFIGS[name] = replace(config, hidden=16, epochs=30, rate=0.02)
     predictions = {}
     for name in ("crf", "bilstm-att-crf", "roberta-c"):
         options = {"unlabelled": texts, "terms": ["针灸"], "encoder": "encoder"}

@@ -18,8 +18,17 @@ DERIVED = {
     "corpus_sentence.priority", "corpus_sentence.revision",
 }  # fmt: skip
 #: `table.column` for each one whose content a migration moves or rewrites on purpose.
-REWRITTEN = {"labelling_claim.kind", "labelling_decision.spans", "projects_label.since_version"}
+REWRITTEN = {
+    "corpus_sentence.suggestions",
+    "exchange_replacedsuggestions",
+    "labelling_annotation.suggested",
+    "labelling_claim.kind",
+    "labelling_decision.spans",
+    "projects_label.since_version",
+}
 LEFT_OUT = DERIVED | REWRITTEN
+#: Today's name for each column that a migration has renamed.
+RENAMED = {"spans": "markup", "lot": "shuffle_key", "rival": "baseline", "rival_f1": "baseline_f1"}
 
 SETTLE_ALL = """
 from annotator.corpus.models import Sentence
@@ -66,6 +75,16 @@ def _parsed(value):
     return value
 
 
+def _with_named_state(row):
+    """A flag of labels, and one of projects, has become their `state`."""
+    row = dict(row)
+    if "retired" in row:
+        row["state"] = "retired" if row.pop("retired") else "active"
+    if "is_hidden" in row:
+        row["state"] = "deleted" if row.pop("is_hidden") else "active"
+    return row
+
+
 def test_every_stored_row_is_there(released, site):
     old, now = rows_in(released.folder / "backup.zip"), rows_in(site.backup)
     undone = {pk for pk, row in old["corpus_changeset"].items() if row["state"] == "undone"}
@@ -74,7 +93,9 @@ def test_every_stored_row_is_there(released, site):
             rows = {pk: row for pk, row in rows.items() if row["changeset_id"] not in undone}
         for pk, row in rows.items():
             kept = {
-                c: value for c, value in row.items() if LEFT_OUT.isdisjoint([table, f"{table}.{c}"])
+                RENAMED.get(c, c): value
+                for c, value in _with_named_state(row).items()
+                if LEFT_OUT.isdisjoint([table, f"{table}.{c}"])
             }
             assert shaped_like(kept, now.get(table, {}).get(pk, {})) == kept, (table, pk)
 

@@ -17,6 +17,7 @@ from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSe
 from annotator.projects.actions import create_project
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Membership
+from tests.markups import markup_of
 
 
 class Person(APIClient):
@@ -139,7 +140,7 @@ def add(project):
             NewSentence(item)
             if isinstance(item, str)
             else NewSentence(
-                item[0], annotations=[NewAnnotation(author.pk, labels.stored(item[1]))]
+                item[0], annotations=[NewAnnotation(author.pk, labels.stored(markup_of(*item[1])))]
             )
             for item in items
         ]

@@ -34,7 +34,7 @@ def test_a_transaction_waits_for_another_writer(other_writer):
         User.objects.create(username="甲")
 
 
-def test_it_gives_up_with_an_error_in_the_end(other_writer, monkeypatch):
+def test_a_transaction_fails_once_it_has_waited_too_long(other_writer, monkeypatch):
     monkeypatch.setitem(connection.settings_dict["OPTIONS"], "timeout", 0.05)
     with pytest.raises(OperationalError, match="locked"), transaction.atomic():
         pass

@@ -14,7 +14,7 @@ def test_workers_that_share_no_folder_split_a_pool_between_them(tmp_path):
         admin = site.create_admin()
         admin.call("POST", "projects", {"name": "问答", "template": "medical-qa"})
         admin.call("PATCH", "projects/1/learning", {"model": "crf", "schedule": "manual"})
-        site.add_part("trainer", tmp_path / "elsewhere")
+        site.add_worker("trainer", tmp_path / "elsewhere")
         wait_for(lambda: admin.call("GET", "status")["queues"][1]["workers"] == 2)
         admin.load(1, sample_rows(40) + sample_rows(12_000, first=40, labelled=False))
         assert admin.finish(1, admin.call("POST", "projects/1/training")["id"])["state"] == "done"
@@ -25,7 +25,7 @@ def test_workers_that_share_no_folder_split_a_pool_between_them(tmp_path):
 
         wait_for(finished, pause=0.5)
         # A worker starts a process for its model only when it is given a part of the pool.
-        for trainer in (site.parts()["trainer"], psutil.Process(site.others[0].pid)):
+        for trainer in (site.processes()["trainer"], psutil.Process(site.others[0].pid)):
             assert any(child.cmdline()[-1].endswith("predictor") for child in trainer.children())
         assert {key.split("/")[2] for key in store.keys()} == {"exchange", "learning"}  # noqa: SIM118
         assert not list(tmp_path.glob("*/files/*"))

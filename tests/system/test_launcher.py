@@ -18,7 +18,7 @@ def site(tmp_path_factory):
 def test_it_listens_on_loopback_only(site):
     listening = [
         found.laddr
-        for child in site.parts().values()
+        for child in site.processes().values()
         for found in child.net_connections()
         if found.status == psutil.CONN_LISTEN
     ]
@@ -42,23 +42,23 @@ def test_a_taken_port_is_named(site, tmp_path):
     assert f"port {site.port}" in refused.stderr
 
 
-def test_a_part_that_dies_is_started_again(site):
-    site.parts()["trainer"].kill()
+def test_a_process_that_dies_is_started_again(site):
+    site.processes()["trainer"].kill()
     wait_for(lambda: "The trainer stopped" in site.output)
-    assert wait_for(lambda: site.parts().get("trainer")).is_running()
+    assert wait_for(lambda: site.processes().get("trainer")).is_running()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
-def test_no_part_outlives_the_launcher(tmp_path, name):
+def test_no_process_outlives_the_launcher(tmp_path, name):
     with LiveSite(tmp_path) as site:
         wait_for(lambda: Api(site.url).call("GET", "health")["workers"])
-        parts = list(site.parts().values())
-        assert len(parts) == 3
+        children = list(site.processes().values())
+        assert len(children) == 3
         site.process.send_signal(getattr(signal, name))
         site.process.wait(30)
-        _, alive = psutil.wait_procs(parts, timeout=10)
-        assert [part for part in alive if part.status() != psutil.STATUS_ZOMBIE] == []
+        _, alive = psutil.wait_procs(children, timeout=10)
+        assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
         assert "Traceback" not in site.output
 
 

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,12 @@ from tests.services import find_program
 
 def pip(*arguments):
     subprocess.run([sys.executable, "-m", "pip", *arguments, "--no-deps", "-q"], check=True)
+
+
+def test_the_changelog_begins_with_the_version_of_the_package():
+    package = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    headings = re.findall(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"), re.M)
+    assert headings[0] == package["version"]
 
 
 @pytest.mark.parametrize("source", ["git URL", "wheel"])

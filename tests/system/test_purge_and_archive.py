@@ -6,7 +6,7 @@ from psycopg import sql
 from tests.livesite import LiveSite, wait_for
 from tests.samples import sample_rows
 from tests.services import S3, team_services
-from tests.site.curation.traces import holds
+from tests.site.traces import holds
 
 NAMES = "欧阳锋", "洪七公"
 

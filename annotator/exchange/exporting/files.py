@@ -6,7 +6,7 @@ from typing import Any
 
 from annotator.accounts.audit import audit
 from annotator.accounts.models import User
-from annotator.exchange.exporting.selection import OWN_SPLIT, Selected, Selection
+from annotator.exchange.exporting.selection import OWN_SPLIT, SelectedCorpus, Selection
 from annotator.projects.models import Project
 from annotator.snapshots import from_snapshot
 from nermodels.formats import WRITERS, Report
@@ -17,7 +17,8 @@ from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.splits import given_split
 
-#: These hold every record, so nothing is learnt by writing them before the download.
+#: These hold any record of flat spans, and projects store no others. So a dry run of one would
+#: report nothing.
 _LOSSLESS = {"jsonl", "bio", "bmes", "bioes", "label-studio", "entities"}
 
 
@@ -34,10 +35,10 @@ def export_name(project: Project, selection: Selection) -> str:
 
 
 class Export:
-    """Make it and use it within one snapshot. Making it refuses an impossible choice."""
+    """One export. Create and use it within one `snapshot`. Creating it refuses a bad selection."""
 
     def __init__(self, project: Project, selection: Selection) -> None:
-        self.selected, self.selection = Selected(project, selection), selection
+        self.selected, self.selection = SelectedCorpus(project, selection), selection
         #: Complete once the chunks have been taken.
         self.report = Report()
         self._parts: dict[str, Sequence[Record]] = {}
@@ -49,18 +50,18 @@ class Export:
         if self.selection.is_split:
             return zip_stream(part_entries(self._parts.items(), format_name, self.report))
         if self.selection.has_a_file_for_each_person:
-            return zip_stream(part_entries(self._people(), format_name, self.report))
+            return zip_stream(part_entries(self._records_by_annotator(), format_name, self.report))
         return in_chunks(WRITERS[format_name].write(self.selected.records(), self.report))
 
-    def _people(self) -> Iterator[tuple[str, Iterable[Record]]]:
+    def _records_by_annotator(self) -> Iterator[tuple[str, Iterable[Record]]]:
         taken = set()
         for pk, author in self.selected.authors().items():
             name = file_name(author)
             yield name + f" #{pk}" * (name.casefold() in taken), self.selected.records(pk)
             taken.add(name.casefold())
 
-    def rehearse(self) -> None:
-        """Complete the report without keeping the file."""
+    def dry_run(self) -> None:
+        """Write the file and discard it, so that the report says what the format leaves out."""
         if self.selection.format not in _LOSSLESS:
             for _ in self.chunks():
                 pass
@@ -69,15 +70,15 @@ class Export:
         """What the file holds and what it lacks, once the report is complete."""
         counts = self.selected.counts()
         chosen, unwritable = counts["records"], self.report.counts[Kind.UNWRITABLE]
-        sizes = {name: self._written(part) for name, part in self._parts.items()}
+        sizes = {name: self._count_written(part) for name, part in self._parts.items()}
         if self.selection.is_split:  # folds repeat their records
             distinct = {record.id: record for part in self._parts.values() for record in part}
-            records = self._written(list(distinct.values()))
+            records = self._count_written(list(distinct.values()))
         else:
             records = chosen - unwritable
         return counts | {"records": records, "left_out": chosen - records, "parts": sizes}
 
-    def _written(self, records: Sequence[Record]) -> int:
+    def _count_written(self, records: Sequence[Record]) -> int:
         own = Report()
         if Kind.UNWRITABLE in self.report.counts:
             for _ in WRITERS[self.selection.format].write(records, own):

@@ -9,7 +9,7 @@ from annotator.corpus.models import Changeset, Document, Sentence
 from annotator.projects.models import Project
 
 #: As many as one export may ask for.
-MOST_COLUMNS = 500
+MAX_COLUMNS = 500
 
 
 class _Keys(Func):
@@ -32,4 +32,4 @@ def meta_columns(project: Project) -> list[str]:
         rows = model.objects.filter(changeset__in=imports, meta__isnull=False)
         for keys in rows.values_list(_Keys("meta"), flat=True).distinct():
             names.update(orjson.loads(keys))
-    return ["source", "id", *sorted(names - {"source", "id"})][:MOST_COLUMNS]
+    return ["source", "id", *sorted(names - {"source", "id"})][:MAX_COLUMNS]

@@ -1,4 +1,4 @@
-"""A release is written once, so it downloads the same for ever."""
+"""Makes and deletes releases. A release is an export stored as a zip, so it never changes."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -15,12 +15,13 @@ from annotator.accounts.models import AuditEntry, User
 from annotator.api.errors import Conflict
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset
-from annotator.exchange.exporting.cards import card_to_markdown, make_card
+from annotator.exchange.exporting.card_markdown import card_to_markdown
+from annotator.exchange.exporting.cards import make_card
 from annotator.exchange.exporting.files import parts_of
-from annotator.exchange.exporting.selection import Selected, Selection
+from annotator.exchange.exporting.selection import SelectedCorpus, Selection
 from annotator.exchange.models import Release
 from annotator.exchange.notes import notes_of
-from annotator.jobs.running import Running
+from annotator.jobs.running import RunningJob
 from annotator.projects.models import Project
 from annotator.snapshots import snapshot
 from annotator.storage import delete_stored
@@ -35,19 +36,19 @@ def check_name(project: Project, name: str) -> None:
         raise Conflict(f"There is already a release named {name}.", f"已有名为“{name}”的版本。")
 
 
-def make_release(project: Project, name: str, selection: Selection, running: Running) -> Release:
-    from annotator.review.comparing import catch_up  # it loads NumPy, which only a release needs
+def make_release(project: Project, name: str, selection: Selection, running: RunningJob) -> Release:
+    from annotator.review.comparisons import update_comparisons  # it loads NumPy
 
     check_name(project, name)
     running.report(0, Message("Measuring agreement", "正在计算一致性"))
-    catch_up(project, on_progress=lambda fraction: running.report(0.2 * fraction))
+    update_comparisons(project, on_progress=lambda fraction: running.report(0.2 * fraction))
     running.report(0.2, Message("Gathering the accepted sentences", "正在收集已采纳的句子"))
     report = Report()
     with snapshot():
         purges = _purges_begun(project)
         if Changeset.objects.filter(project=project, kind=Changeset.Kind.PURGE).exists():
             raise _purged_meanwhile()
-        selected = Selected(project, selection)
+        selected = SelectedCorpus(project, selection)
         records = list(selected.records())
         if not records:
             raise UserError("No accepted sentence matches.", "没有符合条件的已采纳句子。")

@@ -5,22 +5,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from itertools import starmap
 from typing import Any
 
-import orjson
 from django.db.models import Count, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotator.bulk import batched
+from annotator.corpus.codec import json_to_markup
 from annotator.corpus.models import Sentence, hidden_changesets
 from annotator.corpus.reading import scan
-from annotator.corpus.signals import before_export
+from annotator.curation.relabelling import refuse_while_unsettled
 from annotator.labelling.models import Annotation
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.messages import UserError
 from nermodels.records import Record
-from nermodels.spans import Span
 
 #: As `Selection.split`: the train, dev and test that the project itself uses.
 OWN_SPLIT = "project"
@@ -28,6 +28,8 @@ OWN_SPLIT = "project"
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
+    """What the user chose to export, and in which format. Jobs and data cards store its fields."""
+
     format: str = "jsonl"
     #: Each person's own spans in place of the accepted ones; `annotators` narrows it by name.
     per_annotator: bool = False
@@ -60,22 +62,25 @@ class Selection:
 
 
 def author_names(project: Project) -> dict[int, str]:
-    """An imported author may share a name with an account."""
+    """A distinct name for each author, since an imported one may share a name with an account."""
     names = dict(project.author_set.order_by("pk").values_list("pk", "name"))
     uses = Counter(names.values())
     return {pk: name if uses[name] == 1 else f"{name} #{pk}" for pk, name in names.items()}
 
 
-class Selected:
-    """Make it and use it within one `snapshot`, or its labels, counts and records may disagree."""
+class SelectedCorpus:
+    """The sentences and annotations of a project that a `Selection` picks.
+
+    Create and use it within one `snapshot`, or its labels, counts and records may disagree.
+    """
 
     def __init__(self, project: Project, selection: Selection) -> None:
-        project = _as_it_is_now(project)
-        before_export.send(Selected, project=project)
+        project = _reloaded(project)
+        refuse_while_unsettled(project)
         self.project, self.selection, self.labels = project, selection, LabelSet(project)
-        self._everyone = author_names(project) if selection.is_per_annotator else {}
-        _known(selection.labels, list(self.labels.ids), "label", "标签")
-        _known(selection.annotators, list(self._everyone.values()), "annotator", "标注者")
+        self._author_names = author_names(project) if selection.is_per_annotator else {}
+        _check_names(selection.labels, list(self.labels.ids), "label", "标签")
+        _check_names(selection.annotators, list(self._author_names.values()), "annotator", "标注者")
         self.label_names = set(selection.labels or self.labels.ids)
 
     def sentences(self) -> QuerySet[Sentence]:
@@ -94,7 +99,9 @@ class Selected:
         if hidden := list(hidden_changesets(self.project).values_list("pk", flat=True)):
             rows = rows.exclude(sentence__changeset__in=hidden)  # as while a purge is under way
         if names := self.selection.annotators:
-            rows = rows.filter(author__in=[pk for pk, n in self._everyone.items() if n in names])
+            rows = rows.filter(
+                author__in=[pk for pk, n in self._author_names.items() if n in names]
+            )
         sources = self.selection.sources
         return rows.filter(sentence__document__source__in=sources) if sources else rows
 
@@ -119,7 +126,7 @@ class Selected:
 
     def authors(self) -> dict[int, str]:
         present = set(self.annotations().values_list("author", flat=True).distinct())
-        return {pk: name for pk, name in self._everyone.items() if pk in present}
+        return {pk: name for pk, name in self._author_names.items() if pk in present}
 
     def records(self, author: int | None = None) -> Iterator[Record]:
         """In import order. Each `id` is the sentence's."""
@@ -127,10 +134,11 @@ class Selected:
         fields = ["text", "document", "role", "split"]
         if self.selection.meta:
             fields += ["document__source", "document__name", "document__meta", "meta"]
-        raw = Cast("spans", TextField())  # orjson parses it several times as fast as the ORM
+        # As text: a row with no column to convert leaves the ORM much sooner.
+        stored = Cast("markup", TextField())
         if not self.selection.is_per_annotator:
-            for row in scan(self.accepted().annotate(raw=raw), "raw", "labels_version", *fields):
-                yield record(*row)
+            sentences = self.accepted().annotate(stored=stored)
+            yield from starmap(record, scan(sentences, "stored", "labels_version", *fields))
             return
         rows = self.annotations() if author is None else self.annotations().filter(author=author)
         order = "sentence_id", "author_id"
@@ -138,10 +146,10 @@ class Selected:
         for ids in batched(list(rows.order_by(*order).values_list("pk", flat=True))):
             batch = Annotation.objects.filter(pk__in=ids).order_by(*order)
             for by, *row in batch.values_list(
-                "author", "sentence", raw, "labels_version", *through
+                "author", "sentence", stored, "labels_version", *through
             ):
                 made = record(*row)
-                made.annotator = self._everyone.get(by)
+                made.annotator = self._author_names.get(by)
                 yield made
 
     def _record_maker(self) -> Callable[..., Record]:
@@ -151,34 +159,33 @@ class Selected:
 
         def record(
             pk: int,
-            raw: str,
+            markup_json: str,
             version: int,
             text: str,
             document: int,
             role: str,
             split: str,
-            *more: Any,
+            *meta_fields: Any,
         ) -> Record:
-            spans = [
-                Span(a, b, names[label]) for a, b, label in orjson.loads(raw) if label in names
-            ]
             meta = {"document": document, "role": role, "split": split}
-            if more:
-                source, name, shared, own = more
-                known = {"source": source, "id": name} | ((shared or {}) if own is None else own)
+            if meta_fields:
+                source, name, document_meta, sentence_meta = meta_fields
+                own = (document_meta or {}) if sentence_meta is None else sentence_meta
+                known = {"source": source, "id": name} | own
                 meta = {column: known.get(column, "") for column in columns} | meta
-            return Record(text, spans, pk, None, meta, (), unknown_at(version))
+            markup = json_to_markup(markup_json).map_labels(names)
+            return Record(text, markup, pk, None, meta, (), unknown_at(version))
 
         return record
 
 
-def _as_it_is_now(project: Project) -> Project:
-    if found := Project.objects.filter(pk=project.pk, is_hidden=False).first():
+def _reloaded(project: Project) -> Project:
+    if found := Project.objects.filter(pk=project.pk, state=Project.State.ACTIVE).first():
         return found
     raise UserError("The project has been deleted.", "项目已被删除。")
 
 
-def _known(wanted: Sequence[str], present: list[str], en: str, zh: str) -> None:
+def _check_names(wanted: Sequence[str], present: list[str], en: str, zh: str) -> None:
     if missing := next((name for name in wanted if name not in present), None):
         listed = ", ".join(present[:50]) or "-"
         raise UserError(

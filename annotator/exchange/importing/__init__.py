@@ -1,1 +1,5 @@
-"""An import is surveyed whole before any of it is stored. A preview is the survey alone."""
+"""Importing files into a project.
+
+`planning` reads an upload to its end and works out an `ImportPlan`, which is all that a preview
+does. `storing` then writes that plan into a changeset. `running` has the jobs that do both.
+"""

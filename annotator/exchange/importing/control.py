@@ -31,30 +31,31 @@ def state_of(upload: Upload) -> str:
 
 @transaction.atomic
 def start(upload: Upload, choices: dict[str, Any], *, preview: bool, by: User) -> None:
-    _claim(upload, "checking", "checked", "stopped")
+    _take_over(upload, "checking", "checked", "stopped")
     upload.choices = choices
-    _submit(upload, tasks.preview if preview else tasks.store, by)
+    _submit(upload, tasks.preview if preview else tasks.run_import, by)
 
 
 @transaction.atomic
 def start_undo(upload: Upload, *, by: User) -> None:
-    _claim(upload, "imported")
+    _take_over(upload, "imported")
     _submit(upload, tasks.undo, by)
 
 
 def discard(upload: Upload, *, by: User) -> None:
     """Delete the files, and the upload itself unless it is the record of an import."""
     with transaction.atomic():
-        _claim(upload, "checking", "checked", "stopped", "imported", "undone")
+        _take_over(upload, "checking", "checked", "stopped", "imported", "undone")
         what = upload.title
         audit(by, upload.project_id, "delete", f"Deleted the upload {what}", f"删除了上传的 {what}")
     delete_files(upload)
     Upload.objects.filter(pk=upload.pk, changeset=None).delete()
 
 
-def _claim(upload: Upload, *allowed: str) -> None:
+def _take_over(upload: Upload, *allowed_states: str) -> None:
+    """Lock the upload and cancel its job, or refuse if its state has changed."""
     upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
-    if state_of(upload) not in allowed:
+    if state_of(upload) not in allowed_states:
         raise Conflict(
             "This import has moved on since the page was loaded. Reload it.",
             "此次导入的状态已经改变，请刷新页面。",

@@ -5,8 +5,7 @@ from typing import Any
 from annotator.accounts.models import User
 from annotator.api.errors import Conflict
 from annotator.corpus.models import Changeset
-from annotator.exchange.importing.keys import take_back_keys
-from annotator.exchange.importing.suggestions import take_back_suggestions
+from annotator.exchange.importing.shortcuts import take_back_keys
 from annotator.exchange.models import Upload
 from annotator.labelling.changesets import undo_changeset
 from annotator.labelling.imported_labels import orphaned_labels, remove_orphaned_labels
@@ -14,7 +13,7 @@ from annotator.labelling.ownership import find_heirs
 
 
 def preview_undo(upload: Upload) -> dict[str, Any]:
-    """How many of its documents would go, or stay for one reason or the other, and which labels."""
+    """How many of its documents would go or stay, and which labels would go."""
     changeset = _changeset_of(upload)
     heirs = list(find_heirs(changeset).values())
     return {
@@ -28,12 +27,11 @@ def preview_undo(upload: Upload) -> dict[str, Any]:
 def undo_import(upload: Upload, *, by: User | None) -> int:
     """Return how many of its documents stay, for another import or for people's work on them."""
 
-    def take_back_the_rest(changeset: Changeset) -> None:
-        take_back_suggestions(upload)
+    def take_back_labels(changeset: Changeset) -> None:
         remove_orphaned_labels(changeset)
         take_back_keys(changeset)
 
-    return undo_changeset(_changeset_of(upload), by=by, on_undo=take_back_the_rest)
+    return undo_changeset(_changeset_of(upload), by=by, on_undo=take_back_labels)
 
 
 def _changeset_of(upload: Upload) -> Changeset:

@@ -6,21 +6,21 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from annotator.accounts.audit import audit
-from annotator.api.fields import ModelShape, Shape
+from annotator.api.fields import ModelSerializer, Serializer
 from annotator.api.views import Access, endpoint
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset, Document
 from annotator.exchange import tasks
 from annotator.exchange.exporting import files
-from annotator.exchange.exporting.metadata import MOST_COLUMNS, meta_columns
+from annotator.exchange.exporting.metadata import MAX_COLUMNS, meta_columns
 from annotator.exchange.exporting.releases import check_name, delete_release
-from annotator.exchange.exporting.selection import Selected, Selection
+from annotator.exchange.exporting.selection import SelectedCorpus, Selection
 from annotator.exchange.models import Release
 from annotator.exchange.notes import notes_of
+from annotator.exchange.serializers import FileNoteSerializer
 from annotator.exchange.uploads import stored_chunks
 from annotator.exchange.views.downloads import download
-from annotator.exchange.views.import_shapes import FileNoteSerializer
-from annotator.jobs.control import submit
+from annotator.jobs.control import submit_unless_running
 from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
 from annotator.projects.access import ProjectView
@@ -32,7 +32,7 @@ from nermodels.messages import UserError
 def _names(help_text: str = "", **options: Any) -> Any:
     child = serializers.CharField(trim_whitespace=False)
     return serializers.ListField(
-        child=child, help_text=help_text, max_length=MOST_COLUMNS, **options
+        child=child, help_text=help_text, max_length=MAX_COLUMNS, **options
     )
 
 
@@ -41,7 +41,7 @@ class IsoTimeField(serializers.DateTimeField):
         return super().run_validation(data).isoformat()
 
 
-class CorpusSelectionSerializer(Shape):
+class CorpusSelectionSerializer(Serializer):
     format = serializers.ChoiceField(list(WRITERS), required=False, help_text="By default, jsonl.")
     labels = _names("Keep only the spans of these labels, by name.", required=False)
     sources = _names(required=False)
@@ -60,7 +60,7 @@ class ExportQuery(CorpusSelectionSerializer):
     annotators = _names("Only these people's own spans.", required=False)
 
 
-class ExportSummarySerializer(Shape):
+class ExportSummarySerializer(Serializer):
     records = serializers.IntegerField(help_text="In the file, each counted once.")
     parts = serializers.DictField(
         child=serializers.IntegerField(), help_text="The records in each part of a split or fold."
@@ -72,7 +72,7 @@ class ExportSummarySerializer(Shape):
     notes = FileNoteSerializer(many=True)
 
 
-class ExportOptionsSerializer(Shape):
+class ExportOptionsSerializer(Serializer):
     sources = _names()
     annotators = _names()
     meta = _names()
@@ -94,7 +94,7 @@ class ExportSummary(ProjectView):
         """What that export would hold, and what it would leave out."""
         with snapshot():
             export = files.Export(self.project, Selection(**query))
-            export.rehearse()
+            export.dry_run()
             return {**export.counts(), "notes": notes_of(export.report)}
 
 
@@ -104,9 +104,10 @@ class ExportOptions(ProjectView):
         # Given the project itself, SQLite would visit its documents in the order of their hashes.
         imports = self.project.changeset_set.filter(state=Changeset.State.APPLIED)
         sources = Document.objects.filter(changeset__in=imports).exclude(source="")
+        authors = SelectedCorpus(self.project, Selection(per_annotator=True)).authors()
         return {
             "sources": sources.order_by("source").values_list("source", flat=True).distinct()[:500],
-            "annotators": Selected(self.project, Selection(per_annotator=True)).authors().values(),
+            "annotators": authors.values(),
             "meta": meta_columns(self.project),
         }
 
@@ -115,7 +116,7 @@ class NewReleaseSerializer(CorpusSelectionSerializer):
     name = serializers.CharField(max_length=100)
 
 
-class ReleaseSerializer(ModelShape):
+class ReleaseSerializer(ModelSerializer):
     format = serializers.CharField(source="card.selection.format")
     sentences = serializers.IntegerField(source="card.sentences")
     spans = serializers.IntegerField(source="card.spans")
@@ -146,11 +147,7 @@ class Releases(ProjectView):
         with transaction.atomic():
             lock(self.project)
             check_name(self.project, params["name"])
-            jobs = Job.objects.filter(project_id=self.project.pk, kind=tasks.release.name)
-            for job in jobs.filter(state__in=Job.UNFINISHED, cancel_requested=False):
-                if job.params == params:  # the same request, sent twice
-                    return job
-            return submit(tasks.release, self.project.pk, by=self.user, **params)
+            return submit_unless_running(tasks.release, self.project.pk, by=self.user, **params)
 
 
 class OneRelease(ProjectView):

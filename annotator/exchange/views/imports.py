@@ -15,14 +15,14 @@ from annotator.api.views import Access, endpoint
 from annotator.exchange.importing import control
 from annotator.exchange.importing.undoing import preview_undo
 from annotator.exchange.models import Upload
-from annotator.exchange.uploads import gone, store_upload, stored_chunks
-from annotator.exchange.views.downloads import download
-from annotator.exchange.views.import_shapes import (
+from annotator.exchange.serializers import (
     ImportChoicesSerializer,
     NewUploadSerializer,
     UndoPreviewSerializer,
     UploadSerializer,
 )
+from annotator.exchange.uploads import files_deleted_error, store_upload, stored_chunks
+from annotator.exchange.views.downloads import download
 from annotator.projects.access import ProjectView
 from nermodels.formats.source import Source
 from nermodels.formats.zips import zip_stream
@@ -111,7 +111,7 @@ class UploadedFiles(UploadView):
         """The file as it was uploaded, or a zip if there were several."""
         upload = self.upload(upload_id)
         if not upload.files:
-            raise gone()
+            raise files_deleted_error()
         what = upload.title
         audit(self.user, self.project.pk, "export", f"Downloaded {what}", f"下载了 {what}")
         if len(upload.files) == 1:

@@ -10,22 +10,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import orjson
+import msgspec
 
-from annotator.jobs.children import start_child
+from annotator.jobs.subprocesses import start_child
 from annotator.logs import PrivateFormatter
 from nermodels.messages import UserError
 
 Send = Callable[..., None]
-PATIENCE = 0.3
+POLL_SECONDS = 0.3
 
 
 def _line(message: dict[str, Any]) -> bytes:
-    return orjson.dumps(message, default=list, option=orjson.OPT_APPEND_NEWLINE)
+    return msgspec.json.encode(message) + b"\n"
 
 
-class Child:
-    """The worker's end."""
+class ModelProcess:
+    """A child process, as the worker that started it sees it."""
 
     def __init__(self, name: str) -> None:
         self.process = start_child(f"{__package__}.{name}", stdout=subprocess.PIPE)
@@ -34,7 +34,7 @@ class Child:
 
     def send(self, **message: Any) -> None:
         assert self.process.stdin
-        with suppress(OSError):  # it has died, which `receive` will say
+        with suppress(OSError):  # the process has died, which `receive` will say
             self.process.stdin.write(_line(message))
             self.process.stdin.flush()
 
@@ -43,7 +43,7 @@ class Child:
         while True:
             meanwhile()
             with suppress(queue.Empty):
-                line = self._lines.get(timeout=PATIENCE)
+                line = self._lines.get(timeout=POLL_SECONDS)
                 break
         if not line.endswith(b"\n"):
             code = self.process.wait()
@@ -51,7 +51,7 @@ class Child:
                 f"The model's process was killed or ran out of memory (exit code {code}).",
                 f"模型进程被终止或内存不足（退出码 {code}）。",
             )
-        message: dict[str, Any] = orjson.loads(line)
+        message: dict[str, Any] = msgspec.json.decode(line)
         if "error" in message:
             raise UserError(*message["error"])
         return message
@@ -73,8 +73,11 @@ class Child:
 
 
 @contextmanager
-def answering() -> Iterator[Send]:
-    """The child's end. An error that escapes the block is sent as the last message."""
+def replying() -> Iterator[Send]:
+    """Give the child a function that sends to the worker.
+
+    An error that escapes the block is sent as the last message.
+    """
     out = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not pass for a message
 
@@ -97,12 +100,12 @@ def answering() -> Iterator[Send]:
         send(error=[f"The model stopped with an error. {cause}", f"模型因错误而中止。{cause}"])
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """Let the web server have the processor first."""
     import psutil
 
     me = psutil.Process()
     me.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 19)
-    if sys.platform == "linux":  # however nice, it would otherwise finish its slice of time
-        with suppress(OSError):  # some containers forbid it
+    if sys.platform == "linux":  # even at nice 19, it would finish its time slice before yielding
+        with suppress(OSError):  # some containers forbid this call
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))

@@ -3,26 +3,26 @@
 import signal
 import sys
 
-import orjson
+import msgspec
 
 import nermodels
-from annotator.learning.processes.pipes import answering, give_way
+from annotator.learning.processes.pipes import lower_priority, replying
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    give_way()
+    lower_priority()
     loaded: dict[str, nermodels.Tagger] = {}
-    with answering() as send:
+    with replying() as send:
         for line in sys.stdin.buffer:
-            request = orjson.loads(line)
+            request = msgspec.json.decode(line)
             if "folder" in request:
                 loaded = {key: loaded[key] for key in request["keep"]}
                 loaded[request["key"]] = nermodels.load(request["folder"])
                 send(loaded=True)
             else:
                 found = loaded[request["key"]].predict(request["texts"])
-                send(predictions=[[p.spans, p.uncertainty, p.candidates] for p in found])
+                send(predictions=list(found))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Trains one model, scores it and its rival on the held-out set, and exits."""
+"""Trains one model, scores it and its baseline on the held-out set, and exits."""
 
 import shutil
 import sys
@@ -7,27 +7,28 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 
 import nermodels
-from annotator.jobs.children import leave_with_parent
-from annotator.learning.processes.pipes import Send, answering, give_way
+from annotator.jobs.subprocesses import exit_with_parent
+from annotator.learning.processes.pipes import Send, lower_priority, replying
+from nermodels.markup import Markup
 from nermodels.metrics.counts import count_spans
 from nermodels.metrics.evaluation import evaluate
 from nermodels.records import Record
 from nermodels.spans import Span
-from nermodels.suggestions.curve import SHARES, learning_curve
-from nermodels.suggestions.retraining import judge
-from nermodels.taggers.base import EncoderError
+from nermodels.suggestions.gate import run_gate
+from nermodels.suggestions.learning_curve import SHARES, learning_curve
+from nermodels.training.errors import EncoderError
 
 
 def main() -> None:
-    request = orjson.loads(sys.stdin.buffer.readline() or sys.exit(1))
-    leave_with_parent()
-    give_way()
+    request = msgspec.json.decode(sys.stdin.buffer.readline() or sys.exit(1))
+    exit_with_parent()
+    lower_priority()
     for part in ("records", "dev", "held_out"):
-        request[part] = [_record(row) for row in request[part]]
-    with answering() as send:
+        request[part] = msgspec.convert(request[part], list[Record])
+    with replying() as send:
         task = _train if "model" in request else _draw_curve
         send(result=task(send, **request))
 
@@ -38,11 +39,11 @@ def _train(
     model: str,
     held_out: list[Record],
     folder: str,
-    rival: dict[str, Any] | None,
-    **lesson: Any,
+    baseline: dict[str, Any] | None,
+    **inputs: Any,
 ) -> dict[str, Any]:
     try:
-        tagger = nermodels.train(model, on_progress=lambda at: send(progress=at), **lesson)
+        tagger = nermodels.train(model, on_progress=lambda at: send(progress=at), **inputs)
     except EncoderError as error:
         raise error.with_advice(
             "An admin sets the encoder under Models, in Model and schedule. "
@@ -50,7 +51,7 @@ def _train(
             "编码器由管理员在“模型”页的“模型与计划”中设置，文件夹须位于服务器上。",
         ) from error
     send(scoring=True)
-    found = _spans(tagger, held_out)
+    found = _predict(tagger, held_out)
     evaluation = asdict(evaluate(held_out, found))
     for group in evaluation["errors"]:
         group["examples"] = [_without_text(example) for example in group["examples"]]
@@ -58,16 +59,16 @@ def _train(
     archive = shutil.make_archive(str(Path(folder, "weights")), "zip", Path(folder, "model"))
     del tagger
     to_beat = None
-    if rival:
-        served = nermodels.load(rival["folder"])
-        served.rename(rival["names"])
-        to_beat = count_spans(held_out, _spans(served, held_out))
-    same_tier = bool(rival and rival["same_tier"])
+    if baseline:
+        served = nermodels.load(baseline["folder"])
+        served.rename(baseline["names"])
+        to_beat = count_spans(held_out, _predict(served, held_out))
+    same_tier = bool(baseline and baseline["same_tier"])
     return {
         "archive": archive,
         "evaluation": evaluation,
-        "verdict": judge(count_spans(held_out, found), to_beat, same_tier=same_tier),
-        "rival_f1": to_beat.f1 if to_beat else None,
+        "verdict": run_gate(count_spans(held_out, found), to_beat, same_tier=same_tier),
+        "baseline_f1": to_beat.f1 if to_beat else None,
     }
 
 
@@ -82,22 +83,16 @@ def _draw_curve(
     return {"points": points, "held_out": len(held_out)}
 
 
-def _spans(tagger: nermodels.Tagger, records: Sequence[Record]) -> list[list[Span]]:
-    predictions = tagger.predict(record.text for record in records)
-    return [[each.span for each in prediction.spans] for prediction in predictions]
+def _predict(tagger: nermodels.Tagger, records: Sequence[Record]) -> list[Markup]:
+    return [each.markup for each in tagger.predict(record.text for record in records)]
 
 
 def _without_text(example: dict[str, Any]) -> dict[str, Any]:
     sides = {
-        side: [[span["start"], span["end"], span["label"]] for span in example[side]]
+        side: [Span(span["start"], span["end"], span["label"]) for span in example[side]]
         for side in ("gold", "predicted")
     }
     return {"sentence": example["id"], **sides}
-
-
-def _record(row: dict[str, Any]) -> Record:
-    spans, unknown = [Span(*span) for span in row["spans"]], frozenset(row["unknown_labels"])
-    return Record(row["text"], spans, row["id"], meta=row["meta"], unknown_labels=unknown)
 
 
 if __name__ == "__main__":

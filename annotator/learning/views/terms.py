@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 
-from annotator.api.fields import PageQuery, Shape, page_of
+from annotator.api.fields import PageQuery, Serializer, page_of
 from annotator.api.views import Access, endpoint
 from annotator.learning.models import TermList
 from annotator.learning.serializers import TermListSerializer, TermUploadSerializer
@@ -17,12 +17,12 @@ class ListedTermsQuery(PageQuery):
     text = serializers.CharField(default="", allow_blank=True, help_text="Part of a term.")
 
 
-class ListedTermSerializer(Shape):
+class ListedTermSerializer(Serializer):
     term = serializers.CharField()
     label = serializers.IntegerField(allow_null=True)  # type: ignore[assignment]
 
 
-class ListedTermsSerializer(Shape):
+class ListedTermsSerializer(Serializer):
     count = serializers.IntegerField(help_text="How many match, on all pages.")
     terms = ListedTermSerializer(many=True)
 

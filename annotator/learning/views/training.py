@@ -11,10 +11,9 @@ from annotator.api.views import Access, endpoint
 from annotator.jobs.control import submit
 from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
-from annotator.learning import serializers as shapes
-from annotator.learning import tasks
+from annotator.learning import serializers, tasks
 from annotator.learning.effort import measure_effort
-from annotator.learning.forecasts import pool_progress
+from annotator.learning.preannotation import pool_progress
 from annotator.learning.reports import overview, run_report
 from annotator.learning.schedule import change_plan, plan_of, starts_download
 from annotator.projects.access import ProjectView
@@ -22,19 +21,21 @@ from nermodels.messages import Message
 
 
 class Learning(ProjectView):
-    @endpoint(Access.MANAGER, returns=shapes.LearningSerializer)
+    @endpoint(Access.MANAGER, returns=serializers.LearningSerializer)
     def get(self) -> dict[str, Any]:
         return overview(self.project)
 
     @endpoint(
-        Access.MANAGER, body=shapes.TrainingPlanEditSerializer, returns=shapes.LearningSerializer
+        Access.MANAGER,
+        body=serializers.TrainingPlanEditSerializer,
+        returns=serializers.LearningSerializer,
     )
     def patch(self, data: dict[str, Any]) -> dict[str, Any]:
         """Change the main model or its schedule. Only an admin chooses a pretrained encoder."""
         with transaction.atomic():
             self.project.lock_and_refresh()
             plan = plan_of(self.project)
-            changes = resolve_edit(shapes.TrainingPlanSerializer(), plan, data)
+            changes = resolve_edit(serializers.TrainingPlanSerializer(), plan, data)
             if self.level < Access.ADMIN and starts_download(plan, changes):
                 raise exceptions.PermissionDenied(
                     say(
@@ -49,7 +50,7 @@ class Learning(ProjectView):
 
 
 class Training(ProjectView):
-    @endpoint(Access.MANAGER, query=PageQuery, returns=shapes.TrainingRunSerializer, many=True)
+    @endpoint(Access.MANAGER, query=PageQuery, returns=serializers.TrainingRunSerializer, many=True)
     def get(self, query: dict[str, int]) -> list[dict[str, Any]]:
         """The main model's runs, newest first, each with its curve and log so far."""
         jobs = Job.objects.filter(project_id=self.project.pk, kind=tasks.train_main.name)
@@ -62,7 +63,7 @@ class Training(ProjectView):
 
 
 class Pool(ProjectView):
-    @endpoint(Access.MANAGER, returns=shapes.PoolSerializer)
+    @endpoint(Access.MANAGER, returns=serializers.PoolSerializer)
     def get(self) -> dict[str, int]:
         """How much of the pool has been pre-annotated."""
         return pool_progress(self.project)
@@ -77,7 +78,7 @@ class LearningCurve(ProjectView):
 
 
 class Effort(ProjectView):
-    @endpoint(Access.MANAGER, returns=shapes.EffortSerializer)
+    @endpoint(Access.MANAGER, returns=serializers.EffortSerializer)
     def get(self) -> dict[str, Any]:
         """What became of the suggestions in the latest 2,000 answers, and the time they took."""
         return measure_effort(self.project)

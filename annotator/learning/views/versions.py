@@ -10,13 +10,13 @@ from annotator.api.views import Access, endpoint
 from annotator.jobs.control import submit
 from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
-from annotator.learning import serializers as shapes
-from annotator.learning.asking import try_text
+from annotator.learning import serializers
 from annotator.learning.models import Version
 from annotator.learning.reports import version_report
 from annotator.learning.tasks import compare_models
-from annotator.learning.versions import choose, current_names, served, versions_of
+from annotator.learning.versions import current_names, serve_by_choice, served, versions_of
 from annotator.learning.weights import WeightsGone, for_download
+from annotator.learning.worker_predictions import predict_in_worker
 from annotator.projects.access import ProjectView
 from annotator.projects.label_set import LabelSet
 from nermodels.suggestions.retraining import Tier
@@ -35,7 +35,10 @@ class VersionView(ProjectView):
 
 class Versions(VersionView):
     @endpoint(
-        Access.MANAGER, query=shapes.VersionQuery, returns=shapes.ModelVersionSerializer, many=True
+        Access.MANAGER,
+        query=serializers.VersionQuery,
+        returns=serializers.ModelVersionSerializer,
+        many=True,
     )
     def get(self, query: dict[str, Any]) -> Any:
         """Model versions, newest first."""
@@ -44,23 +47,23 @@ class Versions(VersionView):
 
 
 class OneVersion(VersionView):
-    @endpoint(Access.MANAGER, returns=shapes.ModelReportSerializer)
+    @endpoint(Access.MANAGER, returns=serializers.ModelReportSerializer)
     def get(self, number: int) -> dict[str, Any]:
         return version_report(self.numbered(number))
 
 
 class Serving(VersionView):
-    @endpoint(Access.MANAGER, returns=shapes.ModelVersionSerializer)
+    @endpoint(Access.MANAGER, returns=serializers.ModelVersionSerializer)
     def put(self, number: int) -> Version:
         """Serve this version in place of its tier's, whatever the gate said. This rolls back."""
         version = self.numbered(number)
-        choose(version, serving=True, by=self.user)
+        serve_by_choice(version, serving=True, by=self.user)
         return version
 
     @endpoint(Access.MANAGER)
     def delete(self, number: int) -> None:
         """Stop serving it. Its tier is empty until the next version."""
-        choose(self.numbered(number), serving=False, by=self.user)
+        serve_by_choice(self.numbered(number), serving=False, by=self.user)
 
 
 class Download(VersionView):
@@ -76,7 +79,10 @@ class Download(VersionView):
 
 class Comparison(VersionView):
     @endpoint(
-        Access.MANAGER, body=shapes.ComparisonRequestSerializer, returns=JobSerializer, status=202
+        Access.MANAGER,
+        body=serializers.ComparisonRequestSerializer,
+        returns=JobSerializer,
+        status=202,
     )
     def post(self, data: dict[str, int]) -> Job:
         """Score two versions on today's held-out set. The job's result has both sets of scores."""
@@ -86,7 +92,9 @@ class Comparison(VersionView):
 
 
 class Trial(VersionView):
-    @endpoint(Access.MANAGER, body=shapes.TrialRequestSerializer, returns=shapes.TrialSerializer)
+    @endpoint(
+        Access.MANAGER, body=serializers.TrialRequestSerializer, returns=serializers.TrialSerializer
+    )
     def post(self, data: dict[str, Any]) -> dict[str, Any]:
         """Tag any text with a model. The text is not kept."""
         if "version" in data:
@@ -98,5 +106,5 @@ class Trial(VersionView):
                 "No model is served yet. Label a few sentences first.",
                 "还没有启用的模型。请先标注几句。",
             )
-        spans = try_text(version, data["text"], by=self.user)
+        spans = predict_in_worker(version, data["text"], by=self.user)
         return {"version": version.number, "model": version.model, "spans": spans}

@@ -8,17 +8,16 @@ from annotator.accounts.models import Link
 from annotator.accounts.people import lock_accounts
 from annotator.accounts.secrets import find_link
 from annotator.accounts.serializers import SessionSerializer
-from annotator.accounts.views import SigningView, full_url
+from annotator.accounts.views import SignInView, full_url
 from annotator.api.edits import resolve_edit
 from annotator.api.views import Access, endpoint
-from annotator.projects import members
-from annotator.projects import serializers as shapes
+from annotator.projects import members, serializers
 from annotator.projects.access import ProjectView
 from annotator.projects.models import Membership
 
 
 class Members(ProjectView):
-    @endpoint(Access.REVIEWER, returns=shapes.MemberSerializer, many=True)
+    @endpoint(Access.REVIEWER, returns=serializers.MemberSerializer, many=True)
     def get(self) -> Any:
         return self.project.membership_set.select_related("user").order_by("user__username")
 
@@ -27,12 +26,14 @@ class OneMember(ProjectView):
     def member(self, user_id: int) -> Membership:
         return get_object_or_404(self.project.membership_set, user=user_id)
 
-    @endpoint(Access.MANAGER, body=shapes.RoleEditSerializer, returns=shapes.MemberSerializer)
+    @endpoint(
+        Access.MANAGER, body=serializers.RoleEditSerializer, returns=serializers.MemberSerializer
+    )
     def put(self, user_id: int, data: dict[str, Any]) -> Membership:
         with transaction.atomic():
             lock_accounts(self.member(user_id).user)
             member = self.member(user_id)
-            if resolve_edit(shapes.RoleSerializer(), member, data):
+            if resolve_edit(serializers.RoleSerializer(), member, data):
                 return members.set_role(self.project, member.user, data["role"], by=self.user)
         return member
 
@@ -43,7 +44,7 @@ class OneMember(ProjectView):
 
 
 class Invitations(ProjectView):
-    @endpoint(Access.MANAGER, returns=shapes.InvitationSerializer, many=True)
+    @endpoint(Access.MANAGER, returns=serializers.InvitationSerializer, many=True)
     def get(self) -> Any:
         """The invitations that can still be used."""
         invitations = self.project.invitation_set.filter(link__expires_at__gt=timezone.now())
@@ -51,8 +52,8 @@ class Invitations(ProjectView):
 
     @endpoint(
         Access.MANAGER,
-        body=shapes.RoleSerializer,
-        returns=shapes.NewInvitationSerializer,
+        body=serializers.RoleSerializer,
+        returns=serializers.NewInvitationSerializer,
         status=201,
     )
     def post(self, data: dict[str, str]) -> dict[str, Any]:
@@ -67,13 +68,13 @@ class OneInvitation(ProjectView):
         members.withdraw(invitation, by=self.user)
 
 
-class Join(SigningView):
-    @endpoint(Access.ANYONE, returns=shapes.LinkPurposeSerializer)
+class Join(SignInView):
+    @endpoint(Access.ANYONE, returns=serializers.LinkPurposeSerializer)
     def get(self, secret: str) -> Link:
         """What a one-time link is for."""
         return find_link(secret)
 
-    @endpoint(Access.ANYONE, body=shapes.JoinSerializer, returns=SessionSerializer)
+    @endpoint(Access.ANYONE, body=serializers.JoinSerializer, returns=SessionSerializer)
     def post(self, secret: str, data: dict[str, str]) -> dict[str, Any]:
         """Use a link and sign in. Send nothing to take an invitation as the signed-in user."""
         signed_in = self.user if self.user.is_authenticated else None

@@ -9,7 +9,7 @@ from annotator.accounts.serializers import AuditEntrySerializer
 from annotator.api.edits import resolve_edit
 from annotator.api.fields import PageQuery, page_of
 from annotator.api.views import Access, View, endpoint
-from annotator.projects import serializers as shapes
+from annotator.projects import serializers
 from annotator.projects.access import ProjectView, projects_of
 from annotator.projects.actions import change_project, create_project
 from annotator.projects.labels import add_labels, change_label
@@ -19,41 +19,51 @@ from nermodels.messages import Message
 
 
 class Templates(View):
-    @endpoint(Access.USER, returns=shapes.TemplateSerializer, many=True)
+    @endpoint(Access.USER, returns=serializers.TemplateSerializer, many=True)
     def get(self) -> Any:
         return list(TEMPLATES.values())
 
 
 class Projects(View):
-    @endpoint(Access.USER, returns=shapes.ProjectSerializer, many=True)
+    @endpoint(Access.USER, returns=serializers.ProjectSerializer, many=True)
     def get(self) -> Any:
         """The projects that you may enter."""
         return projects_of(self.user).order_by("-id")
 
     @endpoint(
-        Access.ADMIN, body=shapes.NewProjectSerializer, returns=shapes.ProjectSerializer, status=201
+        Access.ADMIN,
+        body=serializers.NewProjectSerializer,
+        returns=serializers.ProjectSerializer,
+        status=201,
     )
     def post(self, data: dict[str, Any]) -> Project:
         return projects_of(self.user).get(pk=create_project(**data, by=self.user).pk)
 
 
 class OneProject(ProjectView):
-    @endpoint(Access.ANNOTATOR, returns=shapes.ProjectSerializer)
+    @endpoint(Access.ANNOTATOR, returns=serializers.ProjectSerializer)
     def get(self) -> Project:
         return self.project
 
-    @endpoint(Access.MANAGER, body=shapes.ProjectEditSerializer, returns=shapes.ProjectSerializer)
+    @endpoint(
+        Access.MANAGER,
+        body=serializers.ProjectEditSerializer,
+        returns=serializers.ProjectSerializer,
+    )
     def patch(self, data: dict[str, Any]) -> Project:
         with transaction.atomic():
             self.project.lock_and_refresh()
-            changes = resolve_edit(shapes.ProjectSettingsSerializer(), self.project, data)
+            changes = resolve_edit(serializers.ProjectSettingsSerializer(), self.project, data)
             change_project(self.project, changes, by=self.user)
         return self.project
 
 
 class Labels(ProjectView):
     @endpoint(
-        Access.MANAGER, body=shapes.NewLabelSerializer, returns=shapes.LabelSerializer, status=201
+        Access.MANAGER,
+        body=serializers.NewLabelSerializer,
+        returns=serializers.LabelSerializer,
+        status=201,
     )
     def post(self, data: dict[str, Any]) -> Label:
         """Add a label. In sentences that are already labelled, it counts as unknown."""
@@ -65,12 +75,16 @@ class Labels(ProjectView):
 
 
 class OneLabel(ProjectView):
-    @endpoint(Access.MANAGER, body=shapes.LabelEditSerializer, returns=shapes.LabelSerializer)
+    @endpoint(
+        Access.MANAGER, body=serializers.LabelEditSerializer, returns=serializers.LabelSerializer
+    )
     def patch(self, label_id: int, data: dict[str, Any]) -> Label:
         with transaction.atomic():
             self.project.lock_and_refresh()
-            label = get_object_or_404(self.project.all_labels, pk=label_id, retired=False)
-            changes = resolve_edit(shapes.NewLabelSerializer(), label, data)
+            label = get_object_or_404(
+                self.project.all_labels, pk=label_id, state=Label.State.ACTIVE
+            )
+            changes = resolve_edit(serializers.NewLabelSerializer(), label, data)
             subject = Message(f"the label {label.name}", f"标签“{label.name}”")
             audit_settings(self.user, self.project.pk, subject, label, changes)
             change_label(label, changes)

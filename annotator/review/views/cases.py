@@ -1,3 +1,5 @@
+"""The review queue, and what a reviewer does with a case."""
+
 from typing import Any
 
 from django.db.models import Max
@@ -5,26 +7,28 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from annotator.api.errors import say
-from annotator.api.fields import IdField, PageQuery, Shape, page_of
+from annotator.api.fields import IdField, PageQuery, Serializer, StrictSerializer, page_of
 from annotator.api.views import Access, endpoint
-from annotator.corpus.spans import SpanSerializer, spans_field
+from annotator.corpus.spans import SpansField
 from annotator.labelling.exposure import record_seen
 from annotator.labelling.models import Decision
-from annotator.labelling.serializers import OwnFlagSerializer
 from annotator.labelling.views import AuthorView
-from annotator.review import queue
+from annotator.review import deciding, queue
 from annotator.review.tasks import refresh_comparisons
-from annotator.review.views import shapes
+from annotator.review.views.serializers import (
+    CasePageSerializer,
+    OpenCaseSerializer,
+)
 
 
-class ReviewRequestSerializer(Shape):
+class ReviewRequestSerializer(Serializer):
     list = s.ChoiceField(queue.LISTS, default="disputed")
     count = s.IntegerField(min_value=0, max_value=20, default=3, help_text="0 only counts.")
     exclude = s.ListField(child=IdField(), max_length=2000, default=[])
 
 
-class ReviewQueueSerializer(Shape):
-    cases = shapes.OpenCaseSerializer(many=True)
+class ReviewQueueSerializer(Serializer):
+    cases = OpenCaseSerializer(many=True)
     counts = s.DictField(child=s.IntegerField(), help_text="How many wait in each list.")
 
 
@@ -44,15 +48,15 @@ class ReviewQueue(AuthorView):
         }
 
 
-class AnswersFlagsSerializer(Shape):
+class AnswersFlagsSerializer(Serializer):
     last_comment = IdField(
         required=False,
         help_text="The id of the case's last comment, or 0. Flags raised after it stay open.",
     )
 
 
-class DecideSerializer(AnswersFlagsSerializer):
-    spans = spans_field()
+class DecideSerializer(AnswersFlagsSerializer, StrictSerializer):
+    spans = SpansField(source="markup")
     revision = IdField(help_text="The case's. It is refused with 409 if that has changed.")
     comment = s.CharField(max_length=5000, allow_blank=True, default="")
     labels_version = s.IntegerField(
@@ -61,13 +65,13 @@ class DecideSerializer(AnswersFlagsSerializer):
     as_example = s.BooleanField(default=False, help_text="Add it to the guidelines too.")
 
 
-class DecidedSerializer(Shape):
+class DecidedSerializer(Serializer):
     id = s.IntegerField(help_text="The decision's.")
 
 
 class Case(AuthorView):
-    @endpoint(Access.REVIEWER, returns=shapes.OpenCaseSerializer)
-    def get(self, sentence_id: int) -> dict[str, Any]:
+    @endpoint(Access.REVIEWER, returns=OpenCaseSerializer)
+    def get(self, sentence_id: int) -> object:
         from annotator.review.cases import open_cases
 
         record_seen(self.project, self.user, ids := [self.sentence(sentence_id).pk])
@@ -78,7 +82,7 @@ class Case(AuthorView):
         """Decide a sentence's spans. The annotations stay as they are."""
         language = say("en", "zh") if data.pop("as_example") else None
         sentence = self.sentence(sentence_id)
-        return queue.resolve(sentence, self.author, example_language=language, **data)
+        return deciding.decide_case(sentence, self.author, example_language=language, **data)
 
 
 class SendBackSerializer(AnswersFlagsSerializer):
@@ -90,7 +94,7 @@ class SendBack(AuthorView):
     @endpoint(Access.REVIEWER, body=SendBackSerializer)
     def post(self, sentence_id: int, data: dict[str, Any]) -> None:
         """Put a sentence at the head of its annotators' queues, with a note."""
-        queue.send_back(self.sentence(sentence_id), self.author, data.pop("authors"), **data)
+        deciding.send_back(self.sentence(sentence_id), self.author, data.pop("authors"), **data)
 
 
 class FlagReplySerializer(AnswersFlagsSerializer):
@@ -114,7 +118,7 @@ class Flags(AuthorView):
 
 
 class Decisions(AuthorView):
-    @endpoint(Access.REVIEWER, query=PageQuery, returns=shapes.CasePageSerializer)
+    @endpoint(Access.REVIEWER, query=PageQuery, returns=CasePageSerializer)
     def get(self, query: dict[str, int]) -> dict[str, Any]:
         """The sentences of reviewers' decisions, latest first."""
         from annotator.review.cases import describe_cases
@@ -130,50 +134,4 @@ class OneDecision(AuthorView):
     def delete(self, decision_id: int) -> None:
         """Undo a decision, whatever came after it. It stays in the sentence's history."""
         decisions = Decision.objects.filter(project=self.project, changeset=None)
-        queue.take_back(get_object_or_404(decisions, pk=decision_id), by=self.user)
-
-
-class ChangeSerializer(Shape):
-    id = s.IntegerField(help_text="The sentence's.")
-    text = s.CharField()
-    spans = SpanSerializer(many=True, help_text="Yours.")
-    decision = shapes.CaseDecisionSerializer()
-    differences = shapes.DifferenceSerializer(many=True)
-
-
-class FeedbackSerializer(Shape):
-    count = s.IntegerField()
-    changes = ChangeSerializer(many=True)
-
-
-class Feedback(AuthorView):
-    @endpoint(Access.ANNOTATOR, query=PageQuery, returns=FeedbackSerializer)
-    def get(self, query: dict[str, int]) -> dict[str, Any]:
-        """Your sentences whose spans a reviewer changed, latest first."""
-        from annotator.review.feedback import describe_changes, overruled
-
-        refresh_comparisons(self.project)
-        ids = overruled(self.author)
-        changes = describe_changes(self.author, list(page_of(ids, query)))
-        return {"count": ids.count(), "changes": changes}
-
-
-class FlagInContextSerializer(OwnFlagSerializer):
-    id = s.IntegerField()
-    sentence = s.IntegerField(source="sentence_id")
-    sentence_text = s.CharField()
-
-
-class OwnFlagsSerializer(Shape):
-    count = s.IntegerField()
-    flags = FlagInContextSerializer(many=True)
-
-
-class OwnFlags(AuthorView):
-    @endpoint(Access.ANNOTATOR, query=PageQuery, returns=OwnFlagsSerializer)
-    def get(self, query: dict[str, int]) -> dict[str, Any]:
-        """Your flags, with reviewers' replies. The latest to be raised or answered is first."""
-        from annotator.review.feedback import own_flags
-
-        flags = own_flags(self.author)
-        return {"count": flags.count(), "flags": page_of(flags, query)}
+        deciding.undo_case_decision(get_object_or_404(decisions, pk=decision_id), by=self.user)

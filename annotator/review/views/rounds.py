@@ -2,13 +2,13 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from annotator.api.fields import Shape
+from annotator.api.fields import Serializer
 from annotator.api.views import Access, endpoint
 from annotator.projects.access import ProjectView
 from annotator.review.rounds import begin_round, rounds_of
 
 
-class RoundSerializer(Shape):
+class RoundSerializer(Serializer):
     number = s.IntegerField(read_only=True)
     name = s.CharField(max_length=100, allow_blank=True)
     guidelines_versions = s.ListField(

@@ -3,12 +3,12 @@ import { useState } from "react";
 import { api, ok } from "../api/client";
 import { Card, Empty, format, Loaded, Pager, Table, t } from "../ui";
 
-const PAGE = 25;
+const PAGE_SIZE = 25;
 
 /** One project's audit log or, with no project, the whole site's. */
 export function AuditLog({ project_id }: { project_id?: number }) {
   const [page, setPage] = useState(1);
-  const query = { offset: (page - 1) * PAGE, limit: PAGE + 1 };
+  const query = { offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE + 1 };
   const entries = useQuery({
     queryKey: ["audit", project_id, page],
     queryFn: () =>
@@ -34,14 +34,14 @@ export function AuditLog({ project_id }: { project_id?: number }) {
         ) : (
           <Card>
             <Table
-              rows={rows.slice(0, PAGE)}
+              rows={rows.slice(0, PAGE_SIZE)}
               columns={[
                 { title: t("When", "时间"), cell: (entry) => format.dateTime(entry.created_at) },
                 { title: t("Who", "操作人"), cell: (entry) => entry.actor },
                 { title: t("What", "操作"), cell: (entry) => entry.summary },
               ]}
             />
-            <Pager page={page} onPage={setPage} more={rows.length > PAGE} />
+            <Pager page={page} onPage={setPage} more={rows.length > PAGE_SIZE} />
           </Card>
         )
       }

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, ok, type Schemas } from "../api/client";
 import { roleNames } from "../app/project";
-import { Gate } from "../app/Shell";
+import { SignedOutShell } from "../app/Shell";
 import { startSession } from "../app/session";
 import { Button, ErrorNote, Form, LinkButton, Loading, TextField, t, useTitle } from "../ui";
 import { NewPassword } from "./NewPassword";
@@ -41,10 +41,10 @@ export default function JoinPage({ secret, user }: Props) {
   });
   if (error) {
     return (
-      <Gate>
+      <SignedOutShell>
         <ErrorNote error={error} />
         <LinkButton href="/">{t("Go to the site", "进入站点")}</LinkButton>
-      </Gate>
+      </SignedOutShell>
     );
   }
   if (!link) return <Loading />;
@@ -52,7 +52,7 @@ export default function JoinPage({ secret, user }: Props) {
   const role = roleNames[link.role ?? ""];
   const existing = role && hasAccount;
   return (
-    <Gate>
+    <SignedOutShell>
       <h1>{heading(link)}</h1>
       {role && (
         <p className="muted">{t(`You are invited. Your role: ${role}.`, `您受邀担任${role}。`)}</p>
@@ -96,6 +96,6 @@ export default function JoinPage({ secret, user }: Props) {
             : t("I already have an account", "我已有账号")}
         </Button>
       )}
-    </Gate>
+    </SignedOutShell>
   );
 }

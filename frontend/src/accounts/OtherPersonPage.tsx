@@ -1,5 +1,5 @@
 import type { Schemas } from "../api/client";
-import { Gate } from "../app/Shell";
+import { SignedOutShell } from "../app/Shell";
 import { Button, t, useTitle } from "../ui";
 import { SignInForm } from "./SignInPage";
 
@@ -8,7 +8,7 @@ export function OtherPersonPage({ user: { username } }: { user: Schemas["User"] 
   const title = t("Someone else has signed in", "其他人已登录");
   useTitle(title);
   return (
-    <Gate>
+    <SignedOutShell>
       <h1>{title}</h1>
       <p>
         {t(
@@ -20,6 +20,6 @@ export function OtherPersonPage({ user: { username } }: { user: Schemas["User"] 
       <Button onClick={() => location.assign("/")}>
         {t(`Continue as ${username}`, `以 ${username} 的身份继续`)}
       </Button>
-    </Gate>
+    </SignedOutShell>
   );
 }

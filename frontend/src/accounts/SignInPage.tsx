@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { api, ok, type Schemas } from "../api/client";
-import { Gate } from "../app/Shell";
+import { SignedOutShell } from "../app/Shell";
 import { startSession } from "../app/session";
 import { Button, Form, TextField, t, useTitle } from "../ui";
 
@@ -41,7 +41,7 @@ export function SignInPage({ needsAdmin }: { needsAdmin: boolean }) {
   const title = needsAdmin ? t("Welcome", "欢迎") : t("Sign in", "登录");
   useTitle(title);
   return (
-    <Gate>
+    <SignedOutShell>
       <h1>{title}</h1>
       {needsAdmin ? (
         <p>
@@ -61,6 +61,6 @@ export function SignInPage({ needsAdmin }: { needsAdmin: boolean }) {
           </p>
         </>
       )}
-    </Gate>
+    </SignedOutShell>
   );
 }

@@ -5,7 +5,7 @@ import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
 
-interface Refusal {
+interface ErrorBody {
   detail?: string;
   fields?: Record<string, string[]>;
   /** Of an edit that clashed with another person's: the stored values, and the edit merged in. */
@@ -13,8 +13,8 @@ interface Refusal {
   merged?: object;
 }
 
-/** For answers that come from a proxy or the web server itself, and so have no `detail`. */
-function explain(status: number) {
+/** The message for an error that has no `detail`: one from the network, a proxy or the web server. */
+function fallbackMessage(status: number) {
   if (status === 0)
     return t("The server cannot be reached. Check the network.", "无法连接服务器，请检查网络。");
   if (status === 413)
@@ -31,9 +31,9 @@ export class ApiError extends Error {
 
   constructor(
     readonly status: number,
-    readonly body: Refusal = {},
+    readonly body: ErrorBody = {},
   ) {
-    super(body.detail ?? explain(status));
+    super(body.detail ?? fallbackMessage(status));
     this.fields = body.fields ?? {};
   }
 }
@@ -67,8 +67,9 @@ api.use({
   onRequest({ request, schemaPath }) {
     const token = document.cookie.match(/(?:^|; )zhupi_csrf=([^;]+)/)?.[1];
     if (token) request.headers.set("X-CSRFToken", token);
-    const asksWho = schemaPath === "/api/session" && request.method !== "DELETE";
-    if (windowUser.id && !asksWho) request.headers.set("X-Zhupi-User", String(windowUser.id));
+    const isSessionCheck = schemaPath === "/api/session" && request.method !== "DELETE";
+    if (windowUser.id && !isSessionCheck)
+      request.headers.set("X-Zhupi-User", String(windowUser.id));
   },
   onError: () => new ApiError(0),
 });

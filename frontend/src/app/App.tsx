@@ -3,11 +3,11 @@ import { Redirect, Route, Switch } from "wouter";
 import { OtherPersonPage } from "../accounts/OtherPersonPage";
 import { SignInPage } from "../accounts/SignInPage";
 import { windowUser } from "../api/client";
-import { OutboxProvider } from "../editor/desk/OutboxProvider";
+import { OutboxProvider } from "../outbox/OutboxProvider";
 import { ErrorNote, Loading, t } from "../ui";
-import { Boundary, NotFound } from "./Boundary";
+import { NotFound, PageBoundary } from "./PageBoundary";
 import { ProjectShell } from "./ProjectShell";
-import { Gate, NavLink, Shell } from "./Shell";
+import { NavLink, Shell, SignedOutShell } from "./Shell";
 import { UserContext, useSession, useUser } from "./session";
 
 const AccountPage = lazy(() => import("../accounts/AccountPage"));
@@ -51,9 +51,9 @@ export function App() {
   const { data: session, error, refetch } = useSession();
   if (!session) {
     return error ? (
-      <Gate>
+      <SignedOutShell>
         <ErrorNote error={error} retry={refetch} />
-      </Gate>
+      </SignedOutShell>
     ) : (
       <Loading />
     );
@@ -61,7 +61,7 @@ export function App() {
   const { user } = session;
   if (user && user.id !== windowUser.id) return <OtherPersonPage user={user} />;
   return (
-    <Boundary>
+    <PageBoundary>
       <Switch>
         <Route path="/join/:secret">
           {({ secret }) => <JoinPage secret={secret} user={user} />}
@@ -83,6 +83,6 @@ export function App() {
           )}
         </Route>
       </Switch>
-    </Boundary>
+    </PageBoundary>
   );
 }

@@ -3,7 +3,7 @@ import { Suspense } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
 import { api, ok } from "../api/client";
 import { ErrorNote, Loading, t } from "../ui";
-import { NotFound } from "./Boundary";
+import { NotFound } from "./PageBoundary";
 import { can, inProject, ProjectContext } from "./project";
 import { groups, projectRoutes } from "./routes";
 import { NavLink, Shell } from "./Shell";

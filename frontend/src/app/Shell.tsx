@@ -2,10 +2,10 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { api, ok } from "../api/client";
-import { SaveStatus } from "../editor/desk/OutboxProvider";
+import { SaveStatus } from "../outbox/SaveStatus";
 import { Button, ErrorNote, mayLeave, t } from "../ui";
 import { switchLanguage } from "../ui/language";
-import { Boundary } from "./Boundary";
+import { PageBoundary } from "./PageBoundary";
 import { startSession, useUser } from "./session";
 
 function Brand() {
@@ -64,20 +64,20 @@ export function Shell({ nav, children }: { nav: ReactNode; children: ReactNode }
         </footer>
       </aside>
       <main>
-        <Boundary key={path}>{children}</Boundary>
+        <PageBoundary key={path}>{children}</PageBoundary>
       </main>
     </div>
   );
 }
 
 /** The frame of the pages before signing in. */
-export function Gate({ children }: { children: ReactNode }) {
+export function SignedOutShell({ children }: { children: ReactNode }) {
   return (
-    <main className="gate">
+    <main className="signed-out">
       <div className="stack">
         <Brand />
         <div className="card stack">{children}</div>
-        <div className="gate-note">
+        <div className="signed-out-note">
           <LanguageButton />
         </div>
       </div>

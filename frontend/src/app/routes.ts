@@ -28,13 +28,13 @@ export const projectRoutes: ProjectRoute[] = [
 
   // Work
   { path: "/dashboard", role: "reviewer", group: "work", title: t("Dashboard", "总览"), page: lazy(() => import("../curation/DashboardPage")) },
-  { path: "/label", role: "annotator", group: "work", title: t("Label", "标注"), page: lazy(() => import("../editor/LabelPage")) },
-  { path: "/my-work", role: "annotator", group: "work", title: t("My work", "我的标注"), page: lazy(() => import("../editor/MyWorkPage")) },
+  { path: "/label", role: "annotator", group: "work", title: t("Label", "标注"), page: lazy(() => import("../labelling/LabelPage")) },
+  { path: "/my-work", role: "annotator", group: "work", title: t("My work", "我的标注"), page: lazy(() => import("../labelling/MyWorkPage")) },
   { path: "/feedback", role: "annotator", group: "work", title: t("Feedback", "审核反馈"), page: lazy(() => import("../review/FeedbackPage")) },
 
   // Quality
   { path: "/review", role: "reviewer", group: "quality", title: t("Review", "审核"), page: lazy(() => import("../review/ReviewPage")) },
-  { path: "/agreement", badge: lazy(() => import("../review/Notices")), role: "reviewer", group: "quality", title: t("Agreement", "一致性"), page: lazy(() => import("../review/AgreementPage")) },
+  { path: "/agreement", badge: lazy(() => import("../review/LowAgreementNotices")), role: "reviewer", group: "quality", title: t("Agreement", "一致性"), page: lazy(() => import("../review/AgreementPage")) },
   { path: "/errors", role: "reviewer", group: "quality", title: t("Likely errors", "疑似错误"), page: lazy(() => import("../review/ErrorsPage")) },
 
   // Data

@@ -18,7 +18,7 @@ const otherWindows = new BroadcastChannel("zhupi.session");
 otherWindows.onmessage = recheckSession;
 
 /** Ward computers are shared, so nothing that was fetched for one person stays for the next. */
-function admit(session: Session) {
+function adoptSession(session: Session) {
   if (session.user?.id !== currentSession()?.user?.id) {
     queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
   }
@@ -27,12 +27,15 @@ function admit(session: Session) {
 }
 
 export const useSession = () =>
-  useQuery({ queryKey: SESSION_KEY, queryFn: () => ok(api.GET("/api/session")).then(admit) });
+  useQuery({
+    queryKey: SESSION_KEY,
+    queryFn: () => ok(api.GET("/api/session")).then(adoptSession),
+  });
 
 /** After signing in or out in this window. */
 export function startSession(session: Session) {
   windowUser.id = session.user?.id;
-  queryClient.setQueryData(SESSION_KEY, admit(session));
+  queryClient.setQueryData(SESSION_KEY, adoptSession(session));
   otherWindows.postMessage(null);
 }
 

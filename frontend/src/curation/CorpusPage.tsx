@@ -15,15 +15,15 @@ import {
   TextField,
   t,
 } from "../ui";
-import { idOf, PAGE_SIZE, useFilters } from "./address";
-import { Choice, labelOptions } from "./Choice";
+import { FilterSelect, labelOptions } from "./FilterSelect";
 import { NoText } from "./NextSteps";
 import { FindEverywhereLink } from "./Purge";
 import { SentenceList } from "./SentenceList";
-import { STATE_IDS, STATES, type State } from "./states";
+import { STATE_IDS, STATES, type State } from "./sentenceStates";
+import { idOf, PAGE_SIZE, useFilters } from "./urlFilters";
 import "./curation.css";
 
-const FIELDS = ["text", "entity", "label", "author", "state", "source"];
+const FILTER_NAMES = ["text", "entity", "label", "author", "state", "source"];
 
 function Filters() {
   const project = useProject();
@@ -35,7 +35,9 @@ function Filters() {
   const choice = (name: string) => ({ name, value: filters[name] });
   return (
     <Form
-      onSubmit={(value) => setFilters(Object.fromEntries(FIELDS.map((n) => [n, value(n).trim()])))}
+      onSubmit={(value) =>
+        setFilters(Object.fromEntries(FILTER_NAMES.map((n) => [n, value(n).trim()])))
+      }
     >
       <div className="corpus-filters">
         <TextField
@@ -53,22 +55,22 @@ function Filters() {
           type="search"
           defaultValue={filters.entity}
         />
-        <Choice
+        <FilterSelect
           label={t("Label", "标签")}
           {...choice("label")}
           options={labelOptions(project.labels)}
         />
-        <Choice
+        <FilterSelect
           label={t("Labelled by", "标注人")}
           {...choice("author")}
           options={facets?.authors.map(({ id, name }) => [id, name] as const) ?? []}
         />
-        <Choice
+        <FilterSelect
           label={t("State", "状态")}
           {...choice("state")}
           options={STATE_IDS.map((id) => [id, STATES[id].name] as const)}
         />
-        <Choice
+        <FilterSelect
           label={t("Source", "来源")}
           {...choice("source")}
           options={facets?.sources.map((name) => [name, name] as const) ?? []}
@@ -84,7 +86,7 @@ function Filters() {
 export default function CorpusPage() {
   const project = useProject();
   const { filters, page, paging, setPage } = useFilters();
-  const wanted = {
+  const criteria = {
     text: filters.text,
     entity: filters.entity,
     source: filters.source,
@@ -94,14 +96,14 @@ export default function CorpusPage() {
     author: idOf(filters.author),
     document: idOf(filters.document),
   };
-  const params = { path: { project_id: project.id }, query: { ...wanted, ...paging } };
-  const found = useQuery({
-    queryKey: ["project", project.id, "sentences", wanted, page],
+  const params = { path: { project_id: project.id }, query: { ...criteria, ...paging } };
+  const search = useQuery({
+    queryKey: ["project", project.id, "sentences", criteria, page],
     queryFn: () => ok(api.GET("/api/projects/{project_id}/sentences", { params })),
     placeholderData: keepPreviousData,
   });
-  const filtered = Object.values(wanted).some((value) => value !== undefined);
-  const everything = `/projects/${project.id}/corpus`;
+  const filtered = Object.values(criteria).some((value) => value !== undefined);
+  const unfilteredHref = `/projects/${project.id}/corpus`;
   return (
     <Page
       title={t("Corpus", "语料")}
@@ -112,14 +114,16 @@ export default function CorpusPage() {
       actions={can(project, "manager") && <FindEverywhereLink />}
     >
       <Filters />
-      <Loaded query={found}>
+      <Loaded query={search}>
         {({ sentences, count: total }) => {
           if (sentences.length === 0) {
             return filtered || page > 1 ? (
               <Empty
                 title={t("No sentence matches", "没有符合条件的句子")}
                 action={
-                  <LinkButton href={everything}>{t("Clear the filters", "清除筛选")}</LinkButton>
+                  <LinkButton href={unfilteredHref}>
+                    {t("Clear the filters", "清除筛选")}
+                  </LinkButton>
                 }
               >
                 {t(
@@ -138,13 +142,15 @@ export default function CorpusPage() {
                   `${format.number(total)} ${total === 1 ? "sentence" : "sentences"}`,
                   `共 ${format.number(total)} 句`,
                 )}
-                {wanted.document !== undefined && t(" in one document", "（同一文档）")}
-                {wanted.split === "test" && t(", held out", "（留出集）")}
-                {filtered && <Link href={everything}>{t("Clear the filters", "清除筛选")}</Link>}
+                {criteria.document !== undefined && t(" in one document", "（同一文档）")}
+                {criteria.split === "test" && t(", held out", "（留出集）")}
+                {filtered && (
+                  <Link href={unfilteredHref}>{t("Clear the filters", "清除筛选")}</Link>
+                )}
               </p>
-              <div aria-busy={found.isPlaceholderData} className="fades">
+              <div aria-busy={search.isPlaceholderData} className="fades">
                 <Card>
-                  <SentenceList sentences={sentences} words={wanted.text} />
+                  <SentenceList sentences={sentences} searchText={criteria.text} />
                 </Card>
               </div>
               <Pager page={page} onPage={setPage} pages={Math.ceil(total / PAGE_SIZE)} />

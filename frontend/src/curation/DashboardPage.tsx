@@ -2,15 +2,15 @@ import { Link } from "wouter";
 import { useProject } from "../app/project";
 import { Card, Chart, Figure, Figures, format, Loaded, Page, t } from "../ui";
 import { locale } from "../ui/language";
-import { corpusLink } from "./address";
-import { ByLabel, BySource } from "./Entities";
+import { ByLabel, BySource } from "./EntityTables";
 import { NextSteps, NoText } from "./NextSteps";
-import { STATE_IDS, STATES } from "./states";
+import { STATE_IDS, STATES } from "./sentenceStates";
+import { corpusLink } from "./urlFilters";
 import { type Dashboard, useDashboard } from "./useDashboard";
 import "./curation.css";
 
 /** A bare date would be read as midnight in Greenwich, which is the day before in America. */
-const local = (date: string) => `${date}T00:00`;
+const localMidnight = (date: string) => `${date}T00:00`;
 
 function Headline({ figures }: { figures: Dashboard }) {
   const { total, states, pace, pace_days: days, finish, remaining, labels } = figures;
@@ -46,7 +46,9 @@ function Headline({ figures }: { figures: Dashboard }) {
       </Figure>
       <Figure
         title={t("Expected finish", "预计完成")}
-        value={remaining === 0 ? t("Labelled", "已标完") : format.date(finish && local(finish))}
+        value={
+          remaining === 0 ? t("Labelled", "已标完") : format.date(finish && localMidnight(finish))
+        }
       >
         {remaining === 0
           ? t("Every sentence has the answers that it needs.", "每个句子都已获得所需的标注。")
@@ -72,7 +74,7 @@ function Headline({ figures }: { figures: Dashboard }) {
   );
 }
 
-function Progress({ figures: { states, total, held_out } }: { figures: Dashboard }) {
+function SentenceStates({ figures: { states, total, held_out } }: { figures: Dashboard }) {
   const project = useProject();
   return (
     <Card
@@ -108,10 +110,10 @@ function Progress({ figures: { states, total, held_out } }: { figures: Dashboard
   );
 }
 
-function Days({ figures: { days } }: { figures: Dashboard }) {
+function DailyChart({ figures: { days } }: { figures: Dashboard }) {
   const title = t("Labelled each day", "每日标注量");
   const short = (date: string) =>
-    new Date(local(date)).toLocaleDateString(locale, { month: "short", day: "numeric" });
+    new Date(localMidnight(date)).toLocaleDateString(locale, { month: "short", day: "numeric" });
   return (
     <Card
       title={title}
@@ -149,8 +151,8 @@ export default function DashboardPage() {
               <NextSteps figures={figures} />
               <Headline figures={figures} />
               <div className="columns level">
-                <Progress figures={figures} />
-                <Days figures={figures} />
+                <SentenceStates figures={figures} />
+                <DailyChart figures={figures} />
               </div>
               {figures.states.accepted > 0 && <ByLabel figures={figures} />}
               {figures.sources.some((row) => row.source) && <BySource figures={figures} />}

@@ -15,7 +15,7 @@ import {
   TextField,
   t,
 } from "../ui";
-import { OutOfReach } from "./Purge";
+import { CopiesRemainWarning } from "./Purge";
 
 const SHOWN_AT_FIRST = 5;
 
@@ -45,9 +45,9 @@ function Hit({ title, excerpt, sentence }: Schemas["Hit"]) {
   );
 }
 
-function Place({ title, effect, count, hits }: Schemas["FoundPlace"]) {
-  const [isLong, setLong] = useState(false);
-  const shown = isLong ? hits : hits.slice(0, SHOWN_AT_FIRST);
+function FoundPlace({ title, effect, count, hits }: Schemas["FoundPlace"]) {
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = showsAll ? hits : hits.slice(0, SHOWN_AT_FIRST);
   const more = format.number(count - shown.length);
   return (
     <section className="found-place stack tight" aria-label={title}>
@@ -65,7 +65,7 @@ function Place({ title, effect, count, hits }: Schemas["FoundPlace"]) {
         <div className="row muted small">
           {t(`And ${more} more.`, `另有 ${more} 处。`)}
           {hits.length > shown.length && (
-            <Button small onClick={() => setLong(true)}>
+            <Button small onClick={() => setShowsAll(true)}>
               {t("Show more", "显示更多")}
             </Button>
           )}
@@ -84,7 +84,7 @@ interface FindingsProps {
 function Findings({ search, text, onPurge }: FindingsProps) {
   const project = useProject();
   const at = { params: { path: { project_id: project.id, job_id: search } } };
-  const found = useQuery({
+  const findings = useQuery({
     queryKey: ["findings", search],
     queryFn: () => ok(api.GET("/api/projects/{project_id}/string-searches/{job_id}", at)),
     staleTime: Number.POSITIVE_INFINITY,
@@ -93,7 +93,7 @@ function Findings({ search, text, onPurge }: FindingsProps) {
   const purge = () =>
     ok(api.POST("/api/projects/{project_id}/string-searches/{job_id}/purge", at)).then(onPurge);
   return (
-    <Loaded query={found}>
+    <Loaded query={findings}>
       {({ places }) =>
         places.length === 0 ? (
           <Notice tone="good">
@@ -122,7 +122,7 @@ function Findings({ search, text, onPurge }: FindingsProps) {
                         </li>
                       ))}
                     </ul>
-                    <OutOfReach />
+                    <CopiesRemainWarning />
                   </div>
                 }
               >
@@ -131,7 +131,7 @@ function Findings({ search, text, onPurge }: FindingsProps) {
             }
           >
             {places.map((place) => (
-              <Place key={place.name} {...place} />
+              <FoundPlace key={place.name} {...place} />
             ))}
           </Card>
         )
@@ -140,7 +140,7 @@ function Findings({ search, text, onPurge }: FindingsProps) {
   );
 }
 
-/** The string is likely to be a patient's name, so it stays out of the address. */
+/** What is searched for is likely to be a patient's name, so it stays out of the URL. */
 export function FindAndPurge() {
   const project = useProject();
   const [text, setText] = useState("");
@@ -161,7 +161,7 @@ export function FindAndPurge() {
   const follow = (latest: Schemas["Job"]) => {
     setJob(latest);
     if (!isPurge || latest.state !== "done") return;
-    // This tab's own copies of the text go too.
+    // This tab's query cache may hold the purged text too.
     queryClient.removeQueries({ queryKey: ["project", project.id], type: "inactive" });
     void queryClient.invalidateQueries({ queryKey: ["project", project.id] });
   };

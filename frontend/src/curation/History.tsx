@@ -1,6 +1,6 @@
 import type { Schemas } from "../api/client";
 import { useProject } from "../app/project";
-import { Reply } from "../review/Remark";
+import { Reply } from "../review/CaseComment";
 import { Badge, format, Highlighted, t } from "../ui";
 
 type Sentence = Schemas["SentenceHistory"];
@@ -16,7 +16,7 @@ const KINDS: Record<Event["kind"], string> = {
   flag: t("flagged it", "标记待查"),
 };
 
-function circumstances({ kind, round, guidelines_version: version, seconds, suggested }: Event) {
+function eventDetails({ kind, round, guidelines_version: version, seconds, suggested }: Event) {
   if (kind === "fix") return t("other spans stayed as they were", "其他标注保持不变");
   if (kind !== "save" && kind !== "check") return "";
   return [
@@ -30,7 +30,7 @@ function circumstances({ kind, round, guidelines_version: version, seconds, sugg
 }
 
 export function History({ sentence: { text, events, retired_labels } }: { sentence: Sentence }) {
-  const points = Array.from(text);
+  const characters = Array.from(text);
   const gone = t(" (retired)", "（已停用）");
   const labels = [
     ...useProject().labels,
@@ -53,7 +53,7 @@ export function History({ sentence: { text, events, retired_labels } }: { senten
             </span>
             {event.standing === "replaced" && <Badge>{t("Replaced", "已被取代")}</Badge>}
             {event.standing === "undone" && <Badge>{t("Undone", "已撤销")}</Badge>}
-            <span className="grow muted small">{circumstances(event)}</span>
+            <span className="grow muted small">{eventDetails(event)}</span>
             <time className="muted small" dateTime={event.created_at}>
               {format.dateTime(event.created_at)}
             </time>
@@ -68,7 +68,7 @@ export function History({ sentence: { text, events, retired_labels } }: { senten
               <span className="muted small">{t("Spans removed:", "删除的标注：")}</span>
               {event.removed.map(({ start, end }) => (
                 <span key={start} lang="zh-Hans">
-                  {points.slice(start, end).join("")}
+                  {characters.slice(start, end).join("")}
                 </span>
               ))}
             </p>

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { type Label, refreshProject, useProject } from "../app/project";
+import { fromApiSpans, mapLabels } from "../markup";
 import {
   Button,
   Dialog,
@@ -42,7 +43,7 @@ export function LabelDialog({ kind, label, onClose }: Props) {
   const [names, setNames] = useState<Schemas["LabelNamesRequest"]>({});
   const params = { path: { project_id: project.id, label_id: label.id } };
   const use = useQuery({
-    // Not under the project's key: a refresh would ask about a label that has just gone.
+    // The key is not under the project's, or `refreshProject` would ask about a deleted label.
     queryKey: ["label-use", label.id],
     queryFn: () => ok(api.GET("/api/projects/{project_id}/labels/{label_id}/use", { params })),
     gcTime: 0,
@@ -66,11 +67,9 @@ export function LabelDialog({ kind, label, onClose }: Props) {
       ),
     onSuccess: () => refreshProject(project).then(onClose),
   });
+  const changedLabel = kind === "delete" ? undefined : (into ?? label.id);
   const after = (spans: Schemas["Span"][]) =>
-    spans.flatMap((span) => {
-      if (span.label !== label.id) return span;
-      return kind === "delete" ? [] : { ...span, label: into ?? label.id };
-    });
+    mapLabels(fromApiSpans(spans), (id) => (id === label.id ? changedLabel : id)).spans;
   const nameField = (name: keyof typeof names, title: string) => (
     <TextField
       label={title}

@@ -1,5 +1,5 @@
 import { can, useProject } from "../app/project";
-import { LISTS } from "../review/data";
+import { LISTS } from "../review/wording";
 import { Empty, format, LinkButton, labelName, Notice, t } from "../ui";
 import type { Dashboard } from "./useDashboard";
 
@@ -68,7 +68,7 @@ export function NextSteps({ figures: { states, labels, days, waiting } }: { figu
   const project = useProject();
   const base = `/projects/${project.id}`;
   const manages = can(project, "manager");
-  const late = project.labels
+  const addedLater = project.labels
     .filter(({ id }) => labels.some((row) => row.label === id && row.unknown_in > 0))
     .map(labelName);
   return (
@@ -84,11 +84,11 @@ export function NextSteps({ figures: { states, labels, days, waiting } }: { figu
         </Step>
       )}
       <ReviewStep waiting={waiting} />
-      {manages && late.length > 0 && (
+      {manages && addedLater.length > 0 && (
         <Step href={`${base}/maintenance`} action={t("Requeue", "重新分配")}>
           {t(
-            `Some sentences were accepted while the project lacked these labels: ${late.join(", ")}.`,
-            `部分句子采纳时，项目中没有“${late.join("、")}”标签。`,
+            `Some sentences were accepted while the project lacked these labels: ${addedLater.join(", ")}.`,
+            `部分句子采纳时，项目中没有“${addedLater.join("、")}”标签。`,
           )}
         </Step>
       )}

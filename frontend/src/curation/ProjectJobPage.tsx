@@ -33,7 +33,7 @@ function Outcome({ job }: { job: Schemas["Job"] }) {
   );
 }
 
-/** Follows a job whose project cannot be entered: one that is arriving, or being deleted. */
+/** Follows a job whose project cannot be entered: it is being opened from an archive, or deleted. */
 export default function ProjectJobPage() {
   const job_id = Number(useParams().job);
   const query = useQuery({

@@ -5,7 +5,7 @@ import { api, ok, queryClient, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
 import { Button, Dialog, ErrorNote, JobProgress, Notice, t } from "../ui";
 
-export function OutOfReach() {
+export function CopiesRemainWarning() {
   return (
     <Notice tone="warn">
       {t(
@@ -42,7 +42,7 @@ export function PurgeButton({ document }: { document: Schemas["HistoryDocument"]
     setOpen(false);
     if (!purge.data) return;
     navigate(`/projects/${project.id}/corpus`, { replace: true });
-    // This tab's own copies of the text go too.
+    // This tab's query cache may hold the purged text too.
     queryClient.removeQueries({ queryKey: ["project", project.id], type: "inactive" });
   };
   return (
@@ -65,7 +65,7 @@ export function PurgeButton({ document }: { document: Schemas["HistoryDocument"]
             )}
             <FindEverywhereLink />
           </p>
-          <OutOfReach />
+          <CopiesRemainWarning />
           <ErrorNote error={purge.error} />
           {purge.data && (
             <JobProgress

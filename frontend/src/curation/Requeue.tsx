@@ -18,12 +18,12 @@ import { useDashboard } from "./useDashboard";
 export function Requeue() {
   const project = useProject();
   const me = useUser();
-  const late = useDashboard().data?.labels.filter((row) => row.unknown_in > 0) ?? [];
+  const addedLater = useDashboard().data?.labels.filter((row) => row.unknown_in > 0) ?? [];
   const { data: members = [] } = useQuery({
     queryKey: ["project", project.id, "members"],
     queryFn: () => ok(api.GET("/api/projects/{project_id}/members", inProject(project))),
   });
-  const { data: holders = [] } = useQuery({
+  const { data: assignees = [] } = useQuery({
     queryKey: ["project", project.id, "requeue"],
     queryFn: () => ok(api.GET("/api/projects/{project_id}/requeue", inProject(project))),
   });
@@ -36,7 +36,7 @@ export function Requeue() {
     requeue.reset();
     await refreshProject(project);
   };
-  if (late.length === 0 && holders.length === 0) return null;
+  if (addedLater.length === 0 && assignees.length === 0) return null;
   return (
     <Card
       title={t("Labels added later", "后来添加的标签")}
@@ -45,7 +45,7 @@ export function Requeue() {
         "在标签添加之前采纳的句子中，该标签视为“未知”而非“不存在”。可重新分配给某人，在已采纳的标注上补标。",
       )}
     >
-      {late.map(({ label, unknown_in: count }) => (
+      {addedLater.map(({ label, unknown_in: count }) => (
         <p key={label}>
           <LabelChip label={project.labels.find(({ id }) => id === label)} />{" "}
           {t(
@@ -54,7 +54,7 @@ export function Requeue() {
           )}
         </p>
       ))}
-      {late.length > 0 && (
+      {addedLater.length > 0 && (
         <Form error={requeue.error} onSubmit={(value) => requeue.mutate(Number(value("user")))}>
           <div className="row bottom">
             <SelectField label={t("Give them to", "分配给")} name="user">
@@ -81,10 +81,10 @@ export function Requeue() {
           onState={({ state }) => state === "done" && refreshProject(project)}
         />
       )}
-      {holders.length > 0 && (
+      {assignees.length > 0 && (
         <div className="row">
           {t("Still to complete: ", "待补标：") +
-            holders
+            assignees
               .map((row) => `${row.author} ${format.number(row.sentences)}`)
               .join(t(", ", "，"))}
           <ConfirmButton

@@ -3,17 +3,17 @@ import { Link } from "wouter";
 import type { Schemas } from "../api/client";
 import { useProject } from "../app/project";
 import { Highlighted } from "../ui";
-import { StateBadge } from "./states";
+import { StateBadge } from "./sentenceStates";
 
 /** Finds words in an element's text, even where they run across the edge of a span. */
-function* rangesOf(words: string, element: Element) {
+function* rangesOf(searchText: string, element: Element) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   const places: [Node, number][] = [];
   while (walker.nextNode()) {
     const node = walker.currentNode as Text;
     for (let at = 0; at < node.length; at++) places.push([node, at]);
   }
-  const literal = new RegExp(words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "gi");
+  const literal = new RegExp(searchText.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "gi");
   for (const match of (element.textContent ?? "").matchAll(literal)) {
     const [first, last] = [places[match.index], places[match.index + match[0].length - 1]];
     if (!first || !last) continue;
@@ -27,18 +27,21 @@ function* rangesOf(words: string, element: Element) {
 interface Props {
   sentences: Schemas["FoundSentence"][];
   /** What was searched for, to be marked. */
-  words?: string;
+  searchText?: string;
 }
 
-export function SentenceList({ sentences, words }: Props) {
+export function SentenceList({ sentences, searchText }: Props) {
   const project = useProject();
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
-    if (!words || !sentences.length || !list.current || !CSS.highlights) return;
+    if (!searchText || !sentences.length || !list.current || !CSS.highlights) return;
     const texts = [...list.current.querySelectorAll(".highlighted")];
-    CSS.highlights.set("found", new Highlight(...texts.flatMap((x) => [...rangesOf(words, x)])));
+    CSS.highlights.set(
+      "found",
+      new Highlight(...texts.flatMap((x) => [...rangesOf(searchText, x)])),
+    );
     return () => void CSS.highlights.delete("found");
-  }, [sentences, words]);
+  }, [sentences, searchText]);
   return (
     <ol className="sentence-list" ref={list}>
       {sentences.map(({ id, text, spans, state, source }) => (

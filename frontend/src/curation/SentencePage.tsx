@@ -4,10 +4,10 @@ import { Link, useParams } from "wouter";
 import { api, ok, type Schemas } from "../api/client";
 import { can, useProject } from "../app/project";
 import { Badge, Card, Highlighted, LinkButton, Loaded, Page, t } from "../ui";
-import { corpusLink } from "./address";
 import { History } from "./History";
 import { PurgeButton } from "./Purge";
-import { StateBadge } from "./states";
+import { StateBadge } from "./sentenceStates";
+import { corpusLink } from "./urlFilters";
 import "./curation.css";
 
 function DocumentCard({ sentence }: { sentence: Schemas["SentenceHistory"] }) {
@@ -61,7 +61,7 @@ function DocumentCard({ sentence }: { sentence: Schemas["SentenceHistory"] }) {
 export default function SentencePage() {
   const project = useProject();
   const id = Number(useParams().sentence);
-  const found = useQuery({
+  const historyQuery = useQuery({
     queryKey: ["project", project.id, "history", id],
     queryFn: () =>
       ok(
@@ -74,14 +74,14 @@ export default function SentencePage() {
     <Page
       title={t(`Sentence #${id}`, `句子 #${id}`)}
       actions={
-        found.data && (
+        historyQuery.data && (
           <LinkButton href={`/projects/${project.id}/review?sentence=${id}`}>
             {t("Decide its spans", "裁定此句")}
           </LinkButton>
         )
       }
     >
-      <Loaded query={found}>
+      <Loaded query={historyQuery}>
         {(sentence) => (
           <>
             <Card>

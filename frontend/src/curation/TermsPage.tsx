@@ -16,15 +16,15 @@ import {
   TextField,
   t,
 } from "../ui";
-import { corpusLink, idOf, useFilters } from "./address";
-import { Choice, labelOptions } from "./Choice";
+import { FilterSelect, labelOptions } from "./FilterSelect";
+import { corpusLink, idOf, useFilters } from "./urlFilters";
 import "./curation.css";
 
 export default function TermsPage() {
   const project = useProject();
   const { filters, page, paging, setFilters, setPage } = useFilters();
   const query = { text: filters.text, label: idOf(filters.label), ...paging };
-  const found = useQuery({
+  const termsQuery = useQuery({
     queryKey: ["project", project.id, "terms", query],
     queryFn: () =>
       ok(
@@ -52,7 +52,7 @@ export default function TermsPage() {
             defaultValue={filters.text}
             autoFocus
           />
-          <Choice
+          <FilterSelect
             label={t("Label", "标签")}
             name="label"
             value={filters.label}
@@ -63,7 +63,7 @@ export default function TermsPage() {
           </Button>
         </div>
       </Form>
-      <Loaded query={found}>
+      <Loaded query={termsQuery}>
         {({ terms, more }) =>
           terms.length === 0 ? (
             <Empty title={t("No terms", "没有术语")}>
@@ -76,7 +76,7 @@ export default function TermsPage() {
             </Empty>
           ) : (
             <>
-              <div aria-busy={found.isPlaceholderData} className="fades">
+              <div aria-busy={termsQuery.isPlaceholderData} className="fades">
                 <Card>
                   <Table
                     rows={terms}

@@ -10,17 +10,19 @@ import {
   useState,
 } from "react";
 import { Badge, Button, labelName, labelStyle, Notice, t } from "../ui";
-import type { LabelLook } from "../ui/labels";
-import { Canvas, useGeometry } from "./Canvas";
-import { type Keyed, plan, run } from "./command";
+import type { DisplayLabel } from "../ui/labels";
+import { AnnotatedText } from "./AnnotatedText";
+import { type LabelKey, parseCommand, runCommand } from "./commandLine";
 import * as edit from "./draft";
-import { Help, type KeyHelp } from "./Help";
-import { isSubmitKey, keyOf, press } from "./keys";
-import { SCROLL_STEP } from "./Marks";
+import { type KeyHelp, KeyHelpDialog } from "./KeyHelpDialog";
+import { applyKey, intendedKey, isSubmitKey } from "./keys";
+import { SCROLL_STEP } from "./SpanLayer";
 import { StatusLine } from "./StatusLine";
-import type { Seen } from "./seen";
+import type { SeenText } from "./seenText";
+import { isSuggestion } from "./suggestions";
 import { Text } from "./text";
-import { useUnseen } from "./useUnseen";
+import { useGeometry } from "./useGeometry";
+import { useUnseenText } from "./useUnseenText";
 import "./editor.css";
 
 export interface EditorHandle {
@@ -31,15 +33,15 @@ export interface EditorHandle {
 interface Props {
   ref?: Ref<EditorHandle>;
   text: string;
-  labels: readonly (LabelLook & Keyed)[];
-  /** Start one with `openDraft(spans)`, and read it with `spansOf(draft)`. */
+  labels: readonly (DisplayLabel & LabelKey)[];
+  /** Start one with `openDraft(markup)`, and read the result from `draft.markup`. */
   draft: edit.Draft;
   onChange: (draft: edit.Draft) => void;
   /** Gets the draft as it is painted. */
   onSubmit: (draft: edit.Draft) => void;
-  /** One for each sentence. Until it covers the text, submitting shows the next part instead. */
-  seen?: Seen;
-  /** Gets a key before the editor does, unless a command is being typed. True takes it. */
+  /** What has been on the screen of this text. Until that is all of it, submitting only scrolls. */
+  seen?: SeenText;
+  /** Gets a key before the editor does, unless a command is being typed. True means handled. */
   onKey?: (key: string, event: KeyboardEvent) => boolean;
   /** The page's own keys, for the help. */
   pageKeys?: KeyHelp[];
@@ -55,25 +57,25 @@ const PUNCTUATION = /[，。、；：？！…,;?!]/;
 export function SpanEditor(props: Props) {
   const { labels, draft, onChange } = props;
   const text = useMemo(() => new Text(props.text), [props.text]);
-  const stage = useRef<HTMLDivElement>(null);
+  const scroller = useRef<HTMLDivElement>(null);
   const textRef = useRef<HTMLDivElement>(null);
   const geometry = useGeometry(textRef, text);
-  const [helping, setHelping] = useState(false);
-  const [scrolled, setScrolled] = useState(0);
-  const leaving = useRef(false);
+  const [showsHelp, setShowsHelp] = useState(false);
+  const [scrollSteps, setScrollSteps] = useState(0);
+  const afterEscape = useRef(false);
 
   // Each new text starts at its top, before anything in it counts as seen.
   useLayoutEffect(() => {
-    if (stage.current) stage.current.scrollTop = 0;
-    setScrolled(0);
+    if (scroller.current) scroller.current.scrollTop = 0;
+    setScrollSteps(0);
   }, [text]);
-  const { hasUnseen, showUnseen } = useUnseen(stage, geometry, props.seen);
+  const { hasUnseen, showUnseen } = useUnseenText(scroller, geometry, props.seen);
 
   function submit() {
-    const painted = draft.command ? run(draft, text, labels) : draft;
-    if (painted.command) return; // it is wrong, and the status line says how
+    const painted = draft.command ? runCommand(draft, text, labels) : draft;
+    if (painted.command) return; // the command is wrong, and the status line says how
     const unseen = showUnseen();
-    if (unseen !== undefined) return onChange(edit.release({ ...painted, cursor: unseen }));
+    if (unseen !== undefined) return onChange(edit.deselect({ ...painted, cursor: unseen }));
     if (painted !== draft) onChange(painted);
     props.onSubmit(painted);
   }
@@ -82,11 +84,15 @@ export function SpanEditor(props: Props) {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const target = event.target as Element;
     if (target.closest("input, textarea, select") || document.querySelector("dialog[open]")) return;
-    const key = keyOf(event);
+    const key = intendedKey(event);
     if (key === "Shift") return;
-    const left = key === "Tab" && (leaving.current || draft.marks.length === 0);
-    leaving.current = key === "Escape";
-    if (left || (["Enter", "Tab", " "].includes(key) && target.closest("a, button, summary")))
+    // Tab goes from span to span, so it leaves the editor only after Esc or when there are none.
+    const leavesEditor = key === "Tab" && (afterEscape.current || draft.markup.spans.length === 0);
+    afterEscape.current = key === "Escape";
+    if (
+      leavesEditor ||
+      (["Enter", "Tab", " "].includes(key) && target.closest("a, button, summary"))
+    )
       return;
     if (key === "Enter") {
       event.preventDefault();
@@ -97,21 +103,21 @@ export function SpanEditor(props: Props) {
       if (key === "Enter") return submit();
       if (key === "?") {
         event.preventDefault();
-        return setHelping(true);
+        return setShowsHelp(true);
       }
     }
     const lineFrom = (offset: number, direction: -1 | 1) =>
       geometry?.lineFrom(offset, direction) ?? offset;
-    const next = press(draft, event, { text, labels, lineFrom });
+    const next = applyKey(draft, event, { text, labels, lineFrom });
     if (!next) return;
     event.preventDefault();
     onChange(next);
-    stage.current?.focus({ preventScroll: true });
+    scroller.current?.focus({ preventScroll: true });
   });
 
   const onCopy = useEffectEvent((event: ClipboardEvent) => {
-    const extent = edit.selection(draft) ?? edit.current(draft);
-    if (!extent || document.activeElement !== stage.current) return;
+    const extent = edit.selection(draft) ?? edit.currentSpan(draft);
+    if (!extent || document.activeElement !== scroller.current) return;
     event.clipboardData?.setData("text/plain", text.slice(extent.start, extent.end));
     event.preventDefault();
   });
@@ -122,25 +128,25 @@ export function SpanEditor(props: Props) {
       const target = event.target as Element;
       if (!target.closest("button, summary") || target.closest("dialog")) return;
       event.preventDefault();
-      stage.current?.focus({ preventScroll: true });
+      scroller.current?.focus({ preventScroll: true });
     }
     const listening = new AbortController();
     const { signal } = listening;
     addEventListener("keydown", (event) => onKeyDown(event), { signal });
     addEventListener("copy", (event) => onCopy(event), { signal });
     addEventListener("mousedown", onMouseDown, { signal });
-    stage.current?.focus({ preventScroll: true });
+    scroller.current?.focus({ preventScroll: true });
     return () => listening.abort();
   }, []);
 
-  const preview = draft.command ? plan(draft, text, labels) : undefined;
-  const current = edit.current(draft);
+  const preview = draft.command ? parseCommand(draft, text, labels) : undefined;
+  const current = edit.currentSpan(draft);
   const punctuated = props.warnPunctuation
-    ? draft.marks
+    ? draft.markup.spans
         .map(({ start, end }) => text.slice(start, end))
         .filter((term) => PUNCTUATION.test(term))
     : [];
-  const tool = (
+  const toolButton = (
     title: string,
     key: string,
     enabled: unknown,
@@ -167,7 +173,7 @@ export function SpanEditor(props: Props) {
             key={label.id}
             type="button"
             style={labelStyle(label)}
-            aria-pressed={draft.armed === label.id}
+            aria-pressed={draft.pendingLabel === label.id}
             onClick={() => onChange(edit.applyLabel(draft, text, label.id))}
           >
             {label.key && <kbd>{label.key}</kbd>}
@@ -176,15 +182,17 @@ export function SpanEditor(props: Props) {
         ))}
       </div>
       <div
-        ref={stage}
-        className="editor-stage"
-        onScroll={(event) => setScrolled(Math.floor(event.currentTarget.scrollTop / SCROLL_STEP))}
+        ref={scroller}
+        className="editor-scroller"
+        onScroll={(event) =>
+          setScrollSteps(Math.floor(event.currentTarget.scrollTop / SCROLL_STEP))
+        }
         role="application"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the focus
         tabIndex={0}
         aria-label={t("Text to label", "待标注文本")}
       >
-        <Canvas {...{ text, textRef, geometry, draft, preview, scrolled, onChange }} />
+        <AnnotatedText {...{ text, textRef, geometry, draft, preview, scrollSteps, onChange }} />
       </div>
       <div className="editor-tools">
         <div className="editor-status" aria-live="polite">
@@ -193,18 +201,32 @@ export function SpanEditor(props: Props) {
           )}
           <StatusLine {...{ text, draft, preview, hasUnseen }} />
         </div>
-        {tool(t("Remove", "删除"), "q", current ?? edit.selection(draft), () => edit.remove(draft))}
-        {tool(
+        {toolButton(t("Remove", "删除"), "q", current ?? edit.selection(draft), () =>
+          edit.remove(draft),
+        )}
+        {toolButton(
           t("Confirm", "确认"),
           "y",
-          current && edit.isSuggestion(current),
+          current && isSuggestion(current),
           () => edit.confirm(draft),
           true,
         )}
-        {tool(t("Label all", "同词全标"), "=", current, () => edit.labelAll(draft, text))}
-        {tool(t("Undo", "撤销"), "Ctrl+Z", draft.past.length, () => edit.undo(draft), true)}
-        {tool(t("Redo", "重做"), "Ctrl+Y", draft.future.length, () => edit.redo(draft), true)}
-        <Button kind="quiet" small onClick={() => setHelping(true)}>
+        {toolButton(t("Label all", "同词全标"), "=", current, () => edit.labelAll(draft, text))}
+        {toolButton(
+          t("Undo", "撤销"),
+          "Ctrl+Z",
+          draft.undoStack.length,
+          () => edit.undo(draft),
+          true,
+        )}
+        {toolButton(
+          t("Redo", "重做"),
+          "Ctrl+Y",
+          draft.redoStack.length,
+          () => edit.redo(draft),
+          true,
+        )}
+        <Button kind="quiet" small onClick={() => setShowsHelp(true)}>
           {t("Keys", "快捷键")} <kbd>?</kbd>
         </Button>
       </div>
@@ -215,10 +237,10 @@ export function SpanEditor(props: Props) {
           {punctuated.join(" · ")}
         </Notice>
       )}
-      {helping && (
-        <Help
+      {showsHelp && (
+        <KeyHelpDialog
           pageKeys={props.pageKeys ?? [["Enter", t("Save", "保存")]]}
-          onClose={() => setHelping(false)}
+          onClose={() => setShowsHelp(false)}
         />
       )}
     </section>

@@ -1,15 +1,15 @@
 import { useProject } from "../app/project";
 import { LabelChip, t } from "../ui";
-import type { Plan } from "./command";
+import type { ParsedCommand } from "./commandLine";
 import * as edit from "./draft";
-import { lookOf } from "./labels";
-import { origin } from "./Marks";
+import { displayLabel } from "./labels";
+import { describeSuggestion, isSuggestion } from "./suggestions";
 import type { Text } from "./text";
 
 interface Props {
   text: Text;
   draft: edit.Draft;
-  preview: Plan | undefined;
+  preview: ParsedCommand | undefined;
   hasUnseen: boolean;
 }
 
@@ -21,7 +21,7 @@ const PROBLEMS = {
 /** Says what the next key will do. */
 export function StatusLine({ text, draft, preview, hasUnseen }: Props) {
   const project = useProject();
-  const chip = (id: number) => <LabelChip label={lookOf(project, id)} />;
+  const chip = (id: number) => <LabelChip label={displayLabel(project, id)} />;
   if (preview) {
     return (
       <>
@@ -35,26 +35,26 @@ export function StatusLine({ text, draft, preview, hasUnseen }: Props) {
     );
   }
   if (edit.selection(draft)) return t("Now press a label's key.", "请按标签的快捷键。");
-  if (draft.armed !== null) {
+  if (draft.pendingLabel !== null) {
     return (
       <>
-        {chip(draft.armed)}
+        {chip(draft.pendingLabel)}
         {t("Now drag over the text. Esc cancels.", "请拖选文字，Esc 取消。")}
       </>
     );
   }
-  const mark = edit.current(draft);
-  if (mark) {
+  const span = edit.currentSpan(draft);
+  if (span) {
     return (
       <>
-        <b className="editor-term">{text.slice(mark.start, mark.end)}</b>
-        {chip(mark.label)}
-        {edit.isSuggestion(mark) && origin(mark)}
+        <b className="editor-term">{text.slice(span.start, span.end)}</b>
+        {chip(span.label)}
+        {isSuggestion(span) && describeSuggestion(span)}
       </>
     );
   }
   if (hasUnseen) return null; // the editor says what Enter does then
-  return draft.marks.some(edit.isSuggestion)
+  return draft.markup.spans.some(isSuggestion)
     ? t("Dashed spans are suggestions. Enter accepts them.", "虚线为建议，按 Enter 即全部接受。")
     : t("Select text, then press a label's key.", "选中文字，再按标签的快捷键。");
 }

@@ -1,16 +1,29 @@
-import type { Extent, Text } from "./text";
+/** The editor's state for one text. Each function here returns a new draft, and mutates nothing. */
+import {
+  contains,
+  displacedBy,
+  type Extent,
+  type Markup,
+  placeSpan,
+  type Span,
+  sameExtent,
+  spansOverlapping,
+  withoutSpans,
+  withSpans,
+} from "../markup";
+import { isSuggestion, type SpanOrSuggestion } from "./suggestions";
+import type { Text } from "./text";
 
-/** A span as the editor holds it. With a `source`, it is a suggestion that nobody has touched. */
-export interface Mark extends Extent {
-  label: number;
-  source?: string;
-  confidence?: number | null;
+export interface DraftSpan extends SpanOrSuggestion {
+  /** Names the span within its draft, through edits and undo. It is never stored or sent. */
+  id: number;
 }
 
-/** The work on one sentence. Each function here gives a new draft and leaves the old alone. */
 export interface Draft {
-  /** In order, never overlapping. */
-  marks: readonly Mark[];
+  /** Exactly what is painted, suggestions included. */
+  markup: Markup<DraftSpan>;
+  /** For the next new span. Undo does not lower it, so no id ever names two spans. */
+  nextId: number;
   /** The selection runs from `anchor` to `cursor`. */
   anchor: number;
   cursor: number;
@@ -18,166 +31,201 @@ export interface Draft {
    * Whether the person put the cursor here. A cursor that merely landed at the start of a span,
    * on opening or after labelling its neighbour, must not let the next key relabel that span.
    */
-  placed: boolean;
+  cursorPlaced: boolean;
+  /** The span that was last picked or edited. It tells apart the spans that meet at the cursor. */
+  activeId: number | undefined;
   /** The label whose key was pressed with nothing selected. The next drag takes it. */
-  armed: number | null;
+  pendingLabel: number | null;
   /** The command line as typed so far. */
   command: string;
-  past: readonly (readonly Mark[])[];
-  future: readonly (readonly Mark[])[];
+  undoStack: readonly Markup<DraftSpan>[];
+  redoStack: readonly Markup<DraftSpan>[];
 }
 
-export const overlaps = (a: Extent, b: Extent) => a.start < b.end && b.start < a.end;
-export const isSuggestion = (mark: Mark) => mark.source !== undefined;
-const plain = ({ start, end, label }: Mark) => ({ start, end, label });
-const inOrder = (marks: readonly Mark[]) => [...marks].sort((a, b) => a.start - b.start);
-
-/** `marks` with `mark` in the place of all that it overlaps. */
-export const withMark = (marks: readonly Mark[], mark: Mark) =>
-  inOrder([...marks.filter((other) => !overlaps(other, mark)), mark]);
-
-export function openDraft(marks: readonly Mark[]): Draft {
-  const apart: Mark[] = [];
-  for (const mark of inOrder(marks)) if (mark.start >= (apart.at(-1)?.end ?? 0)) apart.push(mark);
+export function openDraft(markup: Markup<SpanOrSuggestion>): Draft {
+  const spans = markup.spans.map((span, id) => ({ ...span, id }));
   return {
-    marks: apart,
+    markup: withSpans(markup, spans),
+    nextId: spans.length,
     anchor: 0,
     cursor: 0,
-    placed: false,
-    armed: null,
+    cursorPlaced: false,
+    activeId: undefined,
+    pendingLabel: null,
     command: "",
-    past: [],
-    future: [],
+    undoStack: [],
+    redoStack: [],
   };
 }
-
-/** What a save holds: exactly what is painted, suggestions too. */
-export const spansOf = (draft: Draft) => draft.marks.map(plain);
 
 export function selection({ anchor, cursor }: Draft): Extent | undefined {
   if (anchor === cursor) return undefined;
   return { start: Math.min(anchor, cursor), end: Math.max(anchor, cursor) };
 }
 
+const shortest = (spans: DraftSpan[]) =>
+  spans.sort((a, b) => a.end - a.start - (b.end - b.start))[0];
+
 /** The span that the person has put the cursor in. */
-export function picked(draft: Draft) {
-  if (!draft.placed || selection(draft)) return undefined;
-  return draft.marks.find(({ start, end }) => start <= draft.cursor && draft.cursor < end);
+export function pickedSpan(draft: Draft) {
+  if (!draft.cursorPlaced || selection(draft)) return undefined;
+  return draft.markup.spans.find(({ id }) => id === draft.activeId);
 }
 
 /** The span that removing and nudging act on: the picked one, or the one just before the cursor. */
-export function current(draft: Draft) {
+export function currentSpan(draft: Draft) {
   if (selection(draft)) return undefined;
-  return picked(draft) ?? draft.marks.find(({ end }) => end === draft.cursor);
+  const before = draft.markup.spans.filter(({ end }) => end === draft.cursor);
+  return pickedSpan(draft) ?? before.find(({ id }) => id === draft.activeId) ?? shortest(before);
 }
 
+/** Selects text. With nothing between `anchor` and `cursor`, it picks the innermost span there. */
 export function select(draft: Draft, anchor: number, cursor = anchor): Draft {
-  return { ...draft, anchor, cursor, placed: true, command: "" };
+  const active = shortest(spansOverlapping(draft.markup, { start: cursor, end: cursor + 1 }));
+  return { ...draft, anchor, cursor, cursorPlaced: true, activeId: active?.id, command: "" };
 }
 
-/** One step that undo takes back. */
-export function change(
-  draft: Draft,
-  marks: readonly Mark[],
-  cursor: number,
-  placed = false,
-): Draft {
-  const past = [...draft.past, draft.marks];
-  return { marks, anchor: cursor, cursor, placed, armed: null, command: "", past, future: [] };
+export function pickSpan(draft: Draft, { id, start }: DraftSpan): Draft {
+  return { ...select(draft, start), activeId: id };
+}
+
+/** Picks the next or previous span, wrapping round at the ends of the text. */
+export function pickNextSpan(draft: Draft, direction: -1 | 1): Draft {
+  const { spans } = draft.markup;
+  const picked = pickedSpan(draft);
+  const span = picked
+    ? spans.at((spans.indexOf(picked) + direction) % spans.length)
+    : direction > 0
+      ? (spans.find(({ start }) => start >= draft.cursor) ?? spans[0])
+      : (spans.filter(({ end }) => end <= draft.cursor).at(-1) ?? spans.at(-1));
+  return span ? pickSpan(draft, span) : draft;
+}
+
+/** Clears the selection, the picked span, the pending label and the command. */
+export function deselect(draft: Draft): Draft {
+  return { ...draft, anchor: draft.cursor, cursorPlaced: false, pendingLabel: null, command: "" };
+}
+
+/** Makes `edited`, which is `draft` with other markup, into one step that undo takes back. */
+function commit(draft: Draft, edited: Draft, cursor: number): Draft {
+  const undoStack = [...draft.undoStack, draft.markup];
+  return deselect({ ...edited, cursor, undoStack, redoStack: [] });
+}
+
+/** Draws a confirmed span: a new one, or an edit of `previous`, whose id it keeps. */
+function drawSpan(draft: Draft, { start, end, label }: Span, previous?: DraftSpan): Draft {
+  const id = previous?.id ?? draft.nextId;
+  const markup = placeSpan(draft.markup, { id, start, end, label }, previous);
+  return { ...draft, markup, activeId: id, nextId: Math.max(draft.nextId, id + 1) };
+}
+
+/** Draws new spans, as one step of undo. */
+export function addSpans(draft: Draft, spans: readonly Span[], cursor: number): Draft {
+  const edited = spans.reduce((edited, span) => drawSpan(edited, span), draft);
+  return commit(draft, edited, cursor);
+}
+
+/** Makes one stretch of the text read as it does in `other`, such as an annotator's answer. */
+export function copyStretch(draft: Draft, other: Markup, stretch: Extent): Draft {
+  const { markup, nextId } = draft;
+  const { spans: kept } = withoutSpans(markup, spansOverlapping(markup, stretch));
+  const copies = spansOverlapping(other, stretch).map((span, at) => ({ ...span, id: nextId + at }));
+  const edited = {
+    ...draft,
+    markup: withSpans(markup, [...kept, ...copies]),
+    nextId: nextId + copies.length,
+  };
+  return commit(draft, edited, stretch.end);
 }
 
 /** A label's key: labels the selection, relabels the picked span, or waits for a drag. */
 export function applyLabel(draft: Draft, text: Text, label: number): Draft {
-  const target = selection(draft) ?? picked(draft);
-  if (!target) return { ...draft, armed: draft.armed === label ? null : label };
+  const picked = pickedSpan(draft);
+  const target = selection(draft) ?? picked;
+  if (!target) return { ...draft, pendingLabel: draft.pendingLabel === label ? null : label };
   const term = text.trim(target);
   if (!term) return { ...draft, anchor: draft.cursor };
-  return change(draft, withMark(draft.marks, { ...term, label }), term.end);
+  return commit(draft, drawSpan(draft, { ...term, label }, picked), term.end);
 }
 
+/** Removes the current span, or all that the selection touches. */
 export function remove(draft: Draft): Draft {
-  const target = selection(draft) ?? current(draft);
-  const kept = draft.marks.filter((mark) => !target || !overlaps(mark, target));
-  if (!target || kept.length === draft.marks.length) return draft;
-  // Within the gap, so that a key held too long does not take the neighbour as well.
-  const cursor = kept.some(({ end }) => end === target.start) ? target.end : target.start;
-  return change(draft, kept, cursor);
+  const current = currentSpan(draft);
+  const target = current ?? selection(draft);
+  if (!target) return draft;
+  const removed = current ? [current] : spansOverlapping(draft.markup, target);
+  if (removed.length === 0) return draft;
+  const markup = withoutSpans(draft.markup, removed);
+  // The cursor avoids the end of the span before, which a key held too long would remove as well.
+  const cursor = markup.spans.some(({ end }) => end === target.start) ? target.end : target.start;
+  return commit(draft, { ...draft, markup }, cursor);
 }
 
-/** Confirms the current suggestion, or else the next one, and moves on to the one after. */
+/** Confirms the current suggestion, or else the next one, and picks the one after. */
 export function confirm(draft: Draft): Draft {
-  const from = current(draft)?.start ?? draft.cursor;
-  const [mark, next] = draft.marks.filter((mark) => isSuggestion(mark) && mark.end > from);
-  if (!mark) return draft;
-  return change(draft, withMark(draft.marks, plain(mark)), next?.start ?? mark.end, Boolean(next));
-}
-
-/** Goes to the next or previous span, round and round. */
-export function jump(draft: Draft, direction: -1 | 1): Draft {
-  const { marks, cursor } = draft;
-  const here = picked(draft);
-  const mark =
-    direction > 0
-      ? (marks.find((mark) => mark !== here && mark.start >= cursor) ?? marks[0])
-      : (marks.filter(({ end }) => end <= cursor).at(-1) ?? marks.at(-1));
-  return mark ? select(draft, mark.start) : draft;
+  const { spans } = draft.markup;
+  const current = currentSpan(draft);
+  const ahead = current
+    ? spans.slice(spans.indexOf(current))
+    : spans.filter(({ end }) => end > draft.cursor);
+  const [span, next] = ahead.filter(isSuggestion);
+  if (!span) return draft;
+  const confirmed = commit(draft, drawSpan(draft, span, span), span.end);
+  return next ? pickSpan(confirmed, next) : confirmed;
 }
 
 export type Edge = "start" | "end";
 
-/** Moves one edge of `mark`: over suggestions, which it replaces, but not over a person's span. */
-export function resize(draft: Draft, text: Text, mark: Mark, edge: Edge, to: number): Draft {
-  const term = text.trim({ ...mark, [edge]: to });
-  if (!term || term[edge] === mark[edge]) return draft;
-  const moved = { ...term, label: mark.label };
-  const others = draft.marks.filter((other) => other !== mark);
-  if (others.some((other) => !isSuggestion(other) && overlaps(other, moved))) return draft;
-  return change(draft, withMark(others, moved), moved.start, true);
+/** Moves one edge of `span`. It may displace suggestions, but stops short of a person's span. */
+export function resize(draft: Draft, text: Text, span: DraftSpan, edge: Edge, to: number): Draft {
+  const term = text.trim({ ...span, [edge]: to });
+  if (!term || term[edge] === span[edge]) return draft;
+  const resized = { ...span, ...term };
+  if (!displacedBy(draft.markup, resized, span).every(isSuggestion)) return draft;
+  return pickSpan(commit(draft, drawSpan(draft, resized, span), term.start), resized);
 }
 
 /** Moves an edge of the current span by one character, and over any white space on the way. */
-export function nudge(draft: Draft, text: Text, edge: Edge, direction: -1 | 1): Draft {
-  const mark = current(draft);
-  if (!mark) return draft;
-  const movesNothing = (to: number) => text.trim({ ...mark, [edge]: to })?.[edge] === mark[edge];
-  let to = text.step(mark[edge], direction);
+export function nudgeEdge(draft: Draft, text: Text, edge: Edge, direction: -1 | 1): Draft {
+  const span = currentSpan(draft);
+  if (!span) return draft;
+  const movesNothing = (to: number) => text.trim({ ...span, [edge]: to })?.[edge] === span[edge];
+  let to = text.step(span[edge], direction);
   while (to !== undefined && movesNothing(to)) to = text.step(to, direction);
-  return to === undefined ? draft : resize(draft, text, mark, edge, to);
+  return to === undefined ? draft : resize(draft, text, span, edge, to);
 }
 
 /** Gives the current span's label to the same words elsewhere, sparing longer and confirmed spans. */
 export function labelAll(draft: Draft, text: Text): Draft {
-  const mark = current(draft);
-  const term = mark && text.trim(mark);
+  const span = currentSpan(draft);
+  const term = span && text.trim(span);
   if (!term) return draft;
-  let marks = withMark(draft.marks, { ...term, label: mark.label });
+  const { label } = span;
+  let edited = drawSpan(draft, { ...term, label }, span);
   for (const place of text.occurrences(text.slice(term.start, term.end))) {
-    const gives = (other: Mark) => {
-      const within = other.start >= place.start && other.end <= place.end;
-      return within && (isSuggestion(other) || other.end - other.start === place.end - place.start);
-    };
-    if (marks.every((other) => !overlaps(other, place) || gives(other))) {
-      marks = withMark(marks, { ...place, label: mark.label });
+    const twins = edited.markup.spans.filter((other) => sameExtent(other, place));
+    const previous = twins.find((twin) => twin.label === label) ?? twins[0];
+    const givesWay = (other: DraftSpan) => isSuggestion(other) && contains(place, other);
+    const labelled = { ...place, label };
+    if (displacedBy(edited.markup, labelled, previous).every(givesWay)) {
+      edited = drawSpan(edited, labelled, previous);
     }
   }
-  return change(draft, marks, term.end);
+  return commit(draft, { ...edited, activeId: span.id }, term.end);
 }
 
 export function undo(draft: Draft): Draft {
-  const marks = draft.past.at(-1);
-  if (!marks) return draft;
-  const future = [...draft.future, draft.marks];
-  return { ...draft, marks, placed: false, past: draft.past.slice(0, -1), future };
+  const markup = draft.undoStack.at(-1);
+  if (!markup) return draft;
+  const undoStack = draft.undoStack.slice(0, -1);
+  const redoStack = [...draft.redoStack, draft.markup];
+  return { ...draft, markup, cursorPlaced: false, undoStack, redoStack };
 }
 
 export function redo(draft: Draft): Draft {
-  const marks = draft.future.at(-1);
-  if (!marks) return draft;
-  const past = [...draft.past, draft.marks];
-  return { ...draft, marks, placed: false, past, future: draft.future.slice(0, -1) };
-}
-
-/** Lets go of the selection, the picked span, the waiting label and the command. */
-export function release(draft: Draft): Draft {
-  return { ...draft, anchor: draft.cursor, placed: false, armed: null, command: "" };
+  const markup = draft.redoStack.at(-1);
+  if (!markup) return draft;
+  const undoStack = [...draft.undoStack, draft.markup];
+  const redoStack = draft.redoStack.slice(0, -1);
+  return { ...draft, markup, cursorPlaced: false, undoStack, redoStack };
 }

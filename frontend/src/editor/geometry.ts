@@ -1,4 +1,5 @@
-import type { Extent, Text } from "./text";
+import type { Extent } from "../markup";
+import type { Text } from "./text";
 
 /** A piece of one line, in pixels from the text's top left. */
 export interface Box {
@@ -118,18 +119,18 @@ export class Geometry {
   lineFrom(offset: number, direction: -1 | 1) {
     const caret = this.caret(offset);
     return caret
-      ? nearest(this.hit(caret.left, caret.middle + direction * this.lineHeight))
+      ? nearestOffset(this.hit(caret.left, caret.middle + direction * this.lineHeight))
       : offset;
   }
 }
 
-export const nearest = (hit: Hit) => (hit.across < 0.5 ? hit.start : hit.end);
+export const nearestOffset = (hit: Hit) => (hit.across < 0.5 ? hit.start : hit.end);
 
 /**
  * What a drag selects, as anchor and cursor. It takes each character of which it covers a good
  * third, which suits both those who aim between characters and those who aim at them.
  */
-export function dragged(from: Hit, to: Hit): [number, number] {
+export function dragSelection(from: Hit, to: Hit): [number, number] {
   const forward = from.start < to.start || (from.start === to.start && from.across <= to.across);
   const [first, last] = forward ? [from, to] : [to, from];
   const start = first.across < 0.65 ? first.start : first.end;

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { plan } from "./command";
-import { type Draft, type Mark, openDraft, selection, spansOf } from "./draft";
-import { dragged } from "./geometry";
-import { isSubmitKey, keyOf, press } from "./keys";
-import { Seen } from "./seen";
+import { fromApiSpans, type Span, toApiSpans } from "../markup";
+import { parseCommand } from "./commandLine";
+import { copyStretch, openDraft, pickSpan, remove, selection } from "./draft";
+import { dragSelection } from "./geometry";
+import { applyKey, intendedKey, isSubmitKey } from "./keys";
+import { SeenText } from "./seenText";
 import { Text } from "./text";
 
 const labels = [
@@ -11,26 +12,30 @@ const labels = [
   { id: 2, key: "b" },
 ];
 const NO_MODIFIER = { shiftKey: false, ctrlKey: false, metaKey: false, altKey: false };
-const span = (start: number, end: number, label = 1): Mark => ({ start, end, label });
+const span = (start: number, end: number, label = 1): Span => ({ start, end, label });
 const suggestion = (start: number, end: number, label = 1) => ({
   ...span(start, end, label),
   source: "crf",
 });
 
-/** Presses keys written as "Shift+Right Shift+Right a". */
-function type(value: string, keys: string, marks: Mark[] = []): Draft {
-  const around = { text: new Text(value), labels, lineFrom: () => 0 };
-  return keys.split(" ").reduce((draft, chord) => {
-    const key = chord.replace(/(Ctrl|Shift)\+/g, "").replace(/Left|Right/, "Arrow$&");
-    const event = {
-      ...NO_MODIFIER,
-      key,
-      code: "",
-      shiftKey: chord.includes("Shift+"),
-      ctrlKey: chord.includes("Ctrl+"),
-    };
-    return press(draft, event, around) ?? draft;
-  }, openDraft(marks));
+/** Presses keys written as "Shift+Right Shift+Right a". `spans` are the draft's, without ids. */
+function type(value: string, keys: string, spans: Span[] = []) {
+  const context = { text: new Text(value), labels, lineFrom: () => 0 };
+  const draft = keys.split(" ").reduce(
+    (draft, chord) => {
+      const key = chord.replace(/(Ctrl|Shift)\+/g, "").replace(/Left|Right/, "Arrow$&");
+      const event = {
+        ...NO_MODIFIER,
+        key,
+        code: "",
+        shiftKey: chord.includes("Shift+"),
+        ctrlKey: chord.includes("Ctrl+"),
+      };
+      return applyKey(draft, event, context) ?? draft;
+    },
+    openDraft(fromApiSpans(spans)),
+  );
+  return { ...draft, spans: draft.markup.spans.map(({ id: _, ...span }) => span) };
 }
 
 const TEXT = "头痛三天伴有发热";
@@ -38,51 +43,51 @@ const TEXT = "头痛三天伴有发热";
 describe("labelling", () => {
   test("a key labels the selection, and the cursor lands after it", () => {
     const draft = type(TEXT, "Shift+Right Shift+Right a");
-    expect([draft.marks, draft.cursor]).toEqual([[span(0, 2)], 2]);
+    expect([draft.spans, draft.cursor]).toEqual([[span(0, 2)], 2]);
   });
 
   test("a key with nothing selected waits, and spares a span that the cursor only landed on", () => {
     const draft = type(TEXT, "b", [suggestion(0, 2)]);
-    expect([draft.marks, draft.armed]).toEqual([[suggestion(0, 2)], 2]);
-    expect(type(TEXT, "Shift+Right Shift+Right a b", [span(2, 4)]).marks).toEqual([
+    expect([draft.spans, draft.pendingLabel]).toEqual([[suggestion(0, 2)], 2]);
+    expect(type(TEXT, "Shift+Right Shift+Right a b", [span(2, 4)]).spans).toEqual([
       span(0, 2),
       span(2, 4),
     ]);
   });
 
   test("a new span replaces all that is under it", () => {
-    const marks = [suggestion(0, 2), suggestion(2, 4), suggestion(6, 8)];
-    expect(type(TEXT, "Right Shift+Right Shift+Right b", marks).marks).toEqual([
+    const spans = [suggestion(0, 2), suggestion(2, 4), suggestion(6, 8)];
+    expect(type(TEXT, "Right Shift+Right Shift+Right b", spans).spans).toEqual([
       span(1, 3, 2),
       suggestion(6, 8),
     ]);
   });
 
   test("in a span, a key relabels, q removes and y confirms", () => {
-    const marks = [suggestion(0, 2), suggestion(6, 8)];
-    expect(type(TEXT, "Right b", marks).marks).toEqual([span(0, 2, 2), suggestion(6, 8)]);
-    expect(type(TEXT, "Tab Tab q", marks).marks).toEqual([suggestion(0, 2)]);
-    expect(type(TEXT, "Tab y", marks).marks).toEqual([span(0, 2), suggestion(6, 8)]);
-    expect(type(TEXT, "y y", marks).marks).toEqual([span(0, 2), span(6, 8)]);
+    const spans = [suggestion(0, 2), suggestion(6, 8)];
+    expect(type(TEXT, "Right b", spans).spans).toEqual([span(0, 2, 2), suggestion(6, 8)]);
+    expect(type(TEXT, "Tab Tab q", spans).spans).toEqual([suggestion(0, 2)]);
+    expect(type(TEXT, "Tab y", spans).spans).toEqual([span(0, 2), suggestion(6, 8)]);
+    expect(type(TEXT, "y y", spans).spans).toEqual([span(0, 2), span(6, 8)]);
   });
 
   test("a second q does not take the neighbour, and Tab goes on to the next span", () => {
-    const marks = [span(0, 2), span(2, 4), span(4, 6)];
-    expect(type(TEXT, "Tab Tab q q", marks).marks).toEqual([span(0, 2), span(4, 6)]);
-    expect(type(TEXT, "Tab Tab q Tab", marks).cursor).toBe(4);
+    const spans = [span(0, 2), span(2, 4), span(4, 6)];
+    expect(type(TEXT, "Tab Tab q q", spans).spans).toEqual([span(0, 2), span(4, 6)]);
+    expect(type(TEXT, "Tab Tab q Tab", spans).cursor).toBe(4);
   });
 
   test("Tab goes round the spans both ways", () => {
-    const marks = [span(0, 2), span(2, 4), span(6, 8)];
+    const spans = [span(0, 2), span(2, 4), span(6, 8)];
     const stops = ["Tab Tab", "Tab Tab Tab Tab", "Shift+Tab", "Shift+Tab Shift+Tab"];
-    expect(stops.map((keys) => type(TEXT, keys, marks).cursor)).toEqual([2, 0, 6, 2]);
+    expect(stops.map((keys) => type(TEXT, keys, spans).cursor)).toEqual([2, 0, 6, 2]);
   });
 
   test("an edge moves over a suggestion, but not over a span, the other edge or the text's end", () => {
-    expect(type(TEXT, "Tab [ . .", [suggestion(1, 2)]).marks).toEqual([span(0, 4)]);
-    expect(type(TEXT, "Tab [ , , ]", [span(0, 2)]).marks).toEqual([span(0, 1)]);
-    expect(type(TEXT, "Tab .", [span(0, 2), suggestion(2, 4)]).marks).toEqual([span(0, 3)]);
-    expect(type(TEXT, "Tab .", [span(0, 2), span(2, 4)]).marks).toEqual([span(0, 2), span(2, 4)]);
+    expect(type(TEXT, "Tab [ . .", [suggestion(1, 2)]).spans).toEqual([span(0, 4)]);
+    expect(type(TEXT, "Tab [ , , ]", [span(0, 2)]).spans).toEqual([span(0, 1)]);
+    expect(type(TEXT, "Tab .", [span(0, 2), suggestion(2, 4)]).spans).toEqual([span(0, 3)]);
+    expect(type(TEXT, "Tab .", [span(0, 2), span(2, 4)]).spans).toEqual([span(0, 2), span(2, 4)]);
   });
 
   test("= labels every occurrence that is not part of something longer", () => {
@@ -91,26 +96,83 @@ describe("labelling", () => {
       suggestion(3, 6, 2),
       suggestion(8, 9, 2),
     ]);
-    expect(draft.marks).toEqual([span(0, 2), suggestion(3, 6, 2), span(7, 9), span(10, 12)]);
-    expect(type("cat category cat", "Tab =", [span(0, 3)]).marks).toEqual([
+    expect(draft.spans).toEqual([span(0, 2), suggestion(3, 6, 2), span(7, 9), span(10, 12)]);
+    expect(type("cat category cat", "Tab =", [span(0, 3)]).spans).toEqual([
       span(0, 3),
       span(13, 16),
     ]);
   });
 
   test("undo brings back a replaced suggestion, and new work ends redo", () => {
-    const marks = [suggestion(0, 2)];
-    expect(type(TEXT, "Tab b Ctrl+z", marks).marks).toEqual(marks);
-    expect(type(TEXT, "Tab b Ctrl+z Ctrl+y", marks).marks).toEqual([span(0, 2, 2)]);
-    expect(type(TEXT, "Tab b Ctrl+z Tab q Ctrl+Shift+z", marks).marks).toEqual([]);
+    const spans = [suggestion(0, 2)];
+    expect(type(TEXT, "Tab b Ctrl+z", spans).spans).toEqual(spans);
+    expect(type(TEXT, "Tab b Ctrl+z Ctrl+y", spans).spans).toEqual([span(0, 2, 2)]);
+    expect(type(TEXT, "Tab b Ctrl+z Tab q Ctrl+Shift+z", spans).spans).toEqual([]);
   });
 
   test("a save holds what is painted, once", () => {
-    expect(spansOf(openDraft([suggestion(6, 8), suggestion(0, 2), suggestion(0, 2)]))).toEqual([
-      span(0, 2),
-      span(6, 8),
+    expect(
+      toApiSpans(
+        openDraft(fromApiSpans([suggestion(6, 8), suggestion(0, 2), suggestion(0, 2)])).markup,
+      ),
+    ).toEqual([span(0, 2), span(6, 8)]);
+  });
+});
+
+describe("spans that were given overlapping", () => {
+  const [inner, twin, outer] = [span(0, 2), span(0, 2, 2), span(0, 4)];
+  const given = [inner, twin, outer];
+
+  test("all stay while another is drawn, and come back with undo", () => {
+    expect(type(TEXT, "End Shift+Left a", given).spans).toEqual([...given, span(7, 8)]);
+    expect(type(TEXT, "Ctrl+a b", given).spans).toEqual([span(0, 8, 2)]);
+    expect(type(TEXT, "Ctrl+a b Ctrl+z", given).spans).toEqual(given);
+  });
+
+  test.each([
+    ["Tab q", [twin, outer]],
+    ["Tab Tab q", [inner, outer]],
+    ["Tab Tab Tab q", [inner, twin]],
+    ["Tab Shift+Tab q", [inner, twin]],
+    ["Right q", [twin, outer]],
+    ["Tab Tab Tab b", [inner, twin, span(0, 4, 2)]],
+    ["Tab Tab b q", [inner, outer]],
+    ["Tab b", [twin, outer]],
+    ["Tab Tab . .", [inner, outer, span(0, 4, 2)]],
+    ["Tab Tab =", given],
+  ])("%s acts on one of them alone", (keys, after) => {
+    expect(type(TEXT, keys, given).spans).toEqual(after);
+  });
+
+  test("y confirms them one at a time", () => {
+    const suggested = [suggestion(0, 2), suggestion(0, 2, 2), suggestion(0, 4)];
+    expect(type(TEXT, "y y", suggested).spans).toEqual([inner, twin, suggestion(0, 4)]);
+  });
+
+  test("a click picks the one whose name was clicked", () => {
+    const draft = openDraft(fromApiSpans(given));
+    const left = draft.markup.spans.map((span) => toApiSpans(remove(pickSpan(draft, span)).markup));
+    expect(left).toEqual([
+      [twin, outer],
+      [inner, outer],
+      [inner, twin],
     ]);
   });
+
+  test("following an answer copies all of its spans in that stretch", () => {
+    const draft = openDraft(fromApiSpans([span(1, 3), span(6, 8)]));
+    const { markup } = copyStretch(draft, fromApiSpans([...given, span(5, 6)]), outer);
+    expect(toApiSpans(markup)).toEqual([...given, span(6, 8)]);
+    expect(new Set(markup.spans.map(({ id }) => id)).size).toBe(4);
+  });
+});
+
+test("a span keeps its id through edits, and no id is used twice", () => {
+  const ids = (keys: string) =>
+    type(TEXT, keys, [suggestion(1, 3)]).markup.spans.map(({ id }) => id);
+  expect(ids("y Tab b [ . =")).toEqual([0]);
+  expect(ids("End Shift+Left a")).toEqual([0, 1]);
+  expect(ids("End Shift+Left a Ctrl+z Home Shift+Right a")).toEqual([2, 0]);
 });
 
 describe("the command line", () => {
@@ -122,23 +184,23 @@ describe("the command line", () => {
     ["2 a Backspace b Enter", [span(0, 2, 2)], 2],
     ["2 a Escape", [], 0],
     ["2 a 3 b Enter Ctrl+z", [], 5],
-  ])("%s", (keys, marks, cursor) => {
-    expect(type(TEXT, keys)).toMatchObject({ marks, cursor, command: "" });
+  ])("%s", (keys, spans, cursor) => {
+    expect(type(TEXT, keys)).toMatchObject({ spans, cursor, command: "" });
   });
 
   test.each(["2 a 9 b", "2 a b", "- 1", "-"])(
     "%s changes nothing and stays to be corrected",
     (keys) => {
       expect(type(TEXT, `${keys} Enter`)).toMatchObject({
-        marks: [],
+        spans: [],
         command: keys.replaceAll(" ", ""),
       });
     },
   );
 
   test("the preview shows each part and the open count", () => {
-    expect(plan(type(TEXT, "2 a 3"), new Text(TEXT), labels)).toEqual({
-      marks: [span(0, 2)],
+    expect(parseCommand(type(TEXT, "2 a 3"), new Text(TEXT), labels)).toEqual({
+      spans: [span(0, 2)],
       counted: { start: 2, end: 5 },
       cursor: 5,
     });
@@ -163,7 +225,7 @@ describe("white space", () => {
     ["a relabelled suggestion", " 头痛", "Tab b", [suggestion(0, 3)], [span(1, 3, 2)]],
     ["label all", " 头痛，头痛", "Tab =", [suggestion(0, 3)], [span(1, 3), span(4, 6)]],
   ])("is left off the ends of %s", (_, value, keys, before, after) => {
-    expect(type(value, keys, before).marks).toEqual(after);
+    expect(type(value, keys, before).spans).toEqual(after);
   });
 });
 
@@ -178,7 +240,7 @@ test.each([
 });
 
 test("the first unseen character is found, whatever order the text is read in", () => {
-  const [text, seen] = [new Text("头痛三天\n\n伴有发热 "), new Seen()];
+  const [text, seen] = [new Text("头痛三天\n\n伴有发热 "), new SeenText()];
   const parts = [span(8, 10), span(0, 2), span(1, 4), span(6, 8)];
   const unseen = parts.map((part) => {
     seen.add(part);
@@ -206,7 +268,7 @@ describe("offsets", () => {
     ["痛\r\n\u3000\t头痛", "4 z 2 a Enter", span(5, 7)],
     ["e\u0301头痛", "Right Shift+End a", span(2, 4)],
   ])("count code points and keep %j whole", (value, keys, expected) => {
-    expect(type(value, keys).marks).toEqual([expected]);
+    expect(type(value, keys).spans).toEqual([expected]);
   });
 
   test("the cursor moves by word", () => {
@@ -219,9 +281,9 @@ describe("offsets", () => {
 
   test("a drag takes the characters that it mostly covers, in either direction", () => {
     const at = (start: number, across: number) => ({ start, end: start + 1, across });
-    expect(dragged(at(1, 0.5), at(2, 0.5))).toEqual([1, 3]);
-    expect(dragged(at(0, 0.9), at(3, 0.1))).toEqual([1, 3]);
-    expect(dragged(at(2, 0.5), at(1, 0.5))).toEqual([3, 1]);
+    expect(dragSelection(at(1, 0.5), at(2, 0.5))).toEqual([1, 3]);
+    expect(dragSelection(at(0, 0.9), at(3, 0.1))).toEqual([1, 3]);
+    expect(dragSelection(at(2, 0.5), at(1, 0.5))).toEqual([3, 1]);
   });
 });
 
@@ -234,5 +296,5 @@ test.each([
   ["？", "Slash", true, "?"],
   ["a", "KeyQ", false, "a"],
 ])("the key %s at %s is understood", (key, code, shiftKey, meant) => {
-  expect(keyOf({ ...NO_MODIFIER, key, code, shiftKey })).toBe(meant);
+  expect(intendedKey({ ...NO_MODIFIER, key, code, shiftKey })).toBe(meant);
 });

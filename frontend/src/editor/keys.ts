@@ -1,15 +1,15 @@
-import { type Keyed, labelForKey, run } from "./command";
+import { type LabelKey, labelForKey, runCommand } from "./commandLine";
 import * as edit from "./draft";
 import type { Text } from "./text";
 
-export type Press = Pick<
+export type KeyPress = Pick<
   KeyboardEvent,
   "key" | "code" | "shiftKey" | "ctrlKey" | "metaKey" | "altKey"
 >;
 
-export interface Surroundings {
+export interface KeyContext {
   text: Text;
-  labels: readonly Keyed[];
+  labels: readonly LabelKey[];
   /** The offset one line up or down, which only the drawn text knows. */
   lineFrom: (offset: number, direction: -1 | 1) => number;
 }
@@ -26,8 +26,8 @@ const PUNCTUATION: Record<string, string> = {
   Digit1: "1!",
 };
 
-/** The key that was meant. An IME reports "Process" or a Chinese mark, but keeps the key's place. */
-export function keyOf({ key, code, shiftKey }: Press) {
+/** The key that was meant. An IME reports "Process" or a Chinese mark in `key`, but keeps `code`. */
+export function intendedKey({ key, code, shiftKey }: KeyPress) {
   if (key !== "Process" && /^[ -~]+$/.test(key)) return key.length === 1 ? key.toLowerCase() : key;
   const character = code.match(/^(?:Key|Digit|Numpad)(.)$/)?.[1]?.toLowerCase();
   return PUNCTUATION[code]?.[Number(shiftKey)] ?? character ?? key;
@@ -41,15 +41,15 @@ export const isSubmitKey = (
   event: Pick<KeyboardEvent, "key" | "repeat" | "isComposing" | "keyCode">,
 ) => event.key === "Enter" && !event.repeat && !event.isComposing && event.keyCode !== 229;
 
-function typeCommand(draft: edit.Draft, key: string, { text, labels }: Surroundings) {
-  if (key === "Enter") return run(draft, text, labels);
+function typeCommand(draft: edit.Draft, key: string, { text, labels }: KeyContext) {
+  if (key === "Enter") return runCommand(draft, text, labels);
   if (key === "Escape") return { ...draft, command: "" };
   if (key === "Backspace") return { ...draft, command: draft.command.slice(0, -1) };
   return key.length === 1 ? { ...draft, command: draft.command + key } : draft;
 }
 
-function destination(draft: edit.Draft, key: string, byWord: boolean, around: Surroundings) {
-  const { text, lineFrom } = around;
+function destination(draft: edit.Draft, key: string, byWord: boolean, context: KeyContext) {
+  const { text, lineFrom } = context;
   const { cursor } = draft;
   if (key === "Home") return 0;
   if (key === "End") return text.length;
@@ -60,22 +60,22 @@ function destination(draft: edit.Draft, key: string, byWord: boolean, around: Su
 }
 
 /** The draft after a key press, or undefined if the key is not the editor's. */
-export function press(
+export function applyKey(
   draft: edit.Draft,
-  event: Press,
-  around: Surroundings,
+  event: KeyPress,
+  context: KeyContext,
 ): edit.Draft | undefined {
-  const { text, labels } = around;
-  const key = keyOf(event);
+  const { text, labels } = context;
+  const key = intendedKey(event);
   const control = event.ctrlKey || event.metaKey;
   if (draft.command) {
-    const browsers = (control && key !== "Enter") || /^F\d/.test(key);
-    return browsers ? undefined : typeCommand(draft, key, around);
+    const isBrowserShortcut = (control && key !== "Enter") || /^F\d/.test(key);
+    return isBrowserShortcut ? undefined : typeCommand(draft, key, context);
   }
 
-  // Alt with up or down turns the page.
+  // Alt with up or down is the page's: it goes to another sentence.
   if (event.altKey && key !== "ArrowLeft" && key !== "ArrowRight") return undefined;
-  const to = destination(draft, key, control || event.altKey, around);
+  const to = destination(draft, key, control || event.altKey, context);
   if (to !== undefined) return edit.select(draft, event.shiftKey ? draft.anchor : to, to);
 
   if (control) {
@@ -84,7 +84,7 @@ export function press(
     return key === "a" ? edit.select(draft, 0, text.length) : undefined;
   }
   if (/^[\d-]$/.test(key)) {
-    return { ...edit.release(draft), command: key };
+    return { ...edit.deselect(draft), command: key };
   }
   const label = labelForKey(labels, key);
   if (label) return edit.applyLabel(draft, text, label.id);
@@ -96,17 +96,17 @@ export function press(
     case "y":
       return edit.confirm(draft);
     case "Tab":
-      return edit.jump(draft, event.shiftKey ? -1 : 1);
+      return edit.pickNextSpan(draft, event.shiftKey ? -1 : 1);
     case "[":
     case "]":
-      return edit.nudge(draft, text, "start", key === "[" ? -1 : 1);
+      return edit.nudgeEdge(draft, text, "start", key === "[" ? -1 : 1);
     case ",":
     case ".":
-      return edit.nudge(draft, text, "end", key === "," ? -1 : 1);
+      return edit.nudgeEdge(draft, text, "end", key === "," ? -1 : 1);
     case "=":
       return edit.labelAll(draft, text);
     case "Escape":
-      return edit.release(draft);
+      return edit.deselect(draft);
     default:
       return undefined;
   }

@@ -3,6 +3,8 @@
  * This is the one place that converts.
  */
 
+import type { Extent } from "../markup";
+
 const graphemes = new Intl.Segmenter("zh", { granularity: "grapheme" });
 const words = new Intl.Segmenter("zh", { granularity: "word" });
 
@@ -10,20 +12,18 @@ const words = new Intl.Segmenter("zh", { granularity: "word" });
 const UNJOINED =
   /^[\t\n -~\u00a0-\u02ff\u2010-\u2027\u2030-\u205e\u3000-\u3029\u3400-\u9fff\uff00-\uff9d]*$/;
 
-/** With the zero-width characters that text copied from the web has. */
+/** White space, and the zero-width characters that text copied from the web has. */
 const BLANK = /^[\p{White_Space}\u200b\ufeff]$/u;
 
-/** The whole-word rule of `nermodels/words.py`: between two letters or digits, or beside a decimal point. */
+/**
+ * As in `nermodels/words.py`, a term may not begin or end between two letters or digits, nor beside
+ * a decimal point.
+ */
 const LETTER = "[\\p{Nd}A-Za-zµÀ-ÖØ-öø-ɏΑ-ωＡ-Ｚａ-ｚ]";
 const INSIDE_WORD = new RegExp(
   `(?<=${LETTER})${LETTER}|(?<=\\p{Nd})[.．]\\p{Nd}|(?<=\\p{Nd}[.．])\\p{Nd}`,
   "uy",
 );
-
-export interface Extent {
-  start: number;
-  end: number;
-}
 
 /** The index of the last of the sorted `values` that is at most `value`. */
 function floorIndex(values: readonly number[], value: number) {
@@ -72,7 +72,7 @@ export class Text {
     return this.value.slice(this.toUnit(start), this.toUnit(end));
   }
 
-  /** The stop that is `count` characters away, or undefined if the text ends first. */
+  /** The cursor position that is `count` characters away, or undefined if the text ends first. */
   step(offset: number, count: number): number | undefined {
     return this.stops[floorIndex(this.stops, offset) + count];
   }

@@ -1,31 +1,31 @@
 import { useState } from "react";
 import { t } from "../ui";
-import type { Editing } from "./Findings";
-import { Ticks } from "./parts";
+import { CheckboxGroup } from "./fields";
+import type { Editing } from "./UploadSummary";
 import type { Summary } from "./uploads";
 
 type Table = Summary["files"][number];
 type Columns = Pick<Table, "question_columns" | "answer_columns">;
 
-/** A summary lists no more files than this. */
-const MOST_LISTED = 60;
+/** The server's summary of an upload lists no more files than this. */
+const MAX_LISTED_FILES = 60;
 
 /** Which columns hold the text, asked once for each set of files that have the same columns. */
 export function ColumnChoices({ summary, choices, change }: Editing & { summary: Summary }) {
-  const alike = new Map<string, [Table, ...Table[]]>();
+  const filesByHeader = new Map<string, [Table, ...Table[]]>();
   for (const file of summary.files) {
     if (file.columns.length === 0 || file.format === "tags") continue;
     const header = JSON.stringify(file.columns);
-    alike.set(header, [file, ...(alike.get(header) ?? [])]);
+    filesByHeader.set(header, [file, ...(filesByHeader.get(header) ?? [])]);
   }
   // Files that are not listed can be reached only by a choice for the whole upload.
-  const forAll = summary.file_count > MOST_LISTED && alike.size === 1;
-  const own = choices.files ?? {};
-  return [...alike].map(([header, files]) => {
+  const forAll = summary.file_count > MAX_LISTED_FILES && filesByHeader.size === 1;
+  const fileChoices = choices.files ?? {};
+  return [...filesByHeader].map(([header, files]) => {
     const names = files.map((file) => file.name).reverse();
-    const chosen = forAll ? choices : own[files[0].name];
+    const chosen = forAll ? choices : fileChoices[files[0].name];
     const forEach = (columns: Columns) =>
-      Object.fromEntries(names.map((name) => [name, { ...own[name], ...columns }]));
+      Object.fromEntries(names.map((name) => [name, { ...fileChoices[name], ...columns }]));
     return (
       <TableColumns
         key={header}
@@ -34,7 +34,7 @@ export function ColumnChoices({ summary, choices, change }: Editing & { summary:
         question_columns={chosen?.question_columns ?? files[0].question_columns}
         answer_columns={chosen?.answer_columns ?? files[0].answer_columns}
         onChange={(columns) =>
-          change(forAll ? columns : { files: { ...own, ...forEach(columns) } })
+          change(forAll ? columns : { files: { ...fileChoices, ...forEach(columns) } })
         }
       />
     );
@@ -54,12 +54,13 @@ function TableColumns({ files, names, onChange, ...chosen }: Props) {
     [...names.filter((name) => name === title), ...names.filter((name) => name !== title)].filter(
       (name) => ticked.includes(name) && !taken.includes(name),
     );
-  const of = files.slice(0, 3).join(", ") + (files.length > 3 ? " …" : "");
-  const about = (label: string) => (of ? t(`${of}: ${label}`, `${of}：${label}`) : label);
+  const fileNames = files.slice(0, 3).join(", ") + (files.length > 3 ? " …" : "");
+  const withFileNames = (label: string) =>
+    fileNames ? t(`${fileNames}: ${label}`, `${fileNames}：${label}`) : label;
   return (
     <>
-      <Ticks
-        label={about(t("Columns with the question or text", "问题（或正文）所在的列"))}
+      <CheckboxGroup
+        label={withFileNames(t("Columns with the question or text", "问题（或正文）所在的列"))}
         names={names}
         chosen={chosen.question_columns}
         onChange={(ticked) =>
@@ -69,8 +70,8 @@ function TableColumns({ files, names, onChange, ...chosen }: Props) {
           })
         }
       />
-      <Ticks
-        label={about(t("Columns with an answer", "回答所在的列"))}
+      <CheckboxGroup
+        label={withFileNames(t("Columns with an answer", "回答所在的列"))}
         hint={t("The other columns are kept as metadata.", "其余各列存为元数据。")}
         names={names}
         chosen={chosen.answer_columns}

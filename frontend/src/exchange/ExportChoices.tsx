@@ -3,18 +3,18 @@ import { api, ok } from "../api/client";
 import type { paths } from "../api/schema";
 import { inProject, useProject } from "../app/project";
 import { Card, LabelChip, SelectField, TextField, t } from "../ui";
-import { options, Ticks } from "./parts";
+import { CheckboxGroup, optionElements } from "./fields";
 
 export type Query = NonNullable<
   paths["/api/projects/{project_id}/export"]["get"]["parameters"]["query"]
 >;
 type Format = NonNullable<Query["format"]>;
 
-const ONE_A_LINE = t("One character and its tag on each line.", "每行一个字及其标记。");
+const TAG_FORMAT_HINT = t("One character and its tag on each line.", "每行一个字及其标记。");
 export const WRITERS: Record<Format, [string, string]> = {
-  bio: ["BIO", ONE_A_LINE],
-  bmes: ["BMES", ONE_A_LINE],
-  bioes: ["BIOES", ONE_A_LINE],
+  bio: ["BIO", TAG_FORMAT_HINT],
+  bmes: ["BMES", TAG_FORMAT_HINT],
+  bioes: ["BIOES", TAG_FORMAT_HINT],
   conll: [
     t("BIO for spaCy", "BIO（用于 spaCy）"),
     t("Latin words stay whole, and spaces are left out.", "英文单词不拆开，空白字符不写出。"),
@@ -61,7 +61,7 @@ interface Props {
 
 export function ExportChoices({ query, change }: Props) {
   const project = useProject();
-  const found = useQuery({
+  const available = useQuery({
     queryKey: ["project", project.id, "export", "options"],
     queryFn: () => ok(api.GET("/api/projects/{project_id}/export/options", inProject(project))),
   }).data;
@@ -71,7 +71,7 @@ export function ExportChoices({ query, change }: Props) {
     : (query.split ?? "") in SPLITS
       ? (query.split ?? "")
       : "custom";
-  const ticks = (name: "labels" | "sources" | "meta" | "annotators") => ({
+  const checkboxesFor = (name: "labels" | "sources" | "meta" | "annotators") => ({
     chosen: query[name] ?? [],
     onChange: (chosen: string[]) => change({ [name]: chosen }),
   });
@@ -85,7 +85,9 @@ export function ExportChoices({ query, change }: Props) {
             value={format}
             onChange={({ target }) => change({ format: target.value as Format })}
           >
-            {options(Object.fromEntries(Object.entries(WRITERS).map(([id, [name]]) => [id, name])))}
+            {optionElements(
+              Object.fromEntries(Object.entries(WRITERS).map(([id, [name]]) => [id, name])),
+            )}
           </SelectField>
           <SelectField
             label={t("Whose spans", "导出哪些标注")}
@@ -99,17 +101,17 @@ export function ExportChoices({ query, change }: Props) {
               })
             }
           >
-            {options({
+            {optionElements({
               "": t("The accepted ones", "已采纳的标注"),
               each: t("Each annotator's own", "每位标注者自己的标注"),
             })}
           </SelectField>
         </div>
         {query.per_annotator ? (
-          <Ticks
+          <CheckboxGroup
             label={t("Only these people", "只导出这些人的")}
-            names={found?.annotators ?? []}
-            {...ticks("annotators")}
+            names={available?.annotators ?? []}
+            {...checkboxesFor("annotators")}
           />
         ) : (
           <div className="columns">
@@ -135,7 +137,7 @@ export function ExportChoices({ query, change }: Props) {
                 })
               }
             >
-              {options(SPLITS)}
+              {optionElements(SPLITS)}
             </SelectField>
             {!["", "project"].includes(split) && (
               <div className="row">
@@ -174,17 +176,17 @@ export function ExportChoices({ query, change }: Props) {
         title={t("Filters", "筛选")}
         lead={t("With nothing ticked, all is exported.", "不勾选即导出全部。")}
       >
-        <Ticks
+        <CheckboxGroup
           label={t("Only these labels", "只保留这些标签")}
           names={project.labels.map(({ name }) => name)}
           show={(name) => <LabelChip label={project.labels.find((label) => label.name === name)} />}
-          {...ticks("labels")}
+          {...checkboxesFor("labels")}
         />
-        {found && found.sources.length > 1 && (
-          <Ticks
+        {available && available.sources.length > 1 && (
+          <CheckboxGroup
             label={t("Only these sources", "只导出这些来源")}
-            names={found.sources}
-            {...ticks("sources")}
+            names={available.sources}
+            {...checkboxesFor("sources")}
           />
         )}
         <div className="row">
@@ -200,16 +202,16 @@ export function ExportChoices({ query, change }: Props) {
           />
         </div>
       </Card>
-      {found && ["jsonl", "doccano", "label-studio"].includes(format) && (
+      {available && ["jsonl", "doccano", "label-studio"].includes(format) && (
         <Card>
-          <Ticks
+          <CheckboxGroup
             label={t("Metadata to include", "要包含的元数据")}
             hint={t(
               "None is included unless you tick it, since it may identify patients.",
               "元数据可能含有患者信息，只有勾选的才会导出。",
             )}
-            names={found.meta}
-            {...ticks("meta")}
+            names={available.meta}
+            {...checkboxesFor("meta")}
           />
         </Card>
       )}

@@ -17,15 +17,15 @@ import {
   t,
 } from "../ui";
 import { ExportChoices, type Query } from "./ExportChoices";
-import { Notes } from "./parts";
+import { FileNotes } from "./FileNotes";
 import { NewRelease, Releases } from "./Releases";
 import { SPLITS } from "./uploads";
 
 const toSearch = createQuerySerializer();
-const PARTS: Record<string, string> = { ...SPLITS, test: t("Test", "测试集") };
+const SPLIT_NAMES: Record<string, string> = { ...SPLITS, test: t("Test", "测试集") };
 
 /** The size of each file of a split, or the range of sizes over its folds. */
-function Parts({ parts }: Pick<Schemas["ExportSummary"], "parts">) {
+function SplitSizes({ parts }: Pick<Schemas["ExportSummary"], "parts">) {
   const rows = ["train", "dev", "test"].flatMap((part) => {
     const sizes = Object.entries(parts)
       .filter(([name]) => name.endsWith(part))
@@ -39,7 +39,7 @@ function Parts({ parts }: Pick<Schemas["ExportSummary"], "parts">) {
       rows={rows}
       rowKey={(row) => row.part}
       columns={[
-        { title: t("Part", "集合"), cell: (row) => PARTS[row.part] },
+        { title: t("Part", "集合"), cell: (row) => SPLIT_NAMES[row.part] },
         {
           title: inFolds ? t("In each fold", "每折句数") : t("Sentences", "句子"),
           numeric: true,
@@ -51,7 +51,7 @@ function Parts({ parts }: Pick<Schemas["ExportSummary"], "parts">) {
 }
 
 function Contents({ summary, query }: { summary: Schemas["ExportSummary"]; query: Query }) {
-  const at = `/projects/${useProject().id}`;
+  const projectHref = `/projects/${useProject().id}`;
   const n = format.number;
   return (
     <>
@@ -63,11 +63,11 @@ function Contents({ summary, query }: { summary: Schemas["ExportSummary"]; query
             : t("accepted sentences", "个已采纳的句子")}
         </small>
       </div>
-      {Object.keys(summary.parts).length > 0 && <Parts parts={summary.parts} />}
+      {Object.keys(summary.parts).length > 0 && <SplitSizes parts={summary.parts} />}
       {summary.records + summary.left_out === 0 && (
         <p className="muted">
           {t("Nothing matches yet. ", "还没有可导出的内容。")}
-          <Link href={`${at}/label`}>{t("Label some sentences", "去标注")}</Link>
+          <Link href={`${projectHref}/label`}>{t("Label some sentences", "去标注")}</Link>
         </p>
       )}
       <p className="muted small">
@@ -87,7 +87,7 @@ function Contents({ summary, query }: { summary: Schemas["ExportSummary"]; query
       )}
       {summary.notes.length > 0 && (
         <Notice tone="warn">
-          <Notes notes={summary.notes} />
+          <FileNotes notes={summary.notes} />
         </Notice>
       )}
     </>

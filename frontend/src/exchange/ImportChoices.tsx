@@ -1,7 +1,7 @@
 import { Card, CheckField, format, SelectField, TextField, t } from "../ui";
 import { ColumnChoices } from "./ColumnChoices";
-import { type Editing, hasAnnotations } from "./Findings";
-import { options } from "./parts";
+import { optionElements } from "./fields";
+import { type Editing, hasAnnotations } from "./UploadSummary";
 import { type Choices, ENCODINGS, READERS, type Summary } from "./uploads";
 
 type Mode = NonNullable<Choices["mode"]>;
@@ -33,7 +33,7 @@ const MODES: Record<Mode, [string, string]> = {
     t("Annotators see them, and confirm or correct them.", "显示给标注员，由其确认或修改。"),
   ],
 };
-const RECOGNISED = { "": t("Recognise it", "自动识别") };
+const AUTO_DETECT = { "": t("Recognise it", "自动识别") };
 
 export function ImportChoices({ summary, choices, change }: Editing & { summary: Summary }) {
   const mode = choices.mode ?? "accepted";
@@ -53,7 +53,9 @@ export function ImportChoices({ summary, choices, change }: Editing & { summary:
           value={mode}
           onChange={({ target }) => change({ mode: target.value as Mode })}
         >
-          {options(Object.fromEntries(Object.entries(MODES).map(([id, [name]]) => [id, name])))}
+          {optionElements(
+            Object.fromEntries(Object.entries(MODES).map(([id, [name]]) => [id, name])),
+          )}
         </SelectField>
       )}
       {tagged && (
@@ -62,7 +64,7 @@ export function ImportChoices({ summary, choices, change }: Editing & { summary:
           value={choices.tag_column ?? ""}
           onChange={({ target }) => change({ tag_column: Number(target.value) || null })}
         >
-          {options({ "": t("Choose one", "请选择") })}
+          {optionElements({ "": t("Choose one", "请选择") })}
           {tagged.columns.map((number) => (
             <option key={number} value={number}>
               {t(`Column ${number}`, `第 ${number} 列`)}
@@ -143,14 +145,14 @@ export function ImportChoices({ summary, choices, change }: Editing & { summary:
         value={choices.format ?? ""}
         onChange={({ target }) => change({ format: target.value as Choices["format"] })}
       >
-        {options({ ...RECOGNISED, ...READERS })}
+        {optionElements({ ...AUTO_DETECT, ...READERS })}
       </SelectField>
       <SelectField
         label={t("Encoding", "编码")}
         value={choices.encoding ?? ""}
         onChange={({ target }) => change({ encoding: target.value as Choices["encoding"] })}
       >
-        {options({ ...RECOGNISED, ...ENCODINGS })}
+        {optionElements({ ...AUTO_DETECT, ...ENCODINGS })}
       </SelectField>
     </Card>
   );

@@ -5,19 +5,20 @@ import { api, ok } from "../api/client";
 import { useProject } from "../app/project";
 import { Badge, Button, Card, ErrorNote, format, Loaded, Page, Pager, Table, t } from "../ui";
 import "./exchange.css";
-import { dropped, isBusy, type Picked, STATES, sendFiles } from "./uploads";
+import { droppedFiles, isBusy, type PickedFile, STATES, sendFiles } from "./uploads";
 
-const PAGE = 20;
+const PAGE_SIZE = 20;
 
 function DropZone() {
   const project = useProject();
-  const [, go] = useLocation();
+  const [, navigate] = useLocation();
   const [over, setOver] = useState(false);
   const files = useRef<HTMLInputElement>(null);
   const folder = useRef<HTMLInputElement>(null);
   const send = useMutation({
-    mutationFn: async (picked: Picked[] | Promise<Picked[]>) => sendFiles(project, await picked),
-    onSuccess: ({ id }) => go(`/projects/${project.id}/import/${id}`),
+    mutationFn: async (picked: PickedFile[] | Promise<PickedFile[]>) =>
+      sendFiles(project, await picked),
+    onSuccess: ({ id }) => navigate(`/projects/${project.id}/import/${id}`),
   });
   function choose({ target }: ChangeEvent<HTMLInputElement>) {
     const picked = Array.from(target.files ?? []);
@@ -37,7 +38,7 @@ function DropZone() {
         onDrop={(event) => {
           event.preventDefault();
           setOver(false);
-          if (!send.isPending) send.mutate(dropped(event.dataTransfer));
+          if (!send.isPending) send.mutate(droppedFiles(event.dataTransfer));
         }}
       >
         <h2>
@@ -78,7 +79,7 @@ export default function ImportPage() {
         api.GET("/api/projects/{project_id}/imports", {
           params: {
             path: { project_id: project.id },
-            query: { offset: (page - 1) * PAGE, limit: PAGE + 1 },
+            query: { offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE + 1 },
           },
         }),
       ),
@@ -98,7 +99,7 @@ export default function ImportPage() {
           rows.length > 0 && (
             <Card title={t("Earlier uploads", "以往的上传")}>
               <Table
-                rows={rows.slice(0, PAGE)}
+                rows={rows.slice(0, PAGE_SIZE)}
                 rowKey={(row) => row.id}
                 columns={[
                   {
@@ -121,7 +122,7 @@ export default function ImportPage() {
                   },
                 ]}
               />
-              <Pager page={page} onPage={setPage} more={rows.length > PAGE} />
+              <Pager page={page} onPage={setPage} more={rows.length > PAGE_SIZE} />
             </Card>
           )
         }

@@ -19,7 +19,7 @@ import {
 } from "../ui";
 import { type Query, WRITERS } from "./ExportChoices";
 
-const WHAT = t(
+const WHAT_A_RELEASE_IS = t(
   "A release never changes. Its zip holds the corpus, a data card and checksums.",
   "发布版本不会再改变。其 zip 中包含语料、数据说明和校验和。",
 );
@@ -64,7 +64,7 @@ export function NewRelease({ query, disabled }: { query: Query; disabled: boolea
                 label={t("Name", "名称")}
                 name="name"
                 placeholder="v1.0"
-                hint={WHAT}
+                hint={WHAT_A_RELEASE_IS}
                 required
                 maxLength={100}
               />
@@ -97,7 +97,7 @@ export function Releases() {
       <Loaded query={releases}>
         {(rows) =>
           rows.length > 0 && (
-            <Card title={t("Releases", "发布版本")} lead={WHAT}>
+            <Card title={t("Releases", "发布版本")} lead={WHAT_A_RELEASE_IS}>
               <Table
                 rows={rows}
                 rowKey={(row) => row.id}

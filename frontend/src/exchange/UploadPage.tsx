@@ -17,17 +17,17 @@ import {
   Page,
   t,
 } from "../ui";
-import { Counts, Files, Keys, Labels, Samples } from "./Findings";
+import { FileNotes } from "./FileNotes";
 import { ImportChoices } from "./ImportChoices";
-import { Notes } from "./parts";
 import { UndoPreview } from "./UndoPreview";
+import { Counts, Files, Keys, Labels, Samples } from "./UploadSummary";
 import { type Choices, isBusy, STATES, type Upload } from "./uploads";
 
-const ADDRESS = "/api/projects/{project_id}/imports/{upload_id}";
+const UPLOAD_PATH = "/api/projects/{project_id}/imports/{upload_id}";
 
 function Details({ upload }: { upload: Upload }) {
   const project = useProject();
-  const [, go] = useLocation();
+  const [, navigate] = useLocation();
   const [choices, setChoices] = useState<Choices>(upload.choices);
   const at = { params: { path: { project_id: project.id, upload_id: upload.id } } };
   const show = (fresh: Upload) =>
@@ -35,7 +35,7 @@ function Details({ upload }: { upload: Upload }) {
   const start = useMutation({
     scope: { id: "import" },
     mutationFn: ({ step, body }: { step: "preview" | "confirm"; body: Choices }) =>
-      ok(api.POST(`${ADDRESS}/${step}`, { ...at, body })),
+      ok(api.POST(`${UPLOAD_PATH}/${step}`, { ...at, body })),
     onSuccess: show,
   });
   function change(changes: Choices) {
@@ -44,8 +44,8 @@ function Details({ upload }: { upload: Upload }) {
     start.mutate({ step: "preview", body });
   }
   async function discard() {
-    await ok(api.DELETE(ADDRESS, at));
-    if (isOpen) go(`/projects/${project.id}/import`);
+    await ok(api.DELETE(UPLOAD_PATH, at));
+    if (isOpen) navigate(`/projects/${project.id}/import`);
     else await refreshProject(project);
   }
 
@@ -94,7 +94,7 @@ function Details({ upload }: { upload: Upload }) {
                 kind="danger"
                 question={t("Undo this import?", "撤销此次导入？")}
                 detail={<UndoPreview upload={upload.id} />}
-                action={async () => show(await ok(api.POST(`${ADDRESS}/undo`, at)))}
+                action={async () => show(await ok(api.POST(`${UPLOAD_PATH}/undo`, at)))}
               >
                 {t("Undo", "撤销")}
               </ConfirmButton>
@@ -147,7 +147,7 @@ function Details({ upload }: { upload: Upload }) {
                   )
                 }
               >
-                <Notes notes={summary.notes} />
+                <FileNotes notes={summary.notes} />
               </Card>
             )}
             {summary.labels.length > 0 && <Labels summary={summary} editing={editing} />}
@@ -174,7 +174,7 @@ export default function UploadPage() {
   const upload = useQuery({
     queryKey: ["project", project.id, "imports", id],
     queryFn: () =>
-      ok(api.GET(ADDRESS, { params: { path: { project_id: project.id, upload_id: id } } })),
+      ok(api.GET(UPLOAD_PATH, { params: { path: { project_id: project.id, upload_id: id } } })),
   });
   return <Loaded query={upload}>{(data) => <Details key={id} upload={data} />}</Loaded>;
 }

@@ -1,16 +1,16 @@
 import { api, ok, type Schemas } from "../api/client";
 import { inProject } from "../app/project";
 import { t } from "../ui";
-import type { Tone } from "../ui/states";
+import type { Tone } from "../ui/feedback";
 
 export type Upload = Schemas["Upload"];
 export type Summary = Schemas["ImportSummary"];
 export type Choices = Schemas["ImportChoicesRequest"];
-export type Picked = { file: File; path: string };
+export type PickedFile = { file: File; path: string };
 
 /** The server's limits. Checking them here spares a long upload that would be refused. */
-const MOST_FILES = 10_000;
-const MOST_BYTES = 2 ** 30;
+const MAX_FILES = 10_000;
+const MAX_BYTES = 2 ** 30;
 
 export const STATES: Record<Upload["state"], [string, Tone?]> = {
   checking: [t("Checking", "检查中"), "warn"],
@@ -65,10 +65,10 @@ export const SPLITS: Record<string, string> = {
   none: t("None", "不指定"),
 };
 
-export async function sendFiles(project: { id: number }, picked: Picked[]) {
+export async function sendFiles(project: { id: number }, picked: PickedFile[]) {
   const bytes = picked.reduce((sum, { file }) => sum + file.size, 0);
   if (picked.length === 0) throw new Error(t("There is no file in it.", "其中没有文件。"));
-  if (picked.length > MOST_FILES || bytes > MOST_BYTES) {
+  if (picked.length > MAX_FILES || bytes > MAX_BYTES) {
     throw new Error(
       t(
         "One upload holds at most 10,000 files and 1 GB. Put many files into a zip, or upload in parts.",
@@ -91,19 +91,19 @@ export async function sendFiles(project: { id: number }, picked: Picked[]) {
 }
 
 /** The files of a drop, those in its folders too. */
-export async function dropped(transfer: DataTransfer): Promise<Picked[]> {
+export async function droppedFiles(transfer: DataTransfer): Promise<PickedFile[]> {
   // The items can be read only until the first `await`.
   const items = Array.from(transfer.items, (item) => ({
     entry: item.webkitGetAsEntry(),
     file: item.getAsFile(),
   }));
   const found = items.map(({ entry, file }) =>
-    entry ? walk(entry) : file ? [{ file, path: file.name }] : [],
+    entry ? filesUnder(entry) : file ? [{ file, path: file.name }] : [],
   );
   return (await Promise.all(found)).flat();
 }
 
-async function walk(entry: FileSystemEntry): Promise<Picked[]> {
+async function filesUnder(entry: FileSystemEntry): Promise<PickedFile[]> {
   if (entry.isFile) {
     const file = await new Promise<File>((done, failed) =>
       (entry as FileSystemFileEntry).file(done, failed),
@@ -111,12 +111,12 @@ async function walk(entry: FileSystemEntry): Promise<Picked[]> {
     return [{ file, path: entry.fullPath }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: Picked[] = [];
+  const found: PickedFile[] = [];
   for (;;) {
     const some = await new Promise<FileSystemEntry[]>((done, failed) =>
       reader.readEntries(done, failed),
     );
     if (some.length === 0) return found.sort((a, b) => (a.path < b.path ? -1 : 1));
-    found.push(...(await Promise.all(some.map(walk))).flat());
+    found.push(...(await Promise.all(some.map(filesUnder))).flat());
   }
 }

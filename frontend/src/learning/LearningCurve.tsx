@@ -12,17 +12,17 @@ import {
   Notice,
   t,
 } from "../ui";
-import { key, type Score, useLearning } from "./queries";
+import { learningKey, type Score, useLearning } from "./queries";
 
 interface Curve {
   points: { sentences: number; score: Score }[];
   held_out: number;
 }
 
-/** F1 points for each doubling, below which labelling more of the same does little. */
-const WORTHWHILE = 1;
+/** If doubling the corpus gains fewer F1 points than this, labelling more of the same does little. */
+const WORTHWHILE_GAIN = 1;
 
-function Answer({ points, enough }: Curve & { enough: number }) {
+function Advice({ points, enough }: Curve & { enough: number }) {
   const [before, last] = points.slice(-2);
   if (!before || !last || last.score.correct + last.score.missed < enough) {
     return (
@@ -36,7 +36,7 @@ function Answer({ points, enough }: Curve & { enough: number }) {
   }
   const gain = 100 * ((last.score.f1 ?? 0) - (before.score.f1 ?? 0));
   const [added, more] = [format.number(gain, 1), format.number(last.sentences)];
-  return gain >= WORTHWHILE ? (
+  return gain >= WORTHWHILE_GAIN ? (
     <Notice tone="good">
       {t(
         `Yes. The last doubling added ${added} to F1. Another ${more} sentences should add somewhat less than that.`,
@@ -85,7 +85,7 @@ export function LearningCurve() {
   const at = inProject(project);
   const enough = useLearning().data?.held_out_spans_wanted ?? 0;
   const jobs = useQuery({
-    queryKey: key(project, "curves"),
+    queryKey: learningKey(project, "curves"),
     queryFn: () =>
       ok(
         api.GET("/api/projects/{project_id}/jobs", {
@@ -124,7 +124,7 @@ export function LearningCurve() {
       {latest && latest !== done && (
         <JobProgress project={project} id={latest.id} onState={() => jobs.refetch()} />
       )}
-      {curve && <Answer {...curve} enough={enough} />}
+      {curve && <Advice {...curve} enough={enough} />}
       {curve && <Plot {...curve} />}
     </Card>
   );

@@ -3,9 +3,9 @@ import { useState } from "react";
 import { api, ok } from "../api/client";
 import { useProject } from "../app/project";
 import { Dialog, format, LabelChip, Loaded, Pager, Table, TextField, t } from "../ui";
-import { key } from "./queries";
+import { learningKey } from "./queries";
 
-const PER_PAGE = 10;
+const PAGE_SIZE = 10;
 
 interface Props {
   list: { id: number; name: string };
@@ -15,15 +15,15 @@ interface Props {
 /** A term list as it was read, so that a manager can check it. */
 export function ListedTerms({ list, onClose }: Props) {
   const project = useProject();
-  const [{ text, page }, show] = useState({ text: "", page: 1 });
-  const found = useQuery({
-    queryKey: [...key(project, "terms"), list.id, text, page],
+  const [{ text, page }, setView] = useState({ text: "", page: 1 });
+  const termsQuery = useQuery({
+    queryKey: [...learningKey(project, "terms"), list.id, text, page],
     queryFn: () =>
       ok(
         api.GET("/api/projects/{project_id}/term-lists/{list_id}", {
           params: {
             path: { project_id: project.id, list_id: list.id },
-            query: { text, offset: (page - 1) * PER_PAGE, limit: PER_PAGE },
+            query: { text, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE },
           },
         }),
       ),
@@ -35,9 +35,9 @@ export function ListedTerms({ list, onClose }: Props) {
         type="search"
         label={t("Find a term", "查找术语")}
         value={text}
-        onChange={({ target }) => show({ text: target.value, page: 1 })}
+        onChange={({ target }) => setView({ text: target.value, page: 1 })}
       />
-      <Loaded query={found}>
+      <Loaded query={termsQuery}>
         {({ count, terms }) =>
           count === 0 ? (
             <p className="muted">{t("No term has that in it.", "没有包含这些文字的术语。")}</p>
@@ -65,8 +65,8 @@ export function ListedTerms({ list, onClose }: Props) {
               />
               <Pager
                 page={page}
-                pages={Math.ceil(count / PER_PAGE)}
-                onPage={(next) => show({ text, page: next })}
+                pages={Math.ceil(count / PAGE_SIZE)}
+                onPage={(next) => setView({ text, page: next })}
               />
             </>
           )

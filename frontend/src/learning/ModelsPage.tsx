@@ -1,9 +1,9 @@
 import { Page, Tabs, t } from "../ui";
-import { Benefit } from "./Benefit";
+import { EffortReport } from "./EffortReport";
 import { Overview } from "./Overview";
-import { PlanForm } from "./PlanForm";
 import { TermLists } from "./TermLists";
-import { Trial } from "./Trial";
+import { TrainingPlanForm } from "./TrainingPlanForm";
+import { TryModel } from "./TryModel";
 import { Versions } from "./Versions";
 
 export default function ModelsPage() {
@@ -19,10 +19,14 @@ export default function ModelsPage() {
         tabs={[
           { id: "training", title: t("Training", "训练"), content: <Overview /> },
           { id: "versions", title: t("Versions", "版本"), content: <Versions /> },
-          { id: "try", title: t("Try it", "试用"), content: <Trial /> },
-          { id: "benefit", title: t("Benefit", "收益"), content: <Benefit /> },
+          { id: "try", title: t("Try it", "试用"), content: <TryModel /> },
+          { id: "benefit", title: t("Benefit", "收益"), content: <EffortReport /> },
           { id: "terms", title: t("Term lists", "术语表"), content: <TermLists /> },
-          { id: "plan", title: t("Model and schedule", "模型与计划"), content: <PlanForm /> },
+          {
+            id: "plan",
+            title: t("Model and schedule", "模型与计划"),
+            content: <TrainingPlanForm />,
+          },
         ]}
       />
     </Page>

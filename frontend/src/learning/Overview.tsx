@@ -3,10 +3,18 @@ import { Link } from "wouter";
 import { api, ok, type Schemas } from "../api/client";
 import { inProject, useProject } from "../app/project";
 import { Figure, Figures, format, Loaded, Notice, t } from "../ui";
-import { interval, key, POLL, tierNames, useLearning, type Version, versionName } from "./queries";
+import {
+  formatF1Interval,
+  learningKey,
+  POLL_MS,
+  tierNames,
+  useLearning,
+  type Version,
+  versionName,
+} from "./queries";
 import { Runs } from "./Runs";
 
-function Served({ tier, version }: { tier: Version["tier"]; version?: Version }) {
+function ServedModel({ tier, version }: { tier: Version["tier"]; version?: Version }) {
   const project = useProject();
   if (!version) {
     return (
@@ -25,7 +33,7 @@ function Served({ tier, version }: { tier: Version["tier"]; version?: Version })
     <Figure
       title={`${tierNames[tier]} F1`}
       value={format.score(version.score.f1)}
-      note={interval(version.score)}
+      note={formatF1Interval(version.score)}
     >
       <Link href={`/projects/${project.id}/models/${version.number}`}>{versionName(version)}</Link>
       {version.held_out
@@ -63,12 +71,12 @@ function nextRun(learning: Schemas["Learning"]) {
   );
 }
 
-function Pool() {
+function PreannotatedCount() {
   const project = useProject();
   const { data } = useQuery({
-    queryKey: key(project, "pool"),
+    queryKey: learningKey(project, "pool"),
     queryFn: () => ok(api.GET("/api/projects/{project_id}/learning/pool", inProject(project))),
-    refetchInterval: ({ state }) => ((state.data?.pool ?? 0) > 100_000 ? 10 : 1) * POLL,
+    refetchInterval: ({ state }) => ((state.data?.pool ?? 0) > 100_000 ? 10 : 1) * POLL_MS,
   });
   return (
     <Figure
@@ -93,7 +101,7 @@ export function Overview() {
           <>
             <Figures>
               {(["quick", "main"] as const).map((tier) => (
-                <Served key={tier} tier={tier} version={served.find((v) => v.tier === tier)} />
+                <ServedModel key={tier} tier={tier} version={served.find((v) => v.tier === tier)} />
               ))}
               <Figure
                 title={t("New sentences", "新增句子")}
@@ -101,7 +109,7 @@ export function Overview() {
               >
                 {nextRun(learning)}
               </Figure>
-              <Pool />
+              <PreannotatedCount />
             </Figures>
             {have < want && (
               <Notice>

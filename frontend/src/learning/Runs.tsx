@@ -13,12 +13,12 @@ import {
   Loaded,
   t,
 } from "../ui";
-import { key, POLL, refresh } from "./queries";
+import { learningKey, POLL_MS, refreshLearning } from "./queries";
 import "./learning.css";
 
 type Run = Schemas["TrainingRun"];
 
-function Curve({ curve }: Pick<Run, "curve">) {
+function TrainingCurve({ curve }: Pick<Run, "curve">) {
   const f1 = curve.map(({ epoch, dev_f1 }) => ({
     x: epoch,
     y: dev_f1 == null ? null : 100 * dev_f1,
@@ -55,10 +55,10 @@ function OneRun({ run }: { run: Run }) {
   const project = useProject();
   return (
     <>
-      <JobProgress project={project} id={run.job.id} onState={() => refresh(project)} />
+      <JobProgress project={project} id={run.job.id} onState={() => refreshLearning(project)} />
       {run.log.length > 0 && (
         <div className="columns">
-          {run.curve.length > 1 && <Curve curve={run.curve} />}
+          {run.curve.length > 1 && <TrainingCurve curve={run.curve} />}
           <div className="run-log" role="log" aria-label={t("Log", "日志")}>
             <div>
               {run.log.map((line, at) => (
@@ -80,7 +80,7 @@ export function Runs({ planned }: { planned: string }) {
   const at = inProject(project);
   const [picked, setPicked] = useState<number>();
   const runs = useQuery({
-    queryKey: key(project, "runs"),
+    queryKey: learningKey(project, "runs"),
     queryFn: () =>
       ok(
         api.GET("/api/projects/{project_id}/training", {
@@ -88,13 +88,13 @@ export function Runs({ planned }: { planned: string }) {
         }),
       ),
     refetchInterval: ({ state }) =>
-      state.data?.some(({ job }) => isUnfinished(job)) ? 1000 : POLL,
+      state.data?.some(({ job }) => isUnfinished(job)) ? 1000 : POLL_MS,
   });
   const start = useMutation({
     mutationFn: () => ok(api.POST("/api/projects/{project_id}/training", at)),
     onSuccess() {
       setPicked(undefined);
-      return refresh(project);
+      return refreshLearning(project);
     },
   });
   const all = runs.data ?? [];

@@ -16,14 +16,14 @@ import {
   t,
 } from "../ui";
 import { ListedTerms } from "./ListedTerms";
-import { key } from "./queries";
+import { learningKey } from "./queries";
 
 export function TermLists() {
   const project = useProject();
   const at = inProject(project);
   const [viewed, setViewed] = useState<{ id: number; name: string }>();
   const lists = useQuery({
-    queryKey: key(project, "terms"),
+    queryKey: learningKey(project, "terms"),
     queryFn: () => ok(api.GET("/api/projects/{project_id}/term-lists", at)),
   });
   const upload = useMutation({

@@ -1,7 +1,7 @@
 import { api, ok } from "../api/client";
 import { useProject } from "../app/project";
 import { Badge, ConfirmButton, t } from "../ui";
-import { numbered, refresh, type Version, versionName } from "./queries";
+import { atVersion, refreshLearning, type Version, versionName } from "./queries";
 
 export function VersionState({ version }: { version: Version }) {
   if (version.is_served) return <Badge tone="good">{t("Served", "使用中")}</Badge>;
@@ -16,9 +16,9 @@ export function ServeButton({ version, small }: { version: Version; small?: bool
   const name = versionName(version);
   async function change(method: "PUT" | "DELETE") {
     const path = "/api/projects/{project_id}/models/{number}/served";
-    const at = numbered(project, version.number);
+    const at = atVersion(project, version.number);
     await (method === "PUT" ? ok(api.PUT(path, at)) : ok(api.DELETE(path, at)));
-    await refresh(project);
+    await refreshLearning(project);
   }
   if (!version.has_weights) return null;
   return version.is_served ? (

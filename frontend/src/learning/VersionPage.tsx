@@ -7,9 +7,9 @@ import { Card, Figure, Figures, format, LinkButton, Loaded, Notice, Page, Table,
 import { Mistakes } from "./Mistakes";
 import { ModelLabel } from "./ModelLabel";
 import {
-  interval,
-  key,
-  numbered,
+  atVersion,
+  formatF1Interval,
+  learningKey,
   type Score,
   tierNames,
   type Version,
@@ -39,7 +39,11 @@ function Scores(props: {
         },
         { title: t("Recall", "召回率"), numeric: true, cell: ([, s]) => format.score(s.recall) },
         { title: "F1", numeric: true, cell: ([, s]) => <strong>{format.score(s.f1)}</strong> },
-        { title: t("95% interval", "95% 区间"), numeric: true, cell: ([, s]) => interval(s) },
+        {
+          title: t("95% interval", "95% 区间"),
+          numeric: true,
+          cell: ([, s]) => formatF1Interval(s),
+        },
       ]}
     />
   );
@@ -132,7 +136,7 @@ function Report({ version, ...report }: Schemas["ModelReport"]) {
         {version.explanation}
       </Notice>
       <Figures>
-        <Figure title="F1" value={format.score(score.f1)} note={interval(score)}>
+        <Figure title="F1" value={format.score(score.f1)} note={formatF1Interval(score)}>
           {t(
             `Precision and recall in one figure, on ${format.number(version.held_out)} held-out sentences.`,
             `精确率与召回率的综合，在 ${format.number(version.held_out)} 句留出句上测得。`,
@@ -186,9 +190,9 @@ export default function VersionPage() {
   const project = useProject();
   const number = Number(useParams().number);
   const report = useQuery({
-    queryKey: key(project, "version", number),
+    queryKey: learningKey(project, "version", number),
     queryFn: () =>
-      ok(api.GET("/api/projects/{project_id}/models/{number}", numbered(project, number))),
+      ok(api.GET("/api/projects/{project_id}/models/{number}", atVersion(project, number))),
   });
   return <Loaded query={report}>{(data) => <Report {...data} />}</Loaded>;
 }

@@ -3,10 +3,10 @@ import { Link } from "wouter";
 import { useProject } from "../app/project";
 import { Button, Card, Empty, format, LinkButton, Loaded, Pager, Table, t } from "../ui";
 import { Comparison } from "./Comparison";
-import { interval, tierNames, useVersions, type Version, versionName } from "./queries";
+import { formatF1Interval, tierNames, useVersions, type Version, versionName } from "./queries";
 import { ServeButton, VersionState } from "./VersionActions";
 
-const PAGE = 12;
+const PAGE_SIZE = 12;
 
 export function Versions() {
   const project = useProject();
@@ -14,7 +14,7 @@ export function Versions() {
   const [tier, setTier] = useState<Version["tier"]>();
   const [ticked, setTicked] = useState<number[]>([]);
   const [comparing, setComparing] = useState(false);
-  const versions = useVersions({ tier, offset: (page - 1) * PAGE, limit: PAGE + 1 });
+  const versions = useVersions({ tier, offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE + 1 });
   const tick = (number: number, on: boolean) =>
     setTicked(on ? [...ticked.slice(-1), number] : ticked.filter((each) => each !== number));
   if (!tier && versions.data?.length === 0) {
@@ -63,7 +63,7 @@ export function Versions() {
         {(rows) => (
           <>
             <Table
-              rows={rows.slice(0, PAGE)}
+              rows={rows.slice(0, PAGE_SIZE)}
               rowKey={(row) => row.number}
               columns={[
                 {
@@ -105,7 +105,7 @@ export function Versions() {
                 {
                   title: t("95% interval", "95% 区间"),
                   numeric: true,
-                  cell: (row) => interval(row.score),
+                  cell: (row) => formatF1Interval(row.score),
                 },
                 {
                   title: t("State", "状态"),
@@ -118,7 +118,7 @@ export function Versions() {
                 { title: "", numeric: true, cell: (row) => <ServeButton small version={row} /> },
               ]}
             />
-            <Pager page={page} onPage={setPage} more={rows.length > PAGE} />
+            <Pager page={page} onPage={setPage} more={rows.length > PAGE_SIZE} />
           </>
         )}
       </Loaded>

@@ -7,42 +7,42 @@ export type Version = Schemas["ModelVersion"];
 export type Score = Schemas["ModelScore"];
 
 /** Models change with no action on this page, so what it shows is fetched again this often. */
-export const POLL = 3000;
+export const POLL_MS = 3000;
 
-export const key = ({ id }: { id: number }, ...rest: unknown[]) => [
+export const learningKey = ({ id }: { id: number }, ...rest: unknown[]) => [
   "project",
   id,
   "learning",
   ...rest,
 ];
 
-export const refresh = (project: { id: number }) =>
-  queryClient.invalidateQueries({ queryKey: key(project) });
+export const refreshLearning = (project: { id: number }) =>
+  queryClient.invalidateQueries({ queryKey: learningKey(project) });
 
-export const numbered = ({ id }: { id: number }, number: number) => ({
+export const atVersion = ({ id }: { id: number }, number: number) => ({
   params: { path: { project_id: id, number } },
 });
 
 export function useLearning() {
   const project = useProject();
   return useQuery({
-    queryKey: key(project, "overview"),
+    queryKey: learningKey(project, "overview"),
     queryFn: () => ok(api.GET("/api/projects/{project_id}/learning", inProject(project))),
-    refetchInterval: POLL,
+    refetchInterval: POLL_MS,
   });
 }
 
 export function useVersions(query: { tier?: Version["tier"]; offset?: number; limit: number }) {
   const project = useProject();
   return useQuery({
-    queryKey: key(project, "versions", query),
+    queryKey: learningKey(project, "versions", query),
     queryFn: () =>
       ok(
         api.GET("/api/projects/{project_id}/models", {
           params: { ...inProject(project).params, query },
         }),
       ),
-    refetchInterval: POLL,
+    refetchInterval: POLL_MS,
     placeholderData: keepPreviousData,
   });
 }
@@ -52,5 +52,5 @@ export const tierNames = { quick: t("Quick model", "快速模型"), main: t("Mai
 export const versionName = ({ model, number }: Pick<Version, "model" | "number">) =>
   `${model} v${number}`;
 
-export const interval = ({ f1_interval }: Score) =>
+export const formatF1Interval = ({ f1_interval }: Score) =>
   f1_interval ? f1_interval.map(format.score).join("–") : "";

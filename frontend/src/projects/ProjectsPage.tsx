@@ -6,7 +6,7 @@ import { useUser } from "../app/session";
 import { Badge, Empty, LabelChip, LinkButton, Loaded, Page, t } from "../ui";
 import "./projects.css";
 
-const CHIPS = 12;
+const MAX_LABEL_CHIPS = 12;
 
 export default function ProjectsPage() {
   const { is_admin } = useUser();
@@ -47,10 +47,11 @@ export default function ProjectsPage() {
                     <Badge>{roleNames[project.role]}</Badge>
                   </div>
                   <div className="row chips muted small">
-                    {project.labels.slice(0, CHIPS).map((label) => (
+                    {project.labels.slice(0, MAX_LABEL_CHIPS).map((label) => (
                       <LabelChip key={label.id} label={label} />
                     ))}
-                    {project.labels.length > CHIPS && `+${project.labels.length - CHIPS}`}
+                    {project.labels.length > MAX_LABEL_CHIPS &&
+                      `+${project.labels.length - MAX_LABEL_CHIPS}`}
                   </div>
                 </Link>
               ))}

@@ -1,7 +1,7 @@
 import { AuditLog } from "../accounts/AuditLog";
 import { useProject } from "../app/project";
 import { Page, Tabs, TextArea, t } from "../ui";
-import { General } from "./General";
+import { GeneralSettings } from "./GeneralSettings";
 import { Labels } from "./Labels";
 import { Members } from "./Members";
 import { SettingsForm } from "./SettingsForm";
@@ -36,7 +36,7 @@ export default function SettingsPage() {
           { id: "labels", title: t("Labels", "标签"), content: <Labels /> },
           { id: "guidelines", title: t("Guidelines", "标注规范"), content: <Guidelines /> },
           { id: "members", title: t("Members", "成员"), content: <Members /> },
-          { id: "general", title: t("Workflow", "流程"), content: <General /> },
+          { id: "general", title: t("Workflow", "流程"), content: <GeneralSettings /> },
           {
             id: "audit",
             title: t("Audit log", "审计日志"),

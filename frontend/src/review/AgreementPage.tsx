@@ -17,20 +17,28 @@ import {
 } from "../ui";
 import { AgreementReport } from "./AgreementReport";
 import { CaseList } from "./CaseList";
-import { asking, keyOf, NOT_DEFINED, range, roundName, useRounds } from "./data";
-import { type Behind, coefficient, GroupTable, type Open, Opens, type Report } from "./figures";
-import { Notices } from "./Notices";
-import { People } from "./People";
-import { Updating } from "./Updating";
+import {
+  coefficient,
+  FigureButton,
+  GroupTable,
+  type OpenSentences,
+  type Report,
+  type SentencesQuery,
+} from "./figures";
+import { LowAgreementNotices } from "./LowAgreementNotices";
+import { PersonAccuracy } from "./PersonAccuracy";
+import { reviewKey, useRounds, withQuery } from "./queries";
+import { RefreshAfterJob } from "./RefreshAfterJob";
+import { formatInterval, NOT_DEFINED, roundName } from "./wording";
 
 const ASSISTANCE = {
   unassisted: t("Neither saw suggestions", "两人都未看建议"),
   assisted: t("Both saw the same suggestions", "两人看到相同的建议"),
   mixed: t("They had different help", "两人看到的建议不同"),
 };
-type Filter = Pick<Behind, "assistance" | "round">;
+type Filter = Pick<SentencesQuery, "assistance" | "round">;
 
-function CoupleSummary({ report, query }: { report: Report; query: Behind }) {
+function PairSummary({ report, query }: { report: Report; query: SentencesQuery }) {
   const project = useProject();
   const { people = [], round, assistance } = query;
   const couple = report.couples.find((c) => c.first === people[0] && c.second === people[1]);
@@ -41,7 +49,7 @@ function CoupleSummary({ report, query }: { report: Report; query: Behind }) {
     [t("Boundary F1", "边界一致 F1"), boundary, format.score],
     [t("Cohen's kappa", "Cohen κ"), couple.cohen, coefficient],
   ] as const;
-  const asked = new URLSearchParams({
+  const reportQuery = new URLSearchParams({
     first: `${couple.first}`,
     second: `${couple.second}`,
     language: t("en", "zh"),
@@ -53,11 +61,11 @@ function CoupleSummary({ report, query }: { report: Report; query: Behind }) {
       {figures.map(([title, { value, interval }, show]) => (
         <span key={title}>
           {title} <b>{value === null ? NOT_DEFINED : show(value)}</b>{" "}
-          <span className="muted">{range(interval, show)}</span>
+          <span className="muted">{formatInterval(interval, show)}</span>
         </span>
       ))}
       <span className="grow">{t(`${sentences} sentences`, `${sentences} 句`)}</span>
-      <LinkButton small href={`/api/projects/${project.id}/review/agreement/report?${asked}`}>
+      <LinkButton small href={`/api/projects/${project.id}/review/agreement/report?${reportQuery}`}>
         {t("Download report", "下载报告")}
       </LinkButton>
     </div>
@@ -102,21 +110,29 @@ function Filters({ filter, onChange }: { filter: Filter; onChange: (filter: Filt
   );
 }
 
-function Headline({ report, filter, open }: { report: Report; filter: Filter; open: Open }) {
+function Headline({
+  report,
+  filter,
+  open,
+}: {
+  report: Report;
+  filter: Filter;
+  open: OpenSentences;
+}) {
   const { exact, sentences } = report.overall;
   const scope = [
     filter.round && roundName({ number: filter.round }),
     filter.assistance && ASSISTANCE[filter.assistance],
   ].filter(Boolean);
   const title = scope.join(" · ") || t("Overall agreement", "总体一致性");
-  const [count, interval] = [format.number(sentences), range(exact.interval)];
+  const [count, interval] = [format.number(sentences), formatInterval(exact.interval)];
   return (
     <Figure
       title={title}
       value={
-        <Opens onClick={() => open(title, {})}>
+        <FigureButton onClick={() => open(title, {})}>
           {exact.value === null ? NOT_DEFINED : format.score(exact.value)}
-        </Opens>
+        </FigureButton>
       }
       note={
         interval
@@ -135,7 +151,7 @@ function Headline({ report, filter, open }: { report: Report; filter: Filter; op
   );
 }
 
-function ByAssistance({ report, open }: { report: Report; open: Open }) {
+function ByAssistance({ report, open }: { report: Report; open: OpenSentences }) {
   const rows = (Object.keys(ASSISTANCE) as (keyof typeof ASSISTANCE)[]).flatMap((id) => {
     const agreement = report.by_assistance[id];
     return agreement ? [{ name: ASSISTANCE[id], agreement, query: { assistance: id } }] : [];
@@ -148,7 +164,7 @@ function ByAssistance({ report, open }: { report: Report; open: Open }) {
         "人们倾向于接受看到的建议，这会抬高一致性。边界一致 F1 不考虑标签。小字为 95% 区间。",
       )}
     >
-      <GroupTable title="" {...{ rows, open }} floor={report.threshold} />
+      <GroupTable title="" {...{ rows, open }} threshold={report.threshold} />
     </Card>
   );
 }
@@ -177,14 +193,14 @@ function NothingShared() {
 function Agreement() {
   const project = useProject();
   const [filter, setFilter] = useState<Filter>({});
-  const [behind, setBehind] = useState<{ title: string; query: Behind }>();
+  const [opened, setOpened] = useState<{ title: string; query: SentencesQuery }>();
   const query = useQuery({
-    queryKey: keyOf(project, "agreement", filter),
-    // The filter travels with its figures, which stay on show while the next ones load.
+    queryKey: reviewKey(project, "agreement", filter),
+    // A report carries its own filter, since it stays on the screen while the next one loads.
     queryFn: async () => ({
       shown: filter,
       report: await ok(
-        api.GET("/api/projects/{project_id}/review/agreement", asking(project, filter)),
+        api.GET("/api/projects/{project_id}/review/agreement", withQuery(project, filter)),
       ),
     }),
     placeholderData: keepPreviousData,
@@ -192,12 +208,16 @@ function Agreement() {
   return (
     <Loaded query={query}>
       {({ report, shown }) => {
-        const open: Open = (title, more) => setBehind({ title, query: { ...shown, ...more } });
+        const open: OpenSentences = (title, more) =>
+          setOpened({ title, query: { ...shown, ...more } });
         const labels = [...project.labels, ...report.retired_labels];
         const isShared = report.couples.length > 0;
         return (
           <ProjectContext value={{ ...project, labels }}>
-            <Updating job={report.job} title={t("Comparing new annotations", "正在比对新的标注")} />
+            <RefreshAfterJob
+              job={report.job}
+              title={t("Comparing new annotations", "正在比对新的标注")}
+            />
             {isShared && <Headline {...{ report, open }} filter={shown} />}
             {(isShared || filter.round || filter.assistance) && (
               <Filters filter={filter} onChange={setFilter} />
@@ -210,17 +230,17 @@ function Agreement() {
             ) : (
               report.job === null && <NothingShared />
             )}
-            {behind && (
-              <Dialog wide title={behind.title} onClose={() => setBehind(undefined)}>
-                <CoupleSummary report={report} query={behind.query} />
+            {opened && (
+              <Dialog wide title={opened.title} onClose={() => setOpened(undefined)}>
+                <PairSummary report={report} query={opened.query} />
                 <CaseList
-                  name={behind.query}
+                  name={opened.query}
                   retired={report.retired_labels}
                   fetch={(page) =>
                     ok(
                       api.GET(
                         "/api/projects/{project_id}/review/agreement/sentences",
-                        asking(project, { ...behind.query, ...page }),
+                        withQuery(project, { ...opened.query, ...page }),
                       ),
                     )
                   }
@@ -243,11 +263,15 @@ export default function AgreementPage() {
         "不同的人标注同一句话时有多一致。点击任一数字可查看对应的句子。",
       )}
     >
-      {can(useProject(), "manager") && <Notices />}
+      {can(useProject(), "manager") && <LowAgreementNotices />}
       <Tabs
         tabs={[
           { id: "agreement", title: t("Between people", "相互一致性"), content: <Agreement /> },
-          { id: "people", title: t("Each person's accuracy", "个人准确率"), content: <People /> },
+          {
+            id: "people",
+            title: t("Each person's accuracy", "个人准确率"),
+            content: <PersonAccuracy />,
+          },
         ]}
       />
     </Page>

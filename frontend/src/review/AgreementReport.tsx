@@ -1,12 +1,20 @@
 import { useProject } from "../app/project";
 import { Card, Chart, Figure, Figures, format, LabelChip, labelName, Table, t } from "../ui";
-import { kindNames, labelOf, roundName, useRounds, versionsOf } from "./data";
-import { coefficient, Estimate, GroupTable, type Open, Opens, type Report } from "./figures";
+import {
+  coefficient,
+  Estimate,
+  FigureButton,
+  GroupTable,
+  type OpenSentences,
+  type Report,
+} from "./figures";
 import { HeatMap } from "./HeatMap";
+import { findLabel, useRounds } from "./queries";
+import { differenceNames, guidelinesVersions, roundName } from "./wording";
 
 interface Props {
   report: Report;
-  open: Open;
+  open: OpenSentences;
 }
 
 const COEFFICIENTS = [
@@ -63,7 +71,7 @@ function Coefficients({ report, open }: Props) {
 
 function Disputes({ report, open }: Props) {
   const project = useProject();
-  const name = (id: number) => labelName(labelOf(project, id));
+  const name = (id: number) => labelName(findLabel(project, id));
   return (
     <div className="columns">
       <Card
@@ -75,9 +83,9 @@ function Disputes({ report, open }: Props) {
       >
         <div className="row">
           {(["label", "boundary", "missing"] as const).map((kind) => (
-            <Opens key={kind} onClick={() => open(kindNames[kind], { kind })}>
-              {kindNames[kind]} {format.number(report.differences[kind])}
-            </Opens>
+            <FigureButton key={kind} onClick={() => open(differenceNames[kind], { kind })}>
+              {differenceNames[kind]} {format.number(report.differences[kind])}
+            </FigureButton>
           ))}
         </div>
         {report.confused_labels.length > 0 && (
@@ -88,8 +96,8 @@ function Disputes({ report, open }: Props) {
                 title: t("Labels confused", "混淆的标签"),
                 cell: ({ first, second }) => (
                   <>
-                    <LabelChip label={labelOf(project, first)} /> ↔{" "}
-                    <LabelChip label={labelOf(project, second)} />
+                    <LabelChip label={findLabel(project, first)} /> ↔{" "}
+                    <LabelChip label={findLabel(project, second)} />
                   </>
                 ),
               },
@@ -97,13 +105,13 @@ function Disputes({ report, open }: Props) {
                 title: t("Times", "次数"),
                 numeric: true,
                 cell: ({ first, second, count }) => (
-                  <Opens
+                  <FigureButton
                     onClick={() =>
                       open(`${name(first)} ↔ ${name(second)}`, { labels: [first, second] })
                     }
                   >
                     {format.number(count)}
-                  </Opens>
+                  </FigureButton>
                 ),
               },
             ]}
@@ -119,9 +127,9 @@ function Disputes({ report, open }: Props) {
       >
         <div className="row">
           {report.disputed_terms.map(({ term, sentences }) => (
-            <Opens key={term} onClick={() => open(term, { term })}>
+            <FigureButton key={term} onClick={() => open(term, { term })}>
               {term} <small className="muted">{format.number(sentences)}</small>
-            </Opens>
+            </FigureButton>
           ))}
         </div>
       </Card>
@@ -133,7 +141,7 @@ function Trend({ report, open }: Props) {
   const rounds = useRounds(useProject()).data ?? [];
   const rows = rounds.flatMap((round) => {
     const agreement = report.by_round[round.number];
-    const name = `${roundName(round)} (${t("guidelines", "指南")} ${versionsOf(round)})`;
+    const name = `${roundName(round)} (${t("guidelines", "指南")} ${guidelinesVersions(round)})`;
     return agreement ? [{ name, agreement, query: { round: round.number } }] : [];
   });
   if (rounds.length < 2) return null;
@@ -165,14 +173,14 @@ function Trend({ report, open }: Props) {
           onPick={(at) => rows[at] && open(rows[at].name, rows[at].query)}
         />
       )}
-      <GroupTable title={t("Round", "轮次")} {...{ rows, open }} floor={report.threshold} />
+      <GroupTable title={t("Round", "轮次")} {...{ rows, open }} threshold={report.threshold} />
     </Card>
   );
 }
 
 export function AgreementReport({ report, open }: Props) {
   const project = useProject();
-  const shared = { open, floor: report.threshold };
+  const shared = { open, threshold: report.threshold };
   const threshold = format.score(report.threshold);
   return (
     <>
@@ -189,8 +197,8 @@ export function AgreementReport({ report, open }: Props) {
             title={t("Label", "标签")}
             {...shared}
             rows={Object.entries(report.by_label).map(([id, agreement]) => ({
-              name: labelName(labelOf(project, id)),
-              shown: <LabelChip label={labelOf(project, id)} />,
+              name: labelName(findLabel(project, id)),
+              shown: <LabelChip label={findLabel(project, id)} />,
               agreement,
               query: { labels: [Number(id)] },
             }))}

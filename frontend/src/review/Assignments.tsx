@@ -15,14 +15,14 @@ import {
   TextField,
   t,
 } from "../ui";
-import { keyOf } from "./data";
+import { reviewKey } from "./queries";
 
 const PATH = "/api/projects/{project_id}/review/assignments";
 
 export function Assignments() {
   const project = useProject();
   const query = useQuery({
-    queryKey: keyOf(project, "assignments"),
+    queryKey: reviewKey(project, "assignments"),
     queryFn: () => ok(api.GET(PATH, inProject(project))),
   });
   const assign = useMutation({

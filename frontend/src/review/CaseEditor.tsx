@@ -2,45 +2,46 @@ import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { type ReactNode, useRef, useState } from "react";
 import { ApiError, api, ok, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
-import { change, type Draft, openDraft, overlaps, spansOf } from "../editor/draft";
+import { copyStretch, type Draft, openDraft } from "../editor/draft";
 import { isSubmitKey } from "../editor/keys";
 import { type EditorHandle, SpanEditor } from "../editor/SpanEditor";
-import { Seen } from "../editor/seen";
+import { SeenText } from "../editor/seenText";
+import { fromApiSpans, toApiSpans } from "../markup";
 import { Badge, Button, CheckField, ErrorNote, Notice, t } from "../ui";
-import { Aligned, type Lane, within } from "./Aligned";
-import { lanesOf } from "./CaseList";
-import { Background, Waiting } from "./CaseNotes";
-import { atSentence, type Difference } from "./data";
-import { Remark } from "./Remark";
+import { AlignedAnswers, type AnswerRow } from "./AlignedAnswers";
+import { CaseComment } from "./CaseComment";
+import { answerRows } from "./CaseList";
+import { CaseBackground, WaitingNotice } from "./CaseNotes";
+import { atSentence, type Difference } from "./queries";
 import { SendBack } from "./SendBack";
 
-const CASE = "/api/projects/{project_id}/review/cases/{sentence_id}";
+const CASE_PATH = "/api/projects/{project_id}/review/cases/{sentence_id}";
 
 const isConflict = (error: Error | null) => error instanceof ApiError && error.status === 409;
 
 interface Props {
-  found: Schemas["OpenCase"];
-  /** The reviewer has dealt with the case. The editor takes no other decision until this ends. */
+  reviewCase: Schemas["OpenCase"];
+  /** Called once the case is dealt with. The editor takes no other decision until it resolves. */
   onDone: (decision?: number) => Promise<unknown>;
   /** Fetch this same sentence again. */
   reload: () => Promise<unknown>;
   children?: ReactNode;
 }
 
-interface Words {
+interface CommentDraft {
   comment: string;
   asExample: boolean;
 }
-const NO_WORDS: Words = { comment: "", asExample: false };
+const NO_COMMENT: CommentDraft = { comment: "", asExample: false };
 
 /**
- * Give it the sentence's id as its key. What was typed, and any refusal, then stay with that
- * sentence, while its spans start afresh whenever it changes.
+ * A reviewer's editor for one sentence. Its React key must be the sentence's id: a typed comment
+ * and an error then stay with the sentence, while the draft restarts if the case or labels change.
  */
 export function CaseEditor(props: Props) {
-  const { found, reload } = props;
+  const { reviewCase, reload } = props;
   const { labels_version } = useProject();
-  const [words, setWords] = useState(NO_WORDS);
+  const [commentDraft, setCommentDraft] = useState(NO_COMMENT);
   const act = useMutation({
     mutationFn: (action: () => Promise<unknown>) => action(),
     onError: (error) => isConflict(error) && reload().catch(() => {}),
@@ -48,7 +49,7 @@ export function CaseEditor(props: Props) {
   return (
     <>
       <ErrorNote error={act.error} />
-      {isConflict(act.error) && found.accepted && found.lists.length === 0 && (
+      {isConflict(act.error) && reviewCase.accepted && reviewCase.lists.length === 0 && (
         <Notice>
           {t(
             "It is now accepted with the spans below, and needs nothing more from you.",
@@ -56,80 +57,86 @@ export function CaseEditor(props: Props) {
           )}
         </Notice>
       )}
-      <Waiting found={found} />
-      <Deciding
-        key={`${found.revision} ${labels_version}`}
+      <WaitingNotice reviewCase={reviewCase} />
+      <DecisionForm
+        key={`${reviewCase.revision} ${labels_version}`}
         {...props}
-        {...{ words, setWords, act }}
+        {...{ commentDraft, setCommentDraft, act }}
       />
-      <Background found={found} />
+      <CaseBackground reviewCase={reviewCase} />
     </>
   );
 }
 
-interface DecidingProps extends Props {
-  words: Words;
-  setWords: (words: Words) => void;
+interface DecisionFormProps extends Props {
+  commentDraft: CommentDraft;
+  setCommentDraft: (commentDraft: CommentDraft) => void;
   act: UseMutationResult<unknown, Error, () => Promise<unknown>>;
 }
 
-function Deciding({ found, onDone, reload, words, setWords, act, children }: DecidingProps) {
+function DecisionForm({
+  reviewCase,
+  onDone,
+  reload,
+  commentDraft,
+  setCommentDraft,
+  act,
+  children,
+}: DecisionFormProps) {
   const project = useProject();
-  const at = atSentence(project, found.id);
-  const [draft, setDraft] = useState(() => openDraft(found.proposal));
+  const at = atSentence(project, reviewCase.id);
+  const [draft, setDraft] = useState(() => openDraft(fromApiSpans(reviewCase.proposal)));
   // The spans of an accepted sentence stand already, so changing one needs no reading of the rest.
-  const [seen] = useState(() => (found.accepted ? undefined : new Seen()));
+  const [seen] = useState(() => (reviewCase.accepted ? undefined : new SeenText()));
   const editor = useRef<EditorHandle>(null);
-  const [turn, setTurn] = useState(0);
-  const { comment, asExample } = words;
-  const lanes = lanesOf(found);
-  const disputes = found.differences.filter(({ kind }) => kind !== "agreed");
-  const active = disputes[turn % disputes.length];
+  const [disputeIndex, setDisputeIndex] = useState(0);
+  const { comment, asExample } = commentDraft;
+  const rows = answerRows(reviewCase);
+  const disputes = reviewCase.differences.filter(({ kind }) => kind !== "agreed");
+  const active = disputes[disputeIndex % disputes.length];
 
-  const flags = found.comments.filter(({ is_flag }) => is_flag);
-  const last_comment = found.comments.at(-1)?.id ?? 0;
+  const flags = reviewCase.comments.filter(({ is_flag }) => is_flag);
+  const last_comment = reviewCase.comments.at(-1)?.id ?? 0;
 
   function finish(decision?: number) {
-    setWords(NO_WORDS);
+    setCommentDraft(NO_COMMENT);
     return onDone(decision);
   }
   async function decide(painted: Draft) {
     const body = {
-      spans: spansOf(painted),
-      revision: found.revision,
+      spans: toApiSpans(painted.markup),
+      revision: reviewCase.revision,
       labels_version: project.labels_version,
       last_comment,
       comment,
       as_example: asExample,
     };
-    await finish((await ok(api.POST(CASE, { ...at, body }))).id);
+    await finish((await ok(api.POST(CASE_PATH, { ...at, body }))).id);
   }
-  async function say() {
+  async function sendComment() {
     const body = { text: comment, is_flag: false };
     await ok(
       api.POST("/api/projects/{project_id}/sentences/{sentence_id}/comments", { ...at, body }),
     );
-    setWords({ ...words, comment: "" });
+    setCommentDraft({ ...commentDraft, comment: "" });
     await reload();
   }
   async function clearFlags() {
-    await ok(api.POST(`${CASE}/flags`, { ...at, body: { reply: comment, last_comment } }));
+    await ok(api.POST(`${CASE_PATH}/flags`, { ...at, body: { reply: comment, last_comment } }));
     await finish();
   }
   const submit = () => editor.current?.submit();
 
-  function follow(difference: Difference, lane: Lane) {
-    const others = draft.marks.filter((mark) => !overlaps(mark, difference));
-    const marks = [...others, ...within(lane.spans, difference)].sort((a, b) => a.start - b.start);
-    setDraft(change(draft, marks, difference.end));
-    setTurn(disputes.indexOf(difference) + 1);
+  function follow(difference: Difference, row: AnswerRow) {
+    setDraft(copyStretch(draft, row.markup, difference));
+    setDisputeIndex(disputes.indexOf(difference) + 1);
   }
   function onKey(key: string) {
-    const lane = /^[1-9]$/.test(key) && lanes[Number(key) - 1];
+    const row = /^[1-9]$/.test(key) && rows[Number(key) - 1];
     if (!active) return false;
-    if (lane) follow(active, lane);
-    else if (key === " ") setTurn(turn + 1);
-    return Boolean(lane) || key === " ";
+    if (row) follow(active, row);
+    else if (key === " ") setDisputeIndex(disputeIndex + 1);
+    return Boolean(row) || key === " ";
   }
 
   return (
@@ -137,13 +144,18 @@ function Deciding({ found, onDone, reload, words, setWords, act, children }: Dec
       {flags.length > 0 && (
         <section className="card stack tight">
           {flags.map((flag) => (
-            <Remark key={flag.id} {...flag} />
+            <CaseComment key={flag.id} {...flag} />
           ))}
         </section>
       )}
       {disputes.length > 0 && (
         <section className="card stack tight">
-          <Aligned {...found} {...{ lanes, active }} chosen={draft.marks} onPick={follow} />
+          <AlignedAnswers
+            {...reviewCase}
+            {...{ rows, active }}
+            chosen={draft.markup}
+            onPick={follow}
+          />
           <p className="muted small">
             {t(
               "The proposal below follows the ticked lines. To follow someone else, press their number or click their line. Space goes to the next difference.",
@@ -155,7 +167,7 @@ function Deciding({ found, onDone, reload, words, setWords, act, children }: Dec
       <SpanEditor
         ref={editor}
         seen={seen}
-        text={found.text}
+        text={reviewCase.text}
         labels={project.labels}
         draft={draft}
         onChange={setDraft}
@@ -175,7 +187,7 @@ function Deciding({ found, onDone, reload, words, setWords, act, children }: Dec
           {t("Decide", "裁定")} <kbd>Enter</kbd>
         </Button>
         <SendBack
-          found={found}
+          reviewCase={reviewCase}
           note={comment}
           lastComment={last_comment}
           onSent={() => act.mutate(finish)}
@@ -189,12 +201,12 @@ function Deciding({ found, onDone, reload, words, setWords, act, children }: Dec
         )}
         {children}
         <span className="grow" />
-        {found.held_out && <Badge>{t("Held-out", "留出")}</Badge>}
+        {reviewCase.held_out && <Badge>{t("Held-out", "留出")}</Badge>}
         <CheckField
           label={t("Add to the guidelines as an example", "同时作为示例加入标注指南")}
           checked={asExample}
           onChange={({ target }) => {
-            setWords({ ...words, asExample: target.checked });
+            setCommentDraft({ ...commentDraft, asExample: target.checked });
             target.blur(); // the editor's keys are silent while a field has the focus
           }}
         />
@@ -218,11 +230,11 @@ function Deciding({ found, onDone, reload, words, setWords, act, children }: Dec
             maxLength={5000}
             value={comment}
             data-unsaved={comment.trim() ? true : undefined}
-            onChange={({ target }) => setWords({ ...words, comment: target.value })}
+            onChange={({ target }) => setCommentDraft({ ...commentDraft, comment: target.value })}
             onKeyDown={({ nativeEvent }) => isSubmitKey(nativeEvent) && submit()}
           />
         </div>
-        <Button disabled={!comment.trim() || act.isPending} onClick={() => act.mutate(say)}>
+        <Button disabled={!comment.trim() || act.isPending} onClick={() => act.mutate(sendComment)}>
           {t("Comment without deciding", "仅评论，不裁定")}
         </Button>
       </div>

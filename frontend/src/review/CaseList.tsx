@@ -2,26 +2,30 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Schemas } from "../api/client";
 import { type Label, useProject } from "../app/project";
+import { fromApiSpans } from "../markup";
 import { Badge, format, Highlighted, LinkButton, Pager, t } from "../ui";
-import { Aligned, type Lane } from "./Aligned";
-import { keyOf, pageOf, pagesOf } from "./data";
-import { Treatment } from "./TermFix";
+import { AlignedAnswers, type AnswerRow } from "./AlignedAnswers";
+import { pageCount, pageQuery, reviewKey } from "./queries";
+import { TermLabel } from "./TermFix";
 import { LoadedWithLabels, withLabels } from "./withLabels";
 
 type Case = Schemas["Case"];
 
-export function lanesOf({ answers, decision, decided, accepted }: Case): Lane[] {
+/** Each annotator's answer, and then the decision or the known answer if there is one. */
+export function answerRows({ answers, decision, decided, accepted }: Case): AnswerRow[] {
   const name = !decision
     ? t("Term fix", "批量修正")
     : decision.later_fixes.length > 0
       ? t("Decision and fix", "裁定及修正")
       : t("Decision", "裁定");
-  if (decided.length > 0) return [...answers, ...decided.map((spans) => ({ name, spans }))];
-  const checked = accepted && answers.some((answer) => answer.is_check);
-  return checked ? [...answers, { name: t("Answer", "答案"), spans: accepted }] : answers;
+  const row = (name: string, spans: Schemas["Span"][]) => ({ name, markup: fromApiSpans(spans) });
+  const rows = answers.map((answer) => row(answer.name, answer.spans));
+  if (decided.length > 0) return [...rows, ...decided.map((spans) => row(name, spans))];
+  const isKnownAnswer = accepted && answers.some((answer) => answer.is_check);
+  return isKnownAnswer ? [...rows, row(t("Answer", "答案"), accepted)] : rows;
 }
 
-export function Decided({ decision }: { decision: Schemas["CaseDecision"] }) {
+export function DecisionSummary({ decision }: { decision: Schemas["CaseDecision"] }) {
   return (
     <div className="grow muted small prose">
       {t(`Decided by ${decision.by}`, `由 ${decision.by} 裁定`)} ·{" "}
@@ -30,7 +34,7 @@ export function Decided({ decision }: { decision: Schemas["CaseDecision"] }) {
       {decision.later_fixes.map(({ by, term, label, created_at }) => (
         <div key={created_at}>
           {t(`Then ${by} fixed a term: `, `此后 ${by} 批量修正：`)}
-          {term} → <Treatment label={label} /> · {format.dateTime(created_at)}
+          {term} → <TermLabel label={label} /> · {format.dateTime(created_at)}
         </div>
       ))}
     </div>
@@ -46,7 +50,7 @@ interface Props {
   retired?: Label[];
   /** Show the accepted spans alone. */
   brief?: boolean;
-  actions?: (found: Case) => ReactNode;
+  actions?: (reviewCase: Case) => ReactNode;
   /** Drawn beside each decision that stands. */
   decisionActions?: (decision: Schemas["CaseDecision"]) => ReactNode;
 }
@@ -60,8 +64,8 @@ export function CaseList(props: Props) {
   const project = useProject();
   const [page, setPage] = useState(1);
   const query = useQuery({
-    queryKey: keyOf(project, "cases", name, page),
-    queryFn: () => withLabels(project, () => fetch(pageOf(page)), retired),
+    queryKey: reviewKey(project, "cases", name, page),
+    queryFn: () => withLabels(project, () => fetch(pageQuery(page)), retired),
     placeholderData: keepPreviousData,
   });
   // Undoing or removing the last page's only row leaves that page empty.
@@ -72,32 +76,38 @@ export function CaseList(props: Props) {
         <>
           {count === 0 && (empty ?? <p className="muted">{t("No sentences.", "没有句子。")}</p>)}
           <div className="case-list">
-            {cases.map((found) => (
-              <div key={found.id} className="case-row">
+            {cases.map((reviewCase) => (
+              <div key={reviewCase.id} className="case-row">
                 <div className="grow">
                   {brief ? (
-                    <AcceptedSpans {...found} />
+                    <AcceptedSpans {...reviewCase} />
                   ) : (
-                    <Aligned {...found} lanes={lanesOf(found)} chosen={found.accepted} />
+                    <AlignedAnswers
+                      {...reviewCase}
+                      rows={answerRows(reviewCase)}
+                      chosen={reviewCase.accepted && fromApiSpans(reviewCase.accepted)}
+                    />
                   )}
                   {!brief &&
-                    found.decision &&
-                    [...found.earlier_decisions, found.decision].map((decision) => (
+                    reviewCase.decision &&
+                    [...reviewCase.earlier_decisions, reviewCase.decision].map((decision) => (
                       <div key={decision.id} className="decision-row">
-                        <Decided decision={decision} />
+                        <DecisionSummary decision={decision} />
                         {decisionActions?.(decision)}
                       </div>
                     ))}
                 </div>
-                {found.state === "disputed" && <Badge tone="warn">{t("Disputed", "有分歧")}</Badge>}
-                {actions?.(found)}
-                <LinkButton small href={`/projects/${project.id}/review?sentence=${found.id}`}>
+                {reviewCase.state === "disputed" && (
+                  <Badge tone="warn">{t("Disputed", "有分歧")}</Badge>
+                )}
+                {actions?.(reviewCase)}
+                <LinkButton small href={`/projects/${project.id}/review?sentence=${reviewCase.id}`}>
                   {t("Open", "打开")}
                 </LinkButton>
               </div>
             ))}
           </div>
-          <Pager page={page} pages={pagesOf(count)} onPage={setPage} />
+          <Pager page={page} pages={pageCount(count)} onPage={setPage} />
         </>
       )}
     </LoadedWithLabels>

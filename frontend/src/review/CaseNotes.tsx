@@ -1,15 +1,15 @@
 import type { Schemas } from "../api/client";
 import { Card, Notice, t } from "../ui";
-import { Decided } from "./CaseList";
-import { Remark } from "./Remark";
+import { CaseComment } from "./CaseComment";
+import { DecisionSummary } from "./CaseList";
 
 interface Props {
-  found: Schemas["OpenCase"];
+  reviewCase: Schemas["OpenCase"];
 }
 
 /** What the sentence waits for, where its spans alone do not tell. */
-export function Waiting({ found }: Props) {
-  const people = found.answers.filter(({ sent_back }) => sent_back);
+export function WaitingNotice({ reviewCase }: Props) {
+  const people = reviewCase.answers.filter(({ sent_back }) => sent_back);
   const names = people.map(({ name }) => name).join(t(", ", "、"));
   if (names) {
     return (
@@ -21,7 +21,7 @@ export function Waiting({ found }: Props) {
       </Notice>
     );
   }
-  if (found.state === "partial" && found.lists.includes("unreviewed")) {
+  if (reviewCase.state === "partial" && reviewCase.lists.includes("unreviewed")) {
     return (
       <Notice>
         {t(
@@ -32,7 +32,7 @@ export function Waiting({ found }: Props) {
     );
   }
   return (
-    found.withheld && (
+    reviewCase.withheld && (
       <Notice>
         {t(
           "This sentence still waits for an annotator. Since you have seen the answers, it will not be dealt to you. Deciding it ends the wait.",
@@ -43,24 +43,26 @@ export function Waiting({ found }: Props) {
   );
 }
 
-/** Open flags are not here but above the editor, since an action closes them. */
-export function Background({ found }: Props) {
-  const { decision, surroundings } = found;
-  const comments = found.comments.filter(({ is_flag }) => !is_flag);
+/** The last decision, comments and context. Open flags go above the editor, as deciding closes them. */
+export function CaseBackground({ reviewCase }: Props) {
+  const { decision, surroundings } = reviewCase;
+  const comments = reviewCase.comments.filter(({ is_flag }) => !is_flag);
   return (
     <>
       {(decision || comments.length > 0) && (
         <Card>
-          {decision && <Decided decision={decision} />}
+          {decision && <DecisionSummary decision={decision} />}
           {comments.map((comment) => (
-            <Remark key={comment.id} {...comment} />
+            <CaseComment key={comment.id} {...comment} />
           ))}
         </Card>
       )}
       {surroundings.length > 1 && (
         <Card title={t("Context", "上下文")}>
           <p className="muted" lang="zh-Hans">
-            {surroundings.map(({ id, text }) => (id === found.id ? <b key={id}>{text}</b> : text))}
+            {surroundings.map(({ id, text }) =>
+              id === reviewCase.id ? <b key={id}>{text}</b> : text,
+            )}
           </p>
         </Card>
       )}

@@ -1,6 +1,6 @@
 import { Page, Tabs, t } from "../ui";
+import { InconsistentTerms } from "./InconsistentTerms";
 import { Suspects } from "./Suspects";
-import { VariedTerms } from "./VariedTerms";
 
 export default function ErrorsPage() {
   return (
@@ -16,7 +16,7 @@ export default function ErrorsPage() {
           {
             id: "terms",
             title: t("Inconsistent terms", "标法不一的词语"),
-            content: <VariedTerms />,
+            content: <InconsistentTerms />,
           },
           {
             id: "suspects",

@@ -2,21 +2,27 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok } from "../api/client";
 import { useProject } from "../app/project";
+import { fromApiSpans } from "../markup";
 import { Card, Empty, Loaded, Page, Pager, t } from "../ui";
-import { Aligned } from "./Aligned";
-import { Decided } from "./CaseList";
-import { asking, keyOf, pageOf, pagesOf } from "./data";
-import { Remark } from "./Remark";
+import { AlignedAnswers } from "./AlignedAnswers";
+import { CaseComment } from "./CaseComment";
+import { DecisionSummary } from "./CaseList";
+import { pageCount, pageQuery, reviewKey, withQuery } from "./queries";
 import { LoadedWithLabels, withLabels } from "./withLabels";
 
 function Changes() {
   const project = useProject();
   const [page, setPage] = useState(1);
   const query = useQuery({
-    queryKey: keyOf(project, "feedback", page),
+    queryKey: reviewKey(project, "feedback", page),
     queryFn: () =>
       withLabels(project, () =>
-        ok(api.GET("/api/projects/{project_id}/review/feedback", asking(project, pageOf(page)))),
+        ok(
+          api.GET(
+            "/api/projects/{project_id}/review/feedback",
+            withQuery(project, pageQuery(page)),
+          ),
+        ),
       ),
     placeholderData: keepPreviousData,
   });
@@ -36,20 +42,23 @@ function Changes() {
               {changes.map((change) => (
                 <div key={change.id} className="case-row">
                   <div className="grow">
-                    <Aligned
+                    <AlignedAnswers
                       {...change}
-                      chosen={change.decision.spans}
-                      lanes={[
-                        { name: t("You", "您"), spans: change.spans },
-                        { name: t("Decision", "裁定"), spans: change.decision.spans },
+                      chosen={fromApiSpans(change.decision.spans)}
+                      rows={[
+                        { name: t("You", "您"), markup: fromApiSpans(change.spans) },
+                        {
+                          name: t("Decision", "裁定"),
+                          markup: fromApiSpans(change.decision.spans),
+                        },
                       ]}
                     />
-                    <Decided decision={change.decision} />
+                    <DecisionSummary decision={change.decision} />
                   </div>
                 </div>
               ))}
             </div>
-            <Pager page={page} pages={pagesOf(count)} onPage={setPage} />
+            <Pager page={page} pages={pageCount(count)} onPage={setPage} />
           </Card>
         )
       }
@@ -57,17 +66,17 @@ function Changes() {
   );
 }
 
-/** Few enough that the changes below them are still in sight. */
+/** Few, so that the list of changes under the flags is still in sight. */
 const FLAGS_ON_A_PAGE = 5;
 
 function Flags() {
   const project = useProject();
   const [page, setPage] = useState(1);
-  const asked = { offset: (page - 1) * FLAGS_ON_A_PAGE, limit: FLAGS_ON_A_PAGE };
+  const paging = { offset: (page - 1) * FLAGS_ON_A_PAGE, limit: FLAGS_ON_A_PAGE };
   const query = useQuery({
-    queryKey: keyOf(project, "own flags", page),
+    queryKey: reviewKey(project, "own flags", page),
     queryFn: () =>
-      ok(api.GET("/api/projects/{project_id}/review/feedback/flags", asking(project, asked))),
+      ok(api.GET("/api/projects/{project_id}/review/feedback/flags", withQuery(project, paging))),
     placeholderData: keepPreviousData,
   });
   return (
@@ -82,7 +91,7 @@ function Flags() {
                     <div className="aligned" lang="zh-Hans">
                       {flag.sentence_text}
                     </div>
-                    <Remark {...flag} by={t("You", "您")} is_flag={!flag.answered_at} />
+                    <CaseComment {...flag} by={t("You", "您")} is_flag={!flag.answered_at} />
                   </div>
                 </div>
               ))}

@@ -1,9 +1,9 @@
 import { Card, format, t } from "../ui";
-import { NOT_DEFINED, range } from "./data";
-import type { Open, Report } from "./figures";
+import type { OpenSentences, Report } from "./figures";
+import { formatInterval, NOT_DEFINED } from "./wording";
 
 /** Exact F1 above the diagonal and boundary F1 below it. */
-export function HeatMap({ report, open }: { report: Report; open: Open }) {
+export function HeatMap({ report, open }: { report: Report; open: OpenSentences }) {
   const people = Object.keys(report.by_person).map(Number);
   const couples = new Map(report.couples.map((each) => [`${each.first} ${each.second}`, each]));
   function cell(row: number, column: number) {
@@ -16,7 +16,7 @@ export function HeatMap({ report, open }: { report: Report; open: Open }) {
     return (
       <button
         type="button"
-        title={`${names}\n${range(estimate.interval)}\n${t(`${sentences} sentences`, `${sentences} 句`)}`}
+        title={`${names}\n${formatInterval(estimate.interval)}\n${t(`${sentences} sentences`, `${sentences} 句`)}`}
         onClick={() => open(names, { people: [couple.first, couple.second] })}
       >
         <i style={{ opacity: Math.min(0.6, 1 - estimate.value) }} />

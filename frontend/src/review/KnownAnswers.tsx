@@ -3,7 +3,7 @@ import { api, ok } from "../api/client";
 import { inProject, refreshProject, useProject } from "../app/project";
 import { Button, Card, Form, format, LinkButton, Notice, TextField, t } from "../ui";
 import { CaseList } from "./CaseList";
-import { asking, atSentence } from "./data";
+import { atSentence, withQuery } from "./queries";
 
 const PATH = "/api/projects/{project_id}/review/known-answers";
 
@@ -62,7 +62,7 @@ export function KnownAnswers() {
       <CaseList
         brief
         name="known answers"
-        fetch={(page) => ok(api.GET(PATH, asking(project, page)))}
+        fetch={(page) => ok(api.GET(PATH, withQuery(project, page)))}
         actions={({ id }) => (
           <Button small busy={remove.isPending} onClick={() => remove.mutate(id)}>
             {t("Remove", "移除")}

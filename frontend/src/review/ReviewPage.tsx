@@ -18,22 +18,23 @@ import {
 } from "../ui";
 import { CaseEditor } from "./CaseEditor";
 import { CaseList } from "./CaseList";
-import { asking, atSentence, keyOf, LISTS } from "./data";
-import { useUndoDecision, WHAT_UNDO_DOES } from "./undo";
+import { atSentence, reviewKey, withQuery } from "./queries";
+import { useUndoDecision, WHAT_UNDO_DOES } from "./useUndoDecision";
 import { LoadedWithLabels, withLabels } from "./withLabels";
+import { LISTS } from "./wording";
 
 const KNOWN_ANSWER = "/api/projects/{project_id}/review/known-answers/{sentence_id}";
 type List = keyof typeof LISTS;
 
 /** A case must not be swapped under the reviewer's hands, nor shown again from the cache. */
-const STEADY = { refetchOnWindowFocus: false, refetchOnReconnect: false, gcTime: 0 };
+const NO_REFETCH = { refetchOnWindowFocus: false, refetchOnReconnect: false, gcTime: 0 };
 
 const fetchCase = (project: Project, id: number) =>
   ok(api.GET("/api/projects/{project_id}/review/cases/{sentence_id}", atSentence(project, id)));
 
 interface UndoProps {
   decision?: number;
-  /** Says whether to go ahead. */
+  /** Asked before undoing. False cancels. */
   confirm?: () => boolean;
   onUndone: () => void;
 }
@@ -62,9 +63,9 @@ function Queue() {
   const list = Object.hasOwn(LISTS, tab) ? (tab as List) : "disputed";
   const [skipped, setSkipped] = useState<number[]>([]);
   const [decision, setDecision] = useState<number>();
-  // A case that is dealt counts as seen, so Decided asks for the counts alone.
+  // The server records a dealt case as seen by the reviewer, so the Decided tab asks for none.
   const body = { list, count: tab === "decided" ? 0 : 1, exclude: skipped } as const;
-  const queryKey = keyOf(project, "queue", body);
+  const queryKey = reviewKey(project, "queue", body);
   const deal = (count: number) =>
     ok(
       api.POST("/api/projects/{project_id}/review/queue", {
@@ -75,7 +76,7 @@ function Queue() {
   const query = useQuery({
     queryKey,
     queryFn: () => withLabels(project, () => deal(body.count)),
-    ...STEADY,
+    ...NO_REFETCH,
   });
   function onDone(made?: number) {
     setDecision(made ?? decision);
@@ -87,11 +88,15 @@ function Queue() {
   }
   const content = (
     <LoadedWithLabels query={query}>
-      {({ cases: [found], counts }) =>
-        found ? (
-          <CaseEditor key={found.id} {...{ found, onDone }} reload={() => reload(found.id)}>
-            {found.lists.includes(list) ? (
-              <Button onClick={() => mayLeave() && setSkipped([...skipped, found.id])}>
+      {({ cases: [reviewCase], counts }) =>
+        reviewCase ? (
+          <CaseEditor
+            key={reviewCase.id}
+            {...{ reviewCase, onDone }}
+            reload={() => reload(reviewCase.id)}
+          >
+            {reviewCase.lists.includes(list) ? (
+              <Button onClick={() => mayLeave() && setSkipped([...skipped, reviewCase.id])}>
                 {t("Later", "稍后")}
               </Button>
             ) : (
@@ -142,13 +147,16 @@ function Queue() {
     >
       <ErrorNote error={query.data && query.error} />
       <Tabs
-        tabs={[...lists, { id: "decided", title: t("Decided", "已裁定"), content: <History /> }]}
+        tabs={[
+          ...lists,
+          { id: "decided", title: t("Decided", "已裁定"), content: <DecidedList /> },
+        ]}
       />
     </Page>
   );
 }
 
-function History() {
+function DecidedList() {
   const project = useProject();
   const undo = useUndoDecision();
   return (
@@ -158,7 +166,7 @@ function History() {
       <CaseList
         name="decided"
         fetch={(page) =>
-          ok(api.GET("/api/projects/{project_id}/review/decisions", asking(project, page)))
+          ok(api.GET("/api/projects/{project_id}/review/decisions", withQuery(project, page)))
         }
         decisionActions={({ id }) => (
           <Button small busy={undo.isPending} onClick={() => undo.mutate(id)}>
@@ -175,15 +183,15 @@ function OneCase({ id }: { id: number }) {
   const at = atSentence(project, id);
   const [isDecided, setIsDecided] = useState(false);
   const query = useQuery({
-    queryKey: keyOf(project, "case", id),
+    queryKey: reviewKey(project, "case", id),
     queryFn: () => withLabels(project, () => fetchCase(project, id)),
-    ...STEADY,
+    ...NO_REFETCH,
   });
   const check = useMutation({
     mutationFn: (is: boolean) => ok(is ? api.PUT(KNOWN_ANSWER, at) : api.DELETE(KNOWN_ANSWER, at)),
     onSuccess: () => refreshProject(project),
   });
-  const reload = () => queryClient.invalidateQueries({ queryKey: keyOf(project) });
+  const reload = () => queryClient.invalidateQueries({ queryKey: reviewKey(project) });
   function onDone(decision?: number) {
     setIsDecided(decision !== undefined);
     return reload();
@@ -201,11 +209,11 @@ function OneCase({ id }: { id: number }) {
     >
       <ErrorNote error={check.error ?? (query.data && query.error)} />
       <LoadedWithLabels query={query}>
-        {(found) => (
-          <CaseEditor {...{ found, onDone, reload }}>
-            {found.accepted && can(project, "manager") && (
-              <Button onClick={() => check.mutate(!found.is_check)}>
-                {found.is_check
+        {(reviewCase) => (
+          <CaseEditor {...{ reviewCase, onDone, reload }}>
+            {reviewCase.accepted && can(project, "manager") && (
+              <Button onClick={() => check.mutate(!reviewCase.is_check)}>
+                {reviewCase.is_check
                   ? t("Stop using as a known answer", "不再作为已知答案")
                   : t("Use as a known answer", "设为已知答案")}
               </Button>

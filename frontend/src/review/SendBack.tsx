@@ -3,20 +3,20 @@ import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
 import { Button, CheckField, Dialog, Form, TextArea, t } from "../ui";
-import { atSentence } from "./data";
+import { atSentence } from "./queries";
 
 interface Props {
-  found: Schemas["OpenCase"];
+  reviewCase: Schemas["OpenCase"];
   note: string;
-  /** Flags raised after the comment with this id have not been seen. */
+  /** The id of the last comment on the screen. Flags raised after it stay open. */
   lastComment: number;
   onSent: () => void;
 }
 
-export function SendBack({ found, note, lastComment, onSent }: Props) {
-  const at = atSentence(useProject(), found.id);
+export function SendBack({ reviewCase, note, lastComment, onSent }: Props) {
+  const at = atSentence(useProject(), reviewCase.id);
   const [open, setOpen] = useState(false);
-  const people = found.answers.filter((answer) => answer.has_account && !answer.is_check);
+  const people = reviewCase.answers.filter((answer) => answer.has_account && !answer.is_check);
   const send = useMutation({
     mutationFn: (body: Schemas["SendBackRequest"]) =>
       ok(

@@ -2,24 +2,28 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { inProject, useProject } from "../app/project";
+import { fromApiSpans, sameMarkup, toApiSpans } from "../markup";
 import { Badge, Button, Card, Empty, ErrorNote, format, LinkButton, t } from "../ui";
-import { Aligned } from "./Aligned";
-import { asking, atSentence, keyOf, PAGE } from "./data";
-import { Updating } from "./Updating";
+import { AlignedAnswers } from "./AlignedAnswers";
+import { atSentence, PAGE_SIZE, reviewKey, withQuery } from "./queries";
+import { RefreshAfterJob } from "./RefreshAfterJob";
 import { LoadedWithLabels, withLabels } from "./withLabels";
 
 const DISMISSAL = "/api/projects/{project_id}/review/suspects/{sentence_id}/dismissal";
 
 /** A settled row stays where it is until the next page, so that a wrong click can be undone. */
-function Row({ suspect }: { suspect: Schemas["Suspect"] }) {
+function SuspectRow({ suspect }: { suspect: Schemas["Suspect"] }) {
   const project = useProject();
   const at = atSentence(project, suspect.id);
-  const [verdict, setVerdict] = useState<number | "dismissed">();
+  /** The id of the decision that fixed it, or that it was dismissed. */
+  const [outcome, setOutcome] = useState<number | "dismissed">();
   const path = "/api/projects/{project_id}/review/cases/{sentence_id}";
   /** The sentence as it was last fetched for this row, if that is newer than the list. */
   const [fetched, setFetched] = useState<Schemas["OpenCase"]>();
   const latest = fetched && fetched.revision > suspect.revision ? fetched : undefined;
-  const hasChanged = latest && JSON.stringify(latest.accepted) !== JSON.stringify(suspect.spans);
+  const [accepted, proposal] = [fromApiSpans(suspect.spans), fromApiSpans(suspect.proposal)];
+  const hasChanged =
+    latest && !(latest.accepted && sameMarkup(fromApiSpans(latest.accepted), accepted));
   const refetch = async () => setFetched(await ok(api.GET(path, at)));
   const act = useMutation({
     mutationFn: (action: () => Promise<void>) => action(),
@@ -27,24 +31,24 @@ function Row({ suspect }: { suspect: Schemas["Suspect"] }) {
   });
   async function accept() {
     const body = {
-      spans: suspect.proposal,
+      spans: toApiSpans(proposal),
       revision: (latest ?? suspect).revision,
       labels_version: project.labels_version,
       last_comment: 0, // the row shows no flags
     };
-    setVerdict((await ok(api.POST(path, { ...at, body }))).id);
+    setOutcome((await ok(api.POST(path, { ...at, body }))).id);
   }
   async function dismiss() {
     await ok(api.PUT(DISMISSAL, at));
-    setVerdict("dismissed");
+    setOutcome("dismissed");
   }
   async function undo() {
-    if (typeof verdict === "number") {
-      const params = { path: { project_id: project.id, decision_id: verdict } };
+    if (typeof outcome === "number") {
+      const params = { path: { project_id: project.id, decision_id: outcome } };
       await ok(api.DELETE("/api/projects/{project_id}/review/decisions/{decision_id}", { params }));
       await refetch();
     } else await ok(api.DELETE(DISMISSAL, at));
-    setVerdict(undefined);
+    setOutcome(undefined);
   }
   const button = (title: string, action: () => Promise<void>) => (
     <Button small busy={act.isPending} onClick={() => act.mutate(action)}>
@@ -54,20 +58,20 @@ function Row({ suspect }: { suspect: Schemas["Suspect"] }) {
   return (
     <div className="case-row">
       <div className="grow">
-        <Aligned
+        <AlignedAnswers
           {...suspect}
-          chosen={verdict ? (verdict === "dismissed" ? suspect.spans : suspect.proposal) : null}
-          lanes={[
-            { name: t("Now", "现有"), spans: suspect.spans },
-            { name: t("Proposed", "建议"), spans: suspect.proposal },
+          chosen={outcome ? (outcome === "dismissed" ? accepted : proposal) : null}
+          rows={[
+            { name: t("Now", "现有"), markup: accepted },
+            { name: t("Proposed", "建议"), markup: proposal },
           ]}
         />
         <ErrorNote error={act.error} />
       </div>
-      {verdict ? (
+      {outcome ? (
         <>
           <Badge tone="good">
-            {verdict === "dismissed" ? t("Dismissed", "已忽略") : t("Fixed", "已修改")}
+            {outcome === "dismissed" ? t("Dismissed", "已忽略") : t("Fixed", "已修改")}
           </Badge>
           {button(t("Undo", "撤销"), undo)}
         </>
@@ -96,12 +100,12 @@ function Row({ suspect }: { suspect: Schemas["Suspect"] }) {
 
 export function Suspects() {
   const project = useProject();
-  const [limit, setLimit] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE_SIZE);
   const query = useQuery({
-    queryKey: keyOf(project, "suspects", limit),
+    queryKey: reviewKey(project, "suspects", limit),
     queryFn: () =>
       withLabels(project, () =>
-        ok(api.GET("/api/projects/{project_id}/review/suspects", asking(project, { limit }))),
+        ok(api.GET("/api/projects/{project_id}/review/suspects", withQuery(project, { limit }))),
       ),
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: false,
@@ -126,7 +130,7 @@ export function Suspects() {
       {({ count, suspects, searched_at, job }) => (
         <>
           <ErrorNote error={search.error} />
-          <Updating job={job} title={t("Searching for suspects", "正在查找可疑的句子")} />
+          <RefreshAfterJob job={job} title={t("Searching for suspects", "正在查找可疑的句子")} />
           {count === 0 && job === null && (
             <Empty
               title={
@@ -150,11 +154,13 @@ export function Suspects() {
             >
               <div className="case-list">
                 {suspects.map((suspect) => (
-                  <Row key={`${suspect.id} ${suspect.score}`} suspect={suspect} />
+                  <SuspectRow key={`${suspect.id} ${suspect.score}`} suspect={suspect} />
                 ))}
               </div>
               {count > suspects.length && (
-                <Button onClick={() => (limit < 200 ? setLimit(limit + PAGE) : query.refetch())}>
+                <Button
+                  onClick={() => (limit < 200 ? setLimit(limit + PAGE_SIZE) : query.refetch())}
+                >
                   {t("Show more", "显示更多")}
                 </Button>
               )}

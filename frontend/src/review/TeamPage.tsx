@@ -15,9 +15,10 @@ import {
   t,
 } from "../ui";
 import { Assignments } from "./Assignments";
-import { roundName, useRounds, versionsOf } from "./data";
 import { KnownAnswers } from "./KnownAnswers";
-import { Notices, useNotices } from "./Notices";
+import { LowAgreementNotices, useNotices } from "./LowAgreementNotices";
+import { useRounds } from "./queries";
+import { guidelinesVersions, roundName } from "./wording";
 
 function Rounds() {
   const project = useProject();
@@ -45,7 +46,7 @@ function Rounds() {
             rows={rounds}
             columns={[
               { title: t("Round", "轮次"), cell: roundName },
-              { title: t("Guidelines", "指南版本"), cell: versionsOf },
+              { title: t("Guidelines", "指南版本"), cell: guidelinesVersions },
               { title: t("Started", "开始时间"), cell: (row) => format.dateTime(row.started_at) },
             ]}
           />
@@ -127,7 +128,7 @@ export default function TeamPage() {
         "队列会按“设置”中的重叠比例自动分配句子。在这里可以另作安排。",
       )}
     >
-      <Notices />
+      <LowAgreementNotices />
       <Tabs
         tabs={[
           { id: "assignments", title: t("Assignments", "任务分配"), content: <Assignments /> },

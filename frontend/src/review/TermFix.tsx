@@ -16,18 +16,18 @@ import {
   SelectField,
   t,
 } from "../ui";
-import { asking, keyOf, labelOf, pageOf, pagesOf } from "./data";
+import { findLabel, pageCount, pageQuery, reviewKey, withQuery } from "./queries";
 import "./review.css";
 
 type Use = Schemas["UseInContext"];
 const UNLABELLED = t("Unlabelled", "未标注");
 const RETIRED = t("A label since merged or deleted", "已合并或删除的标签");
-const same = (a: Use, b: Use) => a.sentence === b.sentence && a.start === b.start;
+const isSameUse = (a: Use, b: Use) => a.sentence === b.sentence && a.start === b.start;
 
-export function Treatment({ label }: { label: number | null }) {
+export function TermLabel({ label }: { label: number | null }) {
   const project = useProject();
   if (label === null) return <span className="muted">{UNLABELLED}</span>;
-  const found = labelOf(project, label);
+  const found = findLabel(project, label);
   return found ? <LabelChip label={found} /> : <span className="muted">{RETIRED}</span>;
 }
 
@@ -43,11 +43,11 @@ export function TermFix({ term, usual, onClose }: Props) {
   const [page, setPage] = useState(1);
   const [spare, setSpare] = useState<Use[]>([]);
   const [heldOut, setHeldOut] = useState(false);
-  const asked = { term, unlike: label ?? 0, ...pageOf(page) };
+  const usesQuery = { term, unlike: label ?? 0, ...pageQuery(page) };
   const query = useQuery({
-    queryKey: keyOf(project, "uses", asked),
+    queryKey: reviewKey(project, "uses", usesQuery),
     queryFn: () =>
-      ok(api.GET("/api/projects/{project_id}/review/terms/uses", asking(project, asked))),
+      ok(api.GET("/api/projects/{project_id}/review/terms/uses", withQuery(project, usesQuery))),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
@@ -74,7 +74,7 @@ export function TermFix({ term, usual, onClose }: Props) {
       return refreshProject(project);
     },
   });
-  const isRetired = label !== null && !labelOf(project, label);
+  const isRetired = label !== null && !findLabel(project, label);
   const reachable = (use: Use) => heldOut || !use.held_out;
   return (
     <Dialog wide title={term} onClose={onClose}>
@@ -106,9 +106,9 @@ export function TermFix({ term, usual, onClose }: Props) {
       )}
       <Loaded query={query}>
         {({ uses, count, held_out, revision }) => {
-          // An unticked use may have left the list since.
+          // A use that was unticked may be gone from the refetched list, and must not be counted.
           const listed = (use: Use) =>
-            count > uses.length || uses.some((other) => same(use, other));
+            count > uses.length || uses.some((other) => isSameUse(use, other));
           const spared = spare.filter((use) => reachable(use) && listed(use));
           const changing = count - (heldOut ? 0 : held_out) - spared.length;
           return (
@@ -125,11 +125,11 @@ export function TermFix({ term, usual, onClose }: Props) {
                     <input
                       type="checkbox"
                       disabled={!reachable(use)}
-                      checked={reachable(use) && !spare.some((other) => same(use, other))}
+                      checked={reachable(use) && !spare.some((other) => isSameUse(use, other))}
                       onChange={({ target }) =>
                         setSpare(
                           target.checked
-                            ? spare.filter((other) => !same(use, other))
+                            ? spare.filter((other) => !isSameUse(use, other))
                             : [...spare, use],
                         )
                       }
@@ -141,12 +141,12 @@ export function TermFix({ term, usual, onClose }: Props) {
                     <span className="use-after">{use.after}</span>
                     <span className="small">
                       {use.held_out && <Badge>{t("Held-out", "留出")}</Badge>}{" "}
-                      <Treatment label={use.label} />
+                      <TermLabel label={use.label} />
                     </span>
                   </label>
                 ))}
               </div>
-              <Pager page={page} pages={pagesOf(count)} onPage={setPage} />
+              <Pager page={page} pages={pageCount(count)} onPage={setPage} />
               {held_out > 0 && (
                 <CheckField
                   label={t(

@@ -2,21 +2,21 @@ import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
 import type { operations } from "../api/schema";
 import { format, Table, t } from "../ui";
-import { NOT_DEFINED, range } from "./data";
+import { formatInterval, NOT_DEFINED } from "./wording";
 
 export type Report = Schemas["Agreement"];
 export type SpanAgreement = Schemas["SpanAgreement"];
-export type Behind = NonNullable<
+export type SentencesQuery = NonNullable<
   operations["projects_review_agreement_sentences_retrieve"]["parameters"]["query"]
 >;
 /** Opens the sentences behind a figure. */
-export type Open = (title: string, query: Behind) => void;
+export type OpenSentences = (title: string, query: SentencesQuery) => void;
 
 export const coefficient = (value: number | null | undefined) => format.number(value, 2);
 
-export function Opens({ onClick, children }: { onClick: () => void; children: ReactNode }) {
+export function FigureButton({ onClick, children }: { onClick: () => void; children: ReactNode }) {
   return (
-    <button type="button" className="opens" onClick={onClick}>
+    <button type="button" className="figure-button" onClick={onClick}>
       {children}
     </button>
   );
@@ -27,18 +27,23 @@ interface EstimateProps {
   onClick: () => void;
   show?: typeof format.score;
   /** A value below this is marked. */
-  floor?: number;
+  threshold?: number;
 }
 
-export function Estimate({ of, onClick, show = format.score, floor = -Infinity }: EstimateProps) {
+export function Estimate({
+  of,
+  onClick,
+  show = format.score,
+  threshold = -Infinity,
+}: EstimateProps) {
   if (of.value === null) return <span className="muted small">{NOT_DEFINED}</span>;
   return (
     <span className="estimate">
-      <Opens onClick={onClick}>
-        {of.value < floor && <span className="low">▼ </span>}
+      <FigureButton onClick={onClick}>
+        {of.value < threshold && <span className="low">▼ </span>}
         {show(of.value)}
-      </Opens>{" "}
-      <small className="muted">{range(of.interval, show)}</small>
+      </FigureButton>{" "}
+      <small className="muted">{formatInterval(of.interval, show)}</small>
     </span>
   );
 }
@@ -47,10 +52,15 @@ export interface Group {
   name: string;
   shown?: ReactNode;
   agreement: SpanAgreement;
-  query: Behind;
+  query: SentencesQuery;
 }
 
-export function GroupTable(props: { title: string; rows: Group[]; open: Open; floor: number }) {
+export function GroupTable(props: {
+  title: string;
+  rows: Group[];
+  open: OpenSentences;
+  threshold: number;
+}) {
   const opener = (row: Group) => () => props.open(row.name, row.query);
   return (
     <Table
@@ -60,7 +70,7 @@ export function GroupTable(props: { title: string; rows: Group[]; open: Open; fl
         {
           title: t("Exact F1", "完全一致 F1"),
           cell: (row) => (
-            <Estimate of={row.agreement.exact} floor={props.floor} onClick={opener(row)} />
+            <Estimate of={row.agreement.exact} threshold={props.threshold} onClick={opener(row)} />
           ),
         },
         {

@@ -7,8 +7,8 @@ import { Loaded } from "../ui";
 type Labels = Pick<Project, "labels" | "labels_version">;
 
 /**
- * Fetches something that has spans, together with the labels of that moment. Those come first, so
- * that a merge or deletion in between leaves no span with a label that they lack.
+ * Fetches something that has spans, together with the labels of that moment. The labels are fetched
+ * first, so that a merge or deletion between the two requests leaves no span without its label.
  */
 export async function withLabels<Data>(
   project: Project,
@@ -20,7 +20,7 @@ export async function withLabels<Data>(
   return { ...(await fetch()), labels, labels_version: now.labels_version };
 }
 
-/** As `Loaded`. Inside it, the project has the data's labels, whatever becomes of them later. */
+/** As `Loaded`, but inside it `useProject()` gives the labels that were fetched with the data. */
 export function LoadedWithLabels<Data extends Labels>(props: {
   query: UseQueryResult<Data>;
   children: (data: Data) => ReactNode;

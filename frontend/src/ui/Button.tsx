@@ -1,14 +1,14 @@
 import type { ComponentProps, ReactNode } from "react";
 import { Link } from "wouter";
 
-interface Look {
+interface Appearance {
   kind?: "primary" | "quiet" | "danger";
   small?: boolean;
 }
 
-const classes = ({ kind, small }: Look) => `button ${kind ?? ""} ${small ? "small" : ""}`;
+const classes = ({ kind, small }: Appearance) => `button ${kind ?? ""} ${small ? "small" : ""}`;
 
-export type ButtonProps = Look & ComponentProps<"button"> & { busy?: boolean };
+export type ButtonProps = Appearance & ComponentProps<"button"> & { busy?: boolean };
 
 export function Button({ kind, small, busy, disabled, ...rest }: ButtonProps) {
   return (
@@ -26,11 +26,11 @@ export function Button({ kind, small, busy, disabled, ...rest }: ButtonProps) {
 export function LinkButton({
   href,
   children,
-  ...look
-}: Look & { href: string; children: ReactNode }) {
+  ...appearance
+}: Appearance & { href: string; children: ReactNode }) {
   const Anchor = href.startsWith("/api/") ? "a" : Link;
   return (
-    <Anchor href={href} className={classes(look)}>
+    <Anchor href={href} className={classes(appearance)}>
       {children}
     </Anchor>
   );

@@ -27,15 +27,15 @@ Chart.register(
   Tooltip,
 );
 
-const token = (name: string) => getComputedStyle(document.body).getPropertyValue(name).trim();
+const cssVariable = (name: string) => getComputedStyle(document.body).getPropertyValue(name).trim();
 const titled = (text?: string) => ({ title: { display: Boolean(text), text } });
 
 function configure(props: ChartProps): ChartConfiguration {
   const { series, categories, stacked, horizontal, onPick } = props;
-  const palette = [token("--accent"), "#3f7cac", "#4f9567", "#c8922a", "#8a67ab", "#857c6c"];
-  Chart.defaults.color = token("--ink-soft");
-  Chart.defaults.borderColor = token("--line");
-  Chart.defaults.font.family = token("--sans");
+  const palette = [cssVariable("--accent"), "#3f7cac", "#4f9567", "#c8922a", "#8a67ab", "#857c6c"];
+  Chart.defaults.color = cssVariable("--ink-soft");
+  Chart.defaults.borderColor = cssVariable("--line");
+  Chart.defaults.font.family = cssVariable("--sans");
   const [across, up] = horizontal ? ["y", "x"] : ["x", "y"];
   return {
     type: props.kind,

@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
 import { Button, type ButtonProps } from "./Button";
+import { ErrorNote } from "./feedback";
 import { t } from "./language";
-import { ErrorNote } from "./states";
 import { mayLeave } from "./unsaved";
 
 interface Props {
@@ -29,7 +29,7 @@ export function Dialog({ title, onClose, wide, children }: Props) {
       aria-labelledby={id}
       onClose={({ target }) => {
         if (target !== ref.current) return;
-        // Opened again, since Chromium does not let a page cancel Escape twice running.
+        // To stay open, the dialog is opened again: Chromium lets a page cancel only one Escape.
         if (mayLeave(ref.current)) onClose();
         else ref.current?.showModal();
       }}

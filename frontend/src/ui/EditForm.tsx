@@ -3,17 +3,17 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "re
 import { ApiError, currentSession, queryClient, windowUser } from "../api/client";
 import { Button } from "./Button";
 import { type FieldValue, Form, valuesOf } from "./Form";
+import { Badge } from "./feedback";
 import { t } from "./language";
-import { Badge } from "./states";
 
 /** The stored values that an edit began from, and the edit as its fields were last drawn. */
-interface Draft<Saved, Edit> {
+interface FormDraft<Saved, Edit> {
   base: Saved;
   edit: Partial<Edit>;
 }
 
 /** What was typed when a login ended waits here until the same person signs in again. */
-const interrupted = new Map<string, Draft<unknown, unknown>>();
+const interrupted = new Map<string, FormDraft<unknown, unknown>>();
 
 interface Props<Saved, Edit> {
   /** Tells this form from the others at its address. */
@@ -33,18 +33,18 @@ export function EditForm<Saved extends object, Edit extends object>(props: Props
   const { name, saved, read, save, children } = props;
   const [user] = useState(windowUser.id);
   const [id] = useState(`${user} ${location.pathname} ${name}`);
-  const [draft, setDraft] = useState(interrupted.get(id) as Draft<Saved, Edit> | undefined);
+  const [draft, setDraft] = useState(interrupted.get(id) as FormDraft<Saved, Edit> | undefined);
   const [redraws, setRedraws] = useState(0);
   const fields = useRef<HTMLDivElement>(null);
   const drawn = useRef<Partial<Edit>>({});
   const base = draft?.base ?? saved;
   const shown = { ...base, ...draft?.edit };
-  const drawing = redraws + JSON.stringify(shown);
+  const fieldsKey = redraws + JSON.stringify(shown);
 
   const readFields = () => read(valuesOf(fields.current?.closest("form") as HTMLFormElement));
   useLayoutEffect(() => {
     drawn.current = readFields();
-  }, [drawing]);
+  }, [fieldsKey]);
   useEffect(
     () => () => {
       if (currentSession()?.user?.id === user) interrupted.delete(id);
@@ -52,7 +52,7 @@ export function EditForm<Saved extends object, Edit extends object>(props: Props
     [user, id],
   );
 
-  /** Compared with the fields as drawn, so that a value which a field rounds is not "changed". */
+  /** The fields that differ from how they were drawn. A field may round its stored value. */
   function typedEdit(): Partial<Edit> {
     const changed = Object.entries(readFields()).filter(
       ([field, value]) =>
@@ -62,12 +62,12 @@ export function EditForm<Saved extends object, Edit extends object>(props: Props
     return { ...draft?.edit, ...Object.fromEntries(changed) };
   }
 
-  function keep(next?: Draft<Saved, Edit>) {
+  function keep(next?: FormDraft<Saved, Edit>) {
     if (next) interrupted.set(id, next);
     else interrupted.delete(id);
   }
 
-  function redraw(next?: Draft<Saved, Edit>) {
+  function redraw(next?: FormDraft<Saved, Edit>) {
     keep(next);
     setDraft(next);
     setRedraws((count) => count + 1);
@@ -83,7 +83,7 @@ export function EditForm<Saved extends object, Edit extends object>(props: Props
       if (!(error instanceof ApiError && error.body.current)) return;
       const { current, merged } = error.body;
       redraw({ base: { ...base, ...current }, edit: { ...edit, ...merged } });
-      // So that discarding the edit shows the other person's values.
+      // Fetch the stored values again, so that discarding the edit shows the other person's.
       void queryClient.invalidateQueries();
     },
   });
@@ -108,7 +108,7 @@ export function EditForm<Saved extends object, Edit extends object>(props: Props
         </p>
       )}
       <div
-        key={drawing}
+        key={fieldsKey}
         ref={fields}
         className="stack"
         inert={send.isPending}

@@ -1,6 +1,6 @@
 import { type ComponentProps, createContext, type ReactNode, use, useId, useState } from "react";
 import { ApiError } from "../api/client";
-import { ErrorNote } from "./states";
+import { ErrorNote } from "./feedback";
 
 const FieldErrors = createContext<Record<string, string[]>>({});
 
@@ -22,19 +22,20 @@ interface FormProps {
 }
 
 export function Form({ onSubmit, error, unsaved, children }: FormProps) {
-  const [words, setWords] = useState<"none" | "typed" | "sent">("none");
-  const unsent = words === "typed" || (words === "sent" && Boolean(error));
+  const [textAreaState, setTextAreaState] = useState<"none" | "typed" | "sent">("none");
+  const unsent = textAreaState === "typed" || (textAreaState === "sent" && Boolean(error));
   return (
     <form
       className="stack"
       data-unsaved={(unsaved ?? unsent) || undefined}
       onChange={({ target }) => {
-        if (target instanceof HTMLTextAreaElement) setWords(target.value.trim() ? "typed" : "none");
+        if (target instanceof HTMLTextAreaElement)
+          setTextAreaState(target.value.trim() ? "typed" : "none");
       }}
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        if (words === "typed") setWords("sent");
+        if (textAreaState === "typed") setTextAreaState("sent");
         onSubmit(valuesOf(event.currentTarget), event.currentTarget);
       }}
     >

@@ -2,9 +2,9 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
 import { api, ok, queryClient, type Schemas } from "../api/client";
 import { Button } from "./Button";
+import { Badge, ErrorNote, Loaded, type Tone } from "./feedback";
 import { percent } from "./format";
 import { t } from "./language";
-import { Badge, ErrorNote, Loaded, type Tone } from "./states";
 
 type Job = Schemas["Job"];
 

@@ -51,7 +51,7 @@ interface PagerProps {
   /** Counted from 1. */
   page: number;
   onPage: (page: number) => void;
-  /** The number of pages or, where counting is too dear, whether `more` follow. */
+  /** The number of pages or, where counting is too slow, whether `more` follow. */
   pages?: number;
   more?: boolean;
 }

@@ -14,8 +14,8 @@ export const number = (value: Maybe, digits = 0) =>
       });
 
 /**
- * 0.834 gives "83" with no digits. Halves go up, as in `nermodels.metrics.text`. The nudge
- * saves those that binary fractions put just below.
+ * 0.834 gives "83" with no digits. Halves go up, as in `nermodels.metrics.text`. A tiny amount
+ * is added first, since a binary fraction may lie just below an exact half.
  */
 export const hundredths = (share: number, digits: number) =>
   number(Math.floor(share * 10 ** (digits + 2) + 0.5 + 1e-9) / 10 ** digits, digits);

@@ -2,7 +2,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { t } from "./language";
 
 /** What drawing needs of a label. A file's label that the project lacks has only a name. */
-export interface LabelLook {
+export interface DisplayLabel {
   id?: number;
   name: string;
   name_en?: string;
@@ -10,11 +10,11 @@ export interface LabelLook {
   colour?: string;
 }
 
-export const labelName = (label: LabelLook | undefined) =>
+export const labelName = (label: DisplayLabel | undefined) =>
   label ? t(label.name_en, label.name_zh) || label.name : "?";
 
 /** The custom properties from which the style sheets colour a label. */
-export function labelStyle(label: LabelLook | undefined) {
+export function labelStyle(label: DisplayLabel | undefined) {
   const colour = label?.colour ?? "#857c6c";
   const channel = (at: number) => (Number.parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2;
   const luminance = 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5);
@@ -25,7 +25,7 @@ export function labelStyle(label: LabelLook | undefined) {
   } as CSSProperties;
 }
 
-export function LabelChip({ label }: { label: LabelLook | undefined }) {
+export function LabelChip({ label }: { label: DisplayLabel | undefined }) {
   return (
     <span className="label-chip" style={labelStyle(label)}>
       {labelName(label)}
@@ -37,36 +37,36 @@ interface Props {
   text: string;
   /** In code points. `label` is an id, or a name as in files. */
   spans: readonly { start: number; end: number; label: number | string }[];
-  labels: readonly LabelLook[];
+  labels: readonly DisplayLabel[];
   /** Draws the spans dashed, as suggestions. */
   suggested?: boolean;
 }
 
-/** Read-only text with its spans, each followed by its label's name. */
+/** Read-only text with its spans, each followed by its label's name. It draws no overlap. */
 export function Highlighted({ text, spans, labels, suggested }: Props) {
-  const points = Array.from(text);
-  const parts: ReactNode[] = [];
+  const characters = Array.from(text);
+  const children: ReactNode[] = [];
   let done = 0;
   for (const { start, end, label: key } of [...spans].sort((a, b) => a.start - b.start)) {
     if (start < done) continue;
     const label = labels.find(({ id, name }) => id === key || name === key) ?? { name: `${key}` };
-    parts.push(
-      points.slice(done, start).join(""),
+    children.push(
+      characters.slice(done, start).join(""),
       <mark
-        key={start}
+        key={children.length}
         className={suggested ? "suggested" : undefined}
         style={labelStyle(label)}
         data-name={labelName(label)}
       >
-        {points.slice(start, end).join("")}
+        {characters.slice(start, end).join("")}
       </mark>,
     );
     done = end;
   }
   return (
     <span className="highlighted" lang="zh-Hans">
-      {parts}
-      {points.slice(done).join("")}
+      {children}
+      {characters.slice(done).join("")}
     </span>
   );
 }

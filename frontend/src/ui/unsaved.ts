@@ -9,13 +9,13 @@ export const mayLeave = (part: ParentNode | null = document) =>
   !part?.querySelector(UNSAVED) ||
   confirm(t("Your changes are not saved. Discard them?", "您的修改尚未保存，要放弃吗？"));
 
-/** For links and tabs. A redirect replaces the address, and is not the person's choice. */
+/** Guards links and tabs. A redirect replaces the address, and is not the person's choice. */
 export const askBeforeNavigating: AroundNavHandler = (navigate, to, options) => {
   const stays = new URL(to, location.href).href === location.href;
   if (options?.replace || stays || mayLeave()) navigate(to, options);
 };
 
-/** For Back, Forward, reloading and closing. Call it before the router starts to listen. */
+/** Guards Back, Forward, reloading and closing. Call it before the router starts to listen. */
 export function askBeforeLeaving() {
   let shown = location.href;
   for (const type of ["pushState", "replaceState"]) {

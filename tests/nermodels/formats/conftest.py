@@ -18,9 +18,7 @@ class Reading(NamedTuple):
     def entities(self):
         """For each record, its words and labels, or None if it is not labelled."""
         return [
-            None
-            if r.spans is None
-            else [(r.text[start:end], label) for start, end, label in r.spans]
+            None if r.spans is None else [(r.text[s.start : s.end], s.label) for s in r.spans]
             for r in self.records
         ]
 

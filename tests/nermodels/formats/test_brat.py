@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from nermodels.formats import write_records
+from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.spans import Span
@@ -63,7 +64,7 @@ def test_one_wrong_span_costs_neither_the_folder_nor_its_document(tmp_path, read
     save(tmp_path, "头痛服布洛芬片", f"T1\tS 0 2\t头痛\nT2\tD {wrong}\n")
     careful = read_path(tmp_path)
     assert (careful.entities, careful.notes) == ([None], {"MISQUOTED": (1, [2])})
-    assert [each.span for each in careful.records[0].suggestions] == [(0, 2, "S")]
+    assert [each.span for each in careful.records[0].suggestions] == [Span(0, 2, "S")]
     chosen = read_path(tmp_path, skip_faulty=True)
     assert (chosen.entities, chosen.notes) == ([[("头痛", "S")]], {"FAULTY": (1, [2])})
 
@@ -75,7 +76,7 @@ def test_a_document_that_lost_its_only_span_is_not_taken_to_have_none(tmp_path, 
 
 def test_labels_are_written_as_types_that_brat_can_configure(read):
     labels = ["症状", "药物", "Body Part", "PER.NAM", "_x0041_", "Drug", "𤸷"]
-    record = Record("痛" * 7, [Span(at, at + 1, label) for at, label in enumerate(labels)])
+    record = Record("痛" * 7, Markup([Span(at, at + 1, label) for at, label in enumerate(labels)]))
     write_records([record], stream := io.BytesIO(), "brat")
     with zipfile.ZipFile(stream) as archive:
         types = archive.read("annotation.conf").decode().splitlines()[1:8]

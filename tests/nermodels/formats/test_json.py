@@ -4,6 +4,7 @@ import json
 import pytest
 
 from nermodels.formats import write_records
+from nermodels.markup import Markup
 from nermodels.records import Record
 from nermodels.spans import Span
 
@@ -50,7 +51,7 @@ def result(region):
 )
 def test_each_tools_row_gives_the_same_span(read, pack, row):
     (record,) = read(pack(row)).records
-    assert (record.text, record.spans) == (TEXT, [(3, 5, "S")])
+    assert (record.text, record.spans) == (TEXT, [Span(3, 5, "S")])
 
 
 @pytest.mark.parametrize(
@@ -91,7 +92,7 @@ def test_an_empty_cmeee_row_is_finished(read):
 def test_predictions_are_suggestions(read, row):
     (record,) = read(lines(row)).records
     assert record.spans is None
-    assert [each.span for each in record.suggestions] == [(3, 5, "S")]
+    assert [each.span for each in record.suggestions] == [Span(3, 5, "S")]
 
 
 def test_each_person_in_a_row_gets_a_record(read):
@@ -106,7 +107,7 @@ def test_each_person_in_a_row_gets_a_record(read):
 def test_repairs_are_counted_and_located(read):
     spans = [[0, 2, "A"], [1, 5, "B"], [1, 5, "B"], [2, 2, "A"]]
     found = read("\n" + lines({"text": TEXT, "label": spans, "relations": [{}, {}], "x": [[1]]}))
-    assert found.records[0].spans == [(1, 5, "B")]
+    assert found.records[0].spans == [Span(1, 5, "B")]
     ones = dict.fromkeys(["NESTED", "REPEATED_SPAN", "EMPTY_SPAN", "UNREAD_FIELD"], (1, [2]))
     assert found.notes == ones | {"RELATION": (2, [2])}
 
@@ -182,8 +183,8 @@ def test_one_offset_inside_an_emoji_shows_how_the_whole_file_counts(read):
 
 def test_doccano_is_given_utf16_units_and_no_absent_value(read):
     records = [
-        Record("😭𤸷痛", [Span(1, 3, "S")], 1, "甲", {"a": 1}),
-        Record("痛", [Span(0, 1, "S")]),
+        Record("😭𤸷痛", Markup([Span(1, 3, "S")]), 1, "甲", {"a": 1}),
+        Record("痛", Markup([Span(0, 1, "S")])),
     ]
     write_records(records, stream := io.BytesIO(), "doccano")
     first, second = map(json.loads, stream.getvalue().splitlines())

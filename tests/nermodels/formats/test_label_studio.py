@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from nermodels.spans import Span
+
 QA = {"question": "头痛怎么办", "answer": "建议先休息，必要时服布洛芬。"}
 
 
@@ -101,4 +103,4 @@ def test_classifying_a_text_does_not_say_that_it_has_no_entity(read):
 
 def test_offsets_that_count_a_windows_line_break_as_one(read):
     row = task({"text": "主诉：\r\n三天前\r\n头痛伴发热。"}, region(8, 10, text="头痛"))
-    assert read(export(row)).records[0].spans == [(10, 12, "S")]
+    assert read(export(row)).records[0].spans == [Span(10, 12, "S")]

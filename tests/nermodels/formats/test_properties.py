@@ -13,6 +13,7 @@ from nermodels.cleaning import mask_numbers, strip_html
 from nermodels.formats import WRITERS, write_records
 from nermodels.formats.reading import READERS
 from nermodels.formats.report import Kind
+from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.sentences import split_sentences
@@ -34,7 +35,7 @@ def labelled(draw):
     text = draw(texts)
     cuts = sorted(draw(st.sets(st.integers(0, len(text)), max_size=5)))
     pairs = pairwise(cuts)
-    return Record(text, [Span(a, b, draw(labels)) for a, b in pairs if draw(st.booleans())])
+    return Record(text, Markup([Span(a, b, draw(labels)) for a, b in pairs if draw(st.booleans())]))
 
 
 def written(records, format_name):
@@ -59,7 +60,7 @@ def test_these_formats_hold_every_text(read, format_name, records):
 @seeded
 @given(st.lists(labelled(), min_size=1, max_size=4))
 def test_these_formats_hold_a_text_or_say_so(read, format_name, records):
-    records.insert(0, Record("头痛", [Span(0, 2, "S")]))
+    records.insert(0, Record("头痛", Markup([Span(0, 2, "S")])))
     content, report = written(records, format_name)
     told = {place.number for places in report.places.values() for place, _ in places}
     absent = {place.number for place, _ in report.places.get(Kind.UNWRITABLE, ())}
@@ -72,7 +73,7 @@ def test_these_formats_hold_a_text_or_say_so(read, format_name, records):
 @given(labelled())
 def test_conll_keeps_every_entitys_words(read, record):
     def words(record):
-        found = [record.text[start:end].split() for start, end, _ in record.spans]
+        found = [record.text[span.start : span.end].split() for span in record.spans]
         return ["".join(each) for each in found if each]
 
     if content := written([record], "conll")[0]:
@@ -82,7 +83,7 @@ def test_conll_keeps_every_entitys_words(read, record):
 def test_jsonl_holds_every_field(read):
     guess = Suggestion(0, 1, "S", 0.25, "crf")
     records = [
-        Record("痛", [], 7, "甲", {"a": [1]}, [guess], frozenset({"T"})),
+        Record("痛", Markup(), 7, "甲", {"a": [1]}, [guess], frozenset({"T"})),
         Record("痛", suggestions=[guess], model="crf"),
         Record("好", model="crf"),
         Record(""),
@@ -96,13 +97,13 @@ def read_or_refuse(read, content, **options):
     with suppress(UserError):
         records = read(content, **options).records
         for record in records:
-            edges = [edge for span in record.spans or () for edge in span[:2]]
+            edges = [edge for span in record.spans or () for edge in (span.start, span.end)]
             assert [0, *edges, len(record.text)] == sorted([0, *edges, len(record.text)])
         for format_name in WRITERS.keys() - {"entities"}:
             written(records, format_name)
 
 
-SAMPLE = [Record("头痛\n三天", [Span(0, 2, "S")], 1, "甲"), Record("还好", [])]
+SAMPLE = [Record("头痛\n三天", Markup([Span(0, 2, "S")]), 1, "甲"), Record("还好", Markup())]
 SEEDS = [written(SAMPLE, name)[0] for name in WRITERS if name != "entities"]
 SEEDS += ['问题,回答\n头痛,"休\n息"\n'.encode(), b'{"a": "S"}', b"T1\tS 0 1;2 3\ta b\n"]
 splices = st.tuples(

@@ -5,6 +5,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from nermodels.formats import write_records
+from nermodels.markup import Markup
 from nermodels.records import Record
 from nermodels.spans import Span
 
@@ -125,7 +126,10 @@ def test_prose_with_commas_is_not_a_table(read, prose):
 
 
 def test_the_entity_list_keeps_formulas_as_text():
-    records = [Record("=1+1\x07痛", [Span(0, 4, "@S")]), *[Record("痛", [Span(0, 1, "S")])] * 2]
+    records = [
+        Record("=1+1\x07痛", Markup([Span(0, 4, "@S")])),
+        *[Record("痛", Markup([Span(0, 1, "S")]))] * 2,
+    ]
     write_records(records, stream := io.BytesIO(), "entities")
     _, first, second = load_workbook(stream).active.iter_rows()
     assert [cell.value for cell in first] == ["痛", "S", 2, "痛"]

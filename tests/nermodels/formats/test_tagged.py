@@ -3,6 +3,7 @@ import io
 import pytest
 
 from nermodels.formats import write_records
+from nermodels.markup import Markup
 from nermodels.records import Record
 from nermodels.spans import Span
 
@@ -69,19 +70,19 @@ def test_prose_is_not_taken_for_tags(read, prose):
 
 
 def test_one_character_a_line_and_adjacent_spans_each_begin():
-    record = Record("头痛发热 𬌗", [Span(0, 2, "s"), Span(2, 4, "s")])
+    record = Record("头痛发热 𬌗", Markup([Span(0, 2, "s"), Span(2, 4, "s")]))
     assert written([record], "bio")[0] == "头\tB-s\n痛\tI-s\n发\tB-s\n热\tI-s\n \tO\n𬌗\tO\n\n"
 
 
 def test_text_that_is_not_labelled_is_never_written_as_having_no_entity():
-    assert written([Record("头痛"), Record("好", [])], "bio") == (
+    assert written([Record("头痛"), Record("好", Markup())], "bio") == (
         "好\tO\n\n",
         {"UNLABELLED_LEFT_OUT"},
     )
 
 
 def test_conll_keeps_latin_words_whole_and_has_no_space_tokens():
-    record = Record("做CT后 type 2痛", [Span(1, 3, "test"), Span(5, 11, "a b")])
+    record = Record("做CT后 type 2痛", Markup([Span(1, 3, "test"), Span(5, 11, "a b")]))
     assert written([record], "conll") == (
         "做\tO\nCT\tB-test\n后\tO\ntype\tB-a_b\n2\tI-a_b\n痛\tO\n\n",
         {"CHANGED_TEXT", "CHANGED_LABEL"},

@@ -5,6 +5,7 @@ import pytest
 
 from nermodels.formats.reading import read_source
 from nermodels.formats.source import Source
+from nermodels.spans import Span
 
 
 def test_the_outer_of_nested_marks_is_kept(read):
@@ -27,7 +28,7 @@ def test_lines_after_the_last_confirmed_mark_are_not_labelled(read):
     content = "好\n[@头痛#S*]\n\n又[$头痛#S*]\n谢谢"
     result = read(content)
     assert result.entities == [[], [("头痛", "S")], None, None]
-    assert [each.span for each in result.records[2].suggestions] == [(1, 3, "S")]
+    assert [each.span for each in result.records[2].suggestions] == [Span(1, 3, "S")]
     assert result.notes == {"UNFINISHED": (2, [4, 5])}
     assert read(content, unfinished_as_labelled=True).entities == [[], [("头痛", "S")], [], []]
 

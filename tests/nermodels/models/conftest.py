@@ -7,9 +7,10 @@ from functools import cache
 import pytest
 
 import nermodels
+from nermodels.markup import Markup
 from nermodels.records import Record
 from nermodels.spans import Span
-from nermodels.taggers.recipes import RECIPES
+from nermodels.taggers.neural_configs import NEURAL_CONFIGS
 from tests.encoders import write_encoder
 
 TERMS = {
@@ -35,7 +36,7 @@ def sentence(chance):
             text += " " * (text[-1].isascii() and word.isascii())
             spans.append(Span(len(text), len(text) + len(word), part))
         text += word
-    return Record(text, spans)
+    return Record(text, Markup(spans))
 
 
 @pytest.fixture(scope="session")
@@ -57,15 +58,15 @@ def encoder(corpus, tmp_path_factory):
 
 
 @pytest.fixture(scope="package", autouse=True)
-def tiny_recipes():
+def tiny_configs():
     with pytest.MonkeyPatch.context() as patch:
-        for name, recipe in RECIPES.items():
-            patch.setitem(RECIPES, name, replace(recipe, hidden=24, epochs=3, rate=0.02))
+        for name, config in NEURAL_CONFIGS.items():
+            patch.setitem(NEURAL_CONFIGS, name, replace(config, hidden=24, epochs=3, rate=0.02))
         yield
 
 
 @pytest.fixture(scope="package")
-def trained(corpus, encoder, tiny_recipes):
+def trained(corpus, encoder, tiny_configs):
     @cache
     def train(name):
         texts = [record.text for record in corpus]

@@ -8,6 +8,7 @@ from itertools import count, pairwise
 import pytest
 
 import nermodels
+from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.spans import Span
@@ -82,7 +83,9 @@ def test_predict_streams(trained):
 
 @pytest.mark.parametrize("name", ["lexicon", "crf"])
 def test_english_words_are_matched_whole(name):
-    records = [Record(f"{who} has a cold", [Span(10, 14, "disease")]) for who in ("Ann", "Bob")]
+    records = [
+        Record(f"{who} has a cold", Markup([Span(10, 14, "disease")])) for who in ("Ann", "Bob")
+    ]
     tagger = nermodels.train(name, records * 3)
     assert found(tagger, "Eve has a Cold") == [("Cold", "disease")]
     assert found(tagger, "They scolded her") == []

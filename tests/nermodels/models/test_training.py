@@ -6,15 +6,16 @@ import pytest
 import torch
 
 import nermodels
-from nermodels.layers.network import Network, Sizes
+from nermodels.markup import Markup
 from nermodels.messages import UserError
+from nermodels.networks.network import Network, Sizes
 from nermodels.records import Record
 from nermodels.spans import Span
-from nermodels.taggers.characters import Characters
 from nermodels.taggers.decoding import Calibration
-from nermodels.taggers.inputs import padded
-from nermodels.taggers.recipes import RECIPES
+from nermodels.taggers.network_inputs import padded
+from nermodels.taggers.neural_configs import NEURAL_CONFIGS
 from nermodels.taggers.terms import Lexicon
+from nermodels.taggers.text_batch import TextBatch
 from nermodels.taggers.vocabulary import Vocabulary
 
 trainable = pytest.mark.parametrize("name", ["crf", "bilstm-att-crf"])
@@ -24,7 +25,7 @@ def without(label, records, *, unknown):
     return [
         replace(
             record,
-            spans=[span for span in record.spans if span.label != label],
+            markup=record.markup.without([label]),
             unknown_labels=frozenset([label] if unknown else []),
         )
         for record in records
@@ -118,7 +119,7 @@ def test_a_warm_start_needs_no_second_download(corpus, unseen, encoder, tmp_path
 @trainable
 def test_one_record_is_enough(name):
     tagger = nermodels.train(
-        name, [Record("痒", [Span(0, 1, "x")]), Record("", []), Record("未标")]
+        name, [Record("痒", Markup([Span(0, 1, "x")])), Record("", Markup()), Record("未标")]
     )
     assert [each.span for each in tagger.tag("痒")] == [Span(0, 1, "x")]
 
@@ -126,9 +127,9 @@ def test_one_record_is_enough(name):
 @pytest.mark.parametrize(
     ("name", "records", "options", "message"),
     [
-        ("crf", [Record("头痛", []), Record("咳嗽")], {}, "nothing to learn"),
-        ("crf", [Record("头痛", [Span(0, 9, "x")])], {}, "Record 1"),
-        ("crf", [Record("头痛", [Span(0, 2, "x"), Span(1, 2, "x")])], {}, "Record 1"),
+        ("crf", [Record("头痛", Markup()), Record("咳嗽")], {}, "nothing to learn"),
+        ("crf", [Record("头痛", Markup([Span(0, 9, "x")]))], {}, "Record 1"),
+        ("crf", [Record("头痛", Markup([Span(0, 2, "x"), Span(1, 2, "x")]))], {}, "Record 1"),
         ("gpt", None, {}, "no model called"),
         ("lstm-med", None, {}, "needs character vectors"),
     ],
@@ -138,16 +139,16 @@ def test_what_cannot_be_trained_says_why(corpus, name, records, options, message
         nermodels.train(name, records or corpus, **options)
 
 
-@pytest.mark.parametrize("name", list(RECIPES))
+@pytest.mark.parametrize("name", list(NEURAL_CONFIGS))
 def test_padding_reaches_no_part_of_any_variant(name):
     torch.manual_seed(0)
-    network = Network(RECIPES[name], Sizes(9, 9, 9, 8, 8, 5)).eval()
+    network = Network(NEURAL_CONFIGS[name], Sizes(9, 9, 9, 8, 8, 5)).eval()
     for parameter in network.parameters():  # some start at zero, which would hide a leak
         torch.nn.init.normal_(parameter, std=0.2)
     random = np.random.default_rng(0)
     arrays = {"chars": random.integers(0, 9, 12), "cues": random.integers(0, 9, (12, 3))}
     arrays |= {"words": arrays["chars"], "word_numbers": np.arange(12) // 2}
-    if RECIPES[name].encoder:
+    if NEURAL_CONFIGS[name].encoder:
         arrays["encoded"] = random.normal(size=(12, 8))
 
     def scores(*lengths):
@@ -158,8 +159,10 @@ def test_padding_reaches_no_part_of_any_variant(name):
 
 
 def test_a_training_sentence_never_sees_its_own_labels_in_the_lexicon():
-    records = [Record(text, [Span(0, 2, "x")]) for text in ("头痛啊", "头痛吗", "咳嗽呢", "咳嗽呢")]
-    _, evidence = Lexicon.learn(records, ["x"], Characters([each.text for each in records]))
+    records = [
+        Record(text, Markup([Span(0, 2, "x")])) for text in ("头痛啊", "头痛吗", "咳嗽呢", "咳嗽呢")
+    ]
+    _, evidence = Lexicon.learn(records, ["x"], TextBatch([each.text for each in records]))
     assert evidence.matches.start.tolist() == [0, 3]
     assert evidence.labelled.tolist() == [1, 1]
 

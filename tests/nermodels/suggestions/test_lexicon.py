@@ -1,36 +1,63 @@
 import pytest
 
-from nermodels.quality.usage import find_uses
+from nermodels.markup import Markup
+from nermodels.quality.inconsistencies import find_uses
 from nermodels.records import Record
-from nermodels.spans import Span, Suggestion
+from nermodels.spans import Span
 from nermodels.suggestions import lexicon as module
-from nermodels.suggestions.combine import add_own_terms, average, suggest
-from nermodels.suggestions.lexicon import Fate, LiveLexicon
+from nermodels.suggestions.combine import average, combine
+from nermodels.suggestions.lexicon import LiveLexicon, Outcome
+from nermodels.suggestions.proposals import (
+    Candidate,
+    Proposal,
+    SuggesterId,
+    SuggesterKind,
+    gather_proposals,
+)
+from nermodels.suggestions.suggesters import OwnTermsSuggester, TermListSuggester
 
 
 def knowing(*sentences):
     lexicon = LiveLexicon()
     for key, (text, *spans) in enumerate(sentences):
-        lexicon.accept([(key, Record(text, [Span(*span) for span in spans]))])
+        lexicon.accept([(key, Record(text, Markup([Span(*span) for span in spans])))])
     return lexicon
 
 
-def shown(text, lexicon, candidates=None):
-    return [(text[s.start : s.end], s.label) for s in suggest(text, candidates, lexicon)]
+def model(name, *candidates):
+    return Proposal(SuggesterId(SuggesterKind.MODEL, name), candidates)
 
 
-def test_each_mention_has_a_fate():
+def suggest(text, lexicon, candidates=None, *others):
+    (proposals,) = gather_proposals([lexicon, *others], [text])
+    if candidates is not None:
+        proposals.append(model("crf", *candidates))
+    return combine(text, proposals, lexicon)
+
+
+def shown(text, *arguments):
+    return [(text[s.start : s.end], s.label) for s in suggest(text, *arguments)]
+
+
+def credited(suggestions):
+    return [(s.start, s.end, s.label, s.suggester.source) for s in suggestions]
+
+
+def test_each_mention_has_an_outcome():
     lexicon = knowing(
         ("头痛", (0, 2, "s")), ("偏头痛", (0, 3, "d")), ("头痛", (0, 1, "b")), ("头痛",)
     )
-    assert [mention.fate for mention in lexicon.mentions("头痛")] == list(Fate)
-    lexicon.accept([(9, Record("又头痛", []))])
-    assert [m.fate for m in lexicon.mentions("头痛")] == [*Fate, Fate.REJECTED]
+    assert [mention.outcome for mention in lexicon.mentions("头痛")] == list(Outcome)
+    lexicon.accept([(9, Record("又头痛", Markup()))])
+    assert [m.outcome for m in lexicon.mentions("头痛")] == [*Outcome, Outcome.REJECTED]
 
 
 def test_latin_words_match_whole():
     lexicon = knowing(("a cat", (2, 5, "animal")), ("category",), ("做CT", (1, 3, "test")))
-    assert list(lexicon.matches("category cat 查CT了")) == [(9, 12, "animal"), (14, 16, "test")]
+    assert list(lexicon.matches("category cat 查CT了")) == [
+        Span(9, 12, "animal"),
+        Span(14, 16, "test"),
+    ]
     assert len(lexicon.mentions("cat")) == 1
 
 
@@ -49,10 +76,10 @@ def test_latin_words_match_whole():
     ],
 )
 def test_the_live_lexicon_and_term_fixes_find_the_same_whole_words(term, text, found):
-    lexicon = LiveLexicon({term: "x"})
-    lexicon.accept([(0, Record(text, []))])
-    assert bool(list(lexicon.matches(text))) == bool(lexicon.mentions(term)) == found
-    assert bool(next(find_uses([Record(text, [])], [term]))) == found
+    lexicon = knowing((text,))
+    (listed,) = TermListSuggester({term: "x"}).propose([text])
+    assert bool(listed.candidates) == bool(lexicon.mentions(term)) == found
+    assert bool(next(find_uses([Record(text, Markup())], [term]))) == found
 
 
 def test_the_longer_term_wins():
@@ -61,7 +88,7 @@ def test_the_longer_term_wins():
 
 
 def test_a_models_find_is_dropped_once_people_keep_rejecting_it():
-    candidates = [Suggestion(2, 4, "test", 0.7, "crf")]
+    candidates = [Candidate(2, 4, "test", 0.7)]
     known = ("血常规正常", (0, 3, "test"))
     assert shown("建议检查吧", knowing(known), candidates) == [("检查", "test")]
     assert shown("建议检查吧", knowing(known, *[("建议检查吧",)] * 5), candidates) == []
@@ -69,7 +96,7 @@ def test_a_models_find_is_dropped_once_people_keep_rejecting_it():
 
 def test_sentences_from_before_a_label_existed_reject_nothing():
     lexicon = knowing(("吃阿司匹林", (1, 5, "drug")))
-    old = Record("停阿司匹林", [], unknown_labels=frozenset({"drug"}))
+    old = Record("停阿司匹林", Markup(), unknown_labels=frozenset({"drug"}))
     lexicon.accept((key, old) for key in range(10, 40))
     assert shown("阿司匹林好吗", lexicon) == [("阿司匹林", "drug")]
 
@@ -80,15 +107,18 @@ def test_the_oldest_text_is_forgotten(monkeypatch):
     assert shown("头痛咳嗽", lexicon) == [("咳嗽", "s")]
 
 
-def test_models_are_averaged_and_the_keenest_is_credited():
-    quick = [Suggestion(0, 2, "s", 0.4, "crf"), Suggestion(0, 1, "b", 0.03, "crf")]
-    assert average([quick, [Suggestion(0, 2, "s", 0.8, "lstm")]]) == [(0, 2, "s", 0.6, "lstm")]
+def test_models_are_averaged_and_the_surest_is_credited():
+    quick = model("crf", Candidate(0, 2, "s", 0.4), Candidate(0, 1, "b", 0.03))
+    pooled = average([quick, model("lstm", Candidate(0, 2, "s", 0.8))])
+    assert [each.to_suggestion() for each in pooled] == [(0, 2, "s", 0.6, "lstm")]
 
 
 def test_a_listed_term_is_suggested_though_the_models_do_not_know_it():
-    lexicon = LiveLexicon({"阿司匹林": "drug"})
-    lexicon.accept((n, Record("头痛咳嗽", [Span(0, 2, "s"), Span(2, 4, "s")])) for n in range(1000))
-    assert shown("能吃阿司匹林吗", lexicon, []) == [("阿司匹林", "drug")]
+    lexicon, terms = LiveLexicon(), TermListSuggester({"阿司匹林": "drug"})
+    lexicon.accept(
+        (n, Record("头痛咳嗽", Markup([Span(0, 2, "s"), Span(2, 4, "s")]))) for n in range(1000)
+    )
+    assert shown("能吃阿司匹林吗", lexicon, [], terms) == [("阿司匹林", "drug")]
 
 
 def test_a_term_that_was_just_labelled_is_suggested_before_the_models_catch_up():
@@ -106,21 +136,46 @@ def test_a_term_that_was_just_labelled_is_suggested_before_the_models_catch_up()
     ],
 )
 def test_a_listed_term_loses_only_to_a_span_that_goes_beyond_it(listed, predicted):
-    lexicon = LiveLexicon({listed: "d"})
-    lexicon.accept((n, Record("有糖尿病", [Span(1, 4, "d")])) for n in range(50))
-    candidates = [Suggestion(*each, "crf") for each in predicted]
-    assert shown("患妊娠期糖尿病吗", lexicon, candidates) == [("妊娠期糖尿病", "d")]
+    lexicon, terms = LiveLexicon(), TermListSuggester({listed: "d"})
+    lexicon.accept((n, Record("有糖尿病", Markup([Span(1, 4, "d")]))) for n in range(50))
+    candidates = [Candidate(*each) for each in predicted]
+    assert shown("患妊娠期糖尿病吗", lexicon, candidates, terms) == [("妊娠期糖尿病", "d")]
 
 
 def test_a_listed_term_gives_way_once_people_mark_it_otherwise():
-    lexicon = LiveLexicon({"妊娠期糖尿病": "d"})
-    lexicon.accept((n, Record("患妊娠期糖尿病", [Span(4, 7, "d")])) for n in range(3))
-    assert shown("患妊娠期糖尿病吗", lexicon, [Suggestion(4, 7, "d", 0.9)]) == [("糖尿病", "d")]
+    lexicon, terms = LiveLexicon(), TermListSuggester({"妊娠期糖尿病": "d"})
+    lexicon.accept((n, Record("患妊娠期糖尿病", Markup([Span(4, 7, "d")]))) for n in range(3))
+    assert shown("患妊娠期糖尿病吗", lexicon, [Candidate(4, 7, "d", 0.9)], terms) == [
+        ("糖尿病", "d")
+    ]
 
 
 def test_own_terms_give_way_to_what_the_project_has_accepted():
     accepted = knowing(("糖尿病", (0, 3, "d")), ("头痛", (0, 2, "s")), ("去检查",))
     own = knowing(("妊娠期糖尿病", (0, 6, "d")), ("头痛", (0, 2, "d")), ("检查", (0, 2, "t")))
     text = "妊娠期糖尿病头痛检查"
-    found = add_own_terms(text, suggest(text, None, accepted), own, accepted)
-    assert [(*s.span, s.source) for s in found] == [(0, 6, "d", "own"), (6, 8, "s", "lexicon")]
+    found = suggest(text, accepted, None, OwnTermsSuggester(own))
+    assert credited(found) == [(0, 6, "d", "own"), (6, 8, "s", "lexicon")]
+
+
+def test_each_suggestion_names_its_kind_of_suggester():
+    lexicon, terms = knowing(("头痛", (0, 2, "s"))), TermListSuggester({"胃炎": "d"})
+    found = suggest("头痛和胃炎吃药", lexicon, [Candidate(6, 7, "t", 0.99)], terms)
+    assert [s.suggester.kind for s in found] == ["lexicon", "term_list", "model"]
+    assert [s.suggester.source for s in found] == ["lexicon", "lexicon", "crf"]
+
+
+@pytest.mark.parametrize(
+    ("source", "kind", "name", "version"),
+    [
+        ("bilstm-att-crf v12", "model", "bilstm-att-crf", 12),
+        ("lexicon", "lexicon", "lexicon", 0),
+        ("recent", "recent", "recent", 0),
+        ("import", "import", "import", 0),
+        ("my tool v01", "other", "my tool v01", 0),
+        ("", "other", "", 0),
+    ],
+)
+def test_a_bare_source_is_credited_and_reads_as_it_came(source, kind, name, version):
+    suggester = SuggesterId.from_source(source)
+    assert (suggester, suggester.source) == (SuggesterId(kind, name, version), source)

@@ -111,7 +111,7 @@ def test_a_request_that_began_before_a_reset_makes_nothing(project, admin, manag
     as_the_request_read_it = User.objects.get(pk=with_password(manager).user.pk)
     reset(admin, manager.user)
     for act in (
-        lambda user: people.give_token(user, "late"),
+        lambda user: people.issue_token(user, "late"),
         lambda user: people.change_password(user, PASSWORD, NEW_PASSWORD),
         lambda user: members.invite(project, "manager", by=user),
     ):

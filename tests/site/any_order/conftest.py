@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.corpus.models import Sentence
 from annotator.projects.label_set import LabelSet
+from tests.markups import triples
 
 
 def spans_of(text, labels):
@@ -81,15 +82,15 @@ class Actions:
         labels = LabelSet(self.project)
         return {
             s.text: s.state
-            if s.spans is None
-            else {s.text[start:end]: name for start, end, name in labels.named(s.spans)}
+            if s.markup is None
+            else {s.text[start:end]: name for start, end, name in triples(labels.named(s.markup))}
             for s in Sentence.objects.of(self.project)
         }
 
 
 @pytest.fixture
 def site(manager, run_jobs, monkeypatch):
-    monkeypatch.setattr("annotator.curation.pacing.REST", 0)
+    monkeypatch.setattr("annotator.labelling.pacing.REST", 0)
     return Actions(manager, run_jobs)
 
 

@@ -12,6 +12,7 @@ from annotator.corpus.models import Sentence
 from annotator.labelling.authors import author_of
 from annotator.labelling.models import Claim
 from annotator.projects.models import Project
+from tests.markups import triples
 from tests.site.any_order import reference
 from tests.site.any_order.conftest import spans_of
 from tests.site.any_order.reference import Event, Reference, carried, differences
@@ -333,5 +334,7 @@ class Team:
 
 def _contents(project):
     names = dict(project.all_labels.values_list("pk", "name"))
-    rows = Sentence.objects.of(project).order_by("pk").values_list("text", "state", "spans")
-    return [(*row, [(a, b, names[pk]) for a, b, pk in spans or ()]) for *row, spans in rows]
+    rows = Sentence.objects.of(project).order_by("pk").values_list("text", "state", "markup")
+    return [
+        (*row, [(a, b, names[pk]) for a, b, pk in triples(markup) or ()]) for *row, markup in rows
+    ]

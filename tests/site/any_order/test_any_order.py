@@ -24,6 +24,7 @@ from annotator.corpus.models import Entity, Sentence
 from annotator.labelling.models import Claim
 from annotator.labelling.queue import deal
 from annotator.review.queue import LISTS, waiting
+from tests.markups import triples
 from tests.site.any_order.team import WEIGHTS, Team, rolled_back
 
 STEPS = int(os.environ.get("TEST_STEPS", 1000))
@@ -72,11 +73,13 @@ class Site(RuleBasedStateMachine):
             spans = team.sent(row.text, model.read(accepted.labels)) if accepted else []
             expected = sorted(list(span.values()) for span in spans)
             story = "\n".join(map(str, [model.retired, *model.live(model.sentences[row.pk])]))
-            assert (row.state, row.spans or []) == (state, expected), story
+            assert (row.state, triples(row.markup) or []) == (state, expected), story
         indexed = Entity.objects.of(team.project).values_list(
             "sentence", "start", "end", "label_id"
         )
-        assert sorted(indexed) == sorted((r.pk, *span) for r in rows for span in r.spans or ())
+        assert sorted(indexed) == sorted(
+            (r.pk, *span) for r in rows for span in triples(r.markup) or ()
+        )
         self.unfinished = {row.pk for row in rows if row.state != "accepted"}
 
     @invariant()
@@ -105,8 +108,8 @@ class Site(RuleBasedStateMachine):
 
 @pytest.fixture
 def people(project, admin, annotator, teammate, reviewer, monkeypatch):
-    monkeypatch.setattr("annotator.curation.pacing.REST", 0)
-    monkeypatch.setattr("annotator.curation.purging.running.scrub", lambda report: None)
+    monkeypatch.setattr("annotator.labelling.pacing.REST", 0)
+    monkeypatch.setattr("annotator.purging.purges.vacuum", lambda report: None)
     project.all_labels.filter(name="examination").delete()
     return {"admin": admin, "annotator": annotator, "teammate": teammate, "reviewer": reviewer}
 

@@ -97,7 +97,7 @@ def check(site, annotator, monkeypatch):
     site.import_file({TEXT: COLD})
     address = f"review/known-answers/{site.sentence(TEXT).pk}"
     site.call("put", address)
-    monkeypatch.setattr("annotator.labelling.queue.lot_of", lambda text: 0)
+    monkeypatch.setattr("annotator.labelling.queue.shuffle_key_of", lambda text: 0)
     assert texts(annotator) == [TEXT]
     return address
 

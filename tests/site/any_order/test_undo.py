@@ -6,6 +6,7 @@ import pytest
 
 from annotator.corpus.models import Document, Sentence
 from annotator.projects.label_set import LabelSet
+from annotator.suggestions.store import imported_candidates
 
 TEXT, OTHER = "感冒后头痛又发热", "咳嗽三天"
 COLD, HEAD, FEVER = {"感冒": "disease"}, {"头痛": "symptom"}, {"发热": "symptom"}
@@ -137,7 +138,8 @@ def test_an_imported_label_stays_for_those_who_used_it(site, annotator, save_is_
 def test_a_sentence_has_the_suggestions_of_its_last_live_import(site):
     def suggested():
         sentence = Sentence.objects.of(site.project).get()
-        return [sentence.text[start:end] for start, end, *_ in sentence.suggestions or ()]
+        candidates = imported_candidates([sentence.pk]).get(sentence.pk, ())
+        return [sentence.text[each.start : each.end] for each in candidates]
 
     first, second, third = (
         site.import_file({TEXT: labels}, mode="suggestions") for labels in (COLD, HEAD, FEVER)

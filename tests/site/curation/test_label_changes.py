@@ -2,7 +2,7 @@ import pytest
 
 from annotator.accounts.models import AuditEntry
 from annotator.corpus.models import Entity
-from annotator.curation.tasks import finish_what_was_cut_off
+from annotator.curation.tasks import resume_relabelling
 from annotator.jobs.models import Job
 from annotator.labelling.models import Annotation
 from annotator.projects.label_set import LabelSet
@@ -30,7 +30,7 @@ def shown(person):
 
 def stored(sentence):
     sentence.refresh_from_db()
-    labels = [span[2] for span in sentence.spans]
+    labels = [span.label for span in sentence.markup.spans]
     indexed = Entity.objects.filter(sentence=sentence).order_by("start")
     assert labels == list(indexed.values_list("label_id", flat=True))
     return labels
@@ -50,13 +50,13 @@ def test_preview(manager, sentence, add, ids):
 @pytest.mark.parametrize("action", ["merge", "retire"])
 def test_change_and_undo(manager, sentence, ids, run_jobs, action):
     symptom, disease = ids["symptom"], ids["disease"]
-    drawn = Annotation.objects.get().spans
+    drawn = Annotation.objects.get().markup
     change = manager.post(f"labels/{symptom}/{action}", {"into": disease})
     after = [disease] * (2 if action == "merge" else 1)
     assert shown(manager) == after  # at once, before the job
     run_jobs()
     assert shown(manager) == stored(sentence) == after
-    assert Annotation.objects.get().spans == drawn
+    assert Annotation.objects.get().markup == drawn
     history = manager.get(f"sentences/{sentence.pk}").json()
     assert [label["id"] for label in history["retired_labels"]] == [symptom]
     assert undo(manager, change).status_code == 200
@@ -149,7 +149,7 @@ def test_refusals(manager, reviewer, ids):
 def test_a_lost_job_is_made_up_for(manager, sentence, ids, run_jobs):
     manager.post(f"labels/{ids['symptom']}/retire")
     Job.objects.update(state=Job.State.CANCELLED)
-    finish_what_was_cut_off()
+    resume_relabelling()
     run_jobs()
     assert stored(sentence) == [ids["disease"]]
 

@@ -3,6 +3,8 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from tests.site.corpus_fixtures import add_document, ids  # noqa: F401
+
 
 @pytest.fixture
 def upload(manager, run_jobs):

@@ -14,10 +14,13 @@ from annotator.jobs.models import Job
 from annotator.labelling.assignments import set_checks
 from annotator.labelling.models import Annotation
 from annotator.projects.actions import change_project
+from annotator.projects.label_set import LabelSet
 from annotator.projects.labels import add_labels
 from annotator.projects.models import Project
 from annotator.storage import stored_files
 from annotator.trash.tasks import retry_deletions
+from nermodels.markup import Markup
+from nermodels.spans import Span
 
 CORPUS = "".join(f"[@头痛#symptom*]{n}天\n" for n in range(20))
 
@@ -137,6 +140,18 @@ def test_a_release_has_its_card_and_checksums_and_never_changes(
     assert fetch(f"releases/{made['id']}") == content
     assert manager.post("releases", {"name": "v1"}).status_code == 409
     assert upload({"v1.zip": content})["summary"]["counts"]["known"] == 2
+
+
+def test_stored_layers_are_written_or_reported(project, add, fetch, release):
+    add(("肺炎", []))
+    ids = LabelSet(project).ids
+    nested = Markup([Span(0, 1, ids["body_part"]), Span(0, 2, ids["symptom"])])
+    Sentence.objects.update(markup=nested)
+    assert [span["end"] for span in json.loads(fetch("export"))["spans"]] == [1, 2]
+    files = unzipped(fetch(f"releases/{release(format='bio')['id']}"))
+    assert files["corpus.bio"] == "肺\tB-symptom\n炎\tI-symptom\n\n"
+    notes = json.loads(files["data-card.json"])["notes"]
+    assert [(note["kind"], note["count"]) for note in notes] == [("nested_unwritten", 1)]
 
 
 def test_a_name_taken_while_a_release_is_written_leaves_no_file(

@@ -5,6 +5,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
+from msgspec import to_builtins
 
 from annotator.corpus.models import Changeset, Document, Sentence
 from annotator.exchange import tasks
@@ -12,6 +13,7 @@ from annotator.exchange.models import Upload
 from annotator.labelling.intake import Intake
 from annotator.labelling.models import Annotation
 from annotator.projects.label_set import LabelSet
+from annotator.suggestions.store import imported_candidates
 from tests.site.exchange.rows import jsonl, span
 
 HEADACHE = "[@头痛#symptom*]三天。\n"
@@ -101,7 +103,7 @@ def test_a_failure_half_way_leaves_no_sentence_or_label_and_can_be_run_again(
         return store(intake, documents)
 
     monkeypatch.setattr(Intake, "add_documents", fail_once)
-    monkeypatch.setattr("annotator.exchange.importing.running.batch_sizes", lambda: repeat(2))
+    monkeypatch.setattr("annotator.exchange.importing.storing.batch_sizes", lambda: repeat(2))
     failed = upload({"a": "".join(f"[@药#drug*]{n}\n" for n in range(3))}, create_labels=True)
     assert (calls, column(project, "id"), project.all_labels.count()) == ([[], []], [], 5)
     manager.post(f"jobs/{failed['job']['id']}/retry")
@@ -199,15 +201,21 @@ def test_predictions_are_suggestions_for_everyone_and_not_progress(upload, annot
     assert (shown, exported()) == ({"头痛": 0.5, "发热": 1}, [])
 
 
+def stored_suggestions(project):
+    ids = column(project, "id")
+    found = to_builtins(imported_candidates(ids))
+    return [[list(each) for each in found[pk]] if pk in found else None for pk in ids]
+
+
 def test_suggestions_for_known_sentences_come_and_go_with_their_import(
     project, manager, upload, run_jobs
 ):
     upload({"pool": "好。头痛。\n"})
     done = upload({"p": jsonl({"text": "好。头痛。", "spans": [span(2, 4)], "model": "crf"})})
-    assert column(project, "suggestions") == [None, [[0, 2, LabelSet(project).ids["symptom"], 1]]]
+    assert stored_suggestions(project) == [None, [[0, 2, LabelSet(project).ids["symptom"], 1]]]
     manager.post(f"imports/{done['id']}/undo")
     run_jobs()
-    assert column(project, "suggestions") == [None, None]
+    assert stored_suggestions(project) == [None, None]
 
 
 def test_given_splits_are_kept_whole_and_their_overlap_is_reported(project, upload):
@@ -265,7 +273,7 @@ def test_five_public_yedda_files_become_five_annotators(project, shared, upload)
     files = sorted((shared / "corpora/yedda-five-annotators").glob("*.ann"))
     upload({f.name: f.read_bytes() for f in files}, mode="annotations", create_labels=True)
     assert column(project, "answers") == [5] * 100
-    assert sum(map(len, Annotation.objects.values_list("spans", flat=True))) == 1945
+    assert sum(len(each.markup.spans) for each in Annotation.objects.all()) == 1945
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL plans by size")

@@ -29,13 +29,13 @@ def test_a_later_label_stays_unknown(project, upload, fetch, present):
     assert "other" not in LabelSet(project).ids
 
 
-def test_it_stays_unknown_in_texts_that_the_project_has(project, upload):
+def test_a_later_label_stays_unknown_in_texts_that_the_project_has(project, upload):
     upload({"pool": "".join(f"{row['text']}\n" for row in ROWS)})
     done = upload({"a.jsonl": jsonl(*ROWS)}, create_labels=True)
     assert (done["summary"]["counts"]["added_to_known"], gaps(project)) == (3, GAPS)
 
 
-def test_it_follows_a_mapping(project, upload):
+def test_an_unknown_label_follows_the_label_mapping(project, upload):
     upload({"a.jsonl": jsonl(*ROWS)}, create_labels=True, labels={"herb": "中药", "drug": ""})
     assert gaps(project) == [{"中药"}, set(), {"中药"}]
 
@@ -46,7 +46,7 @@ def test_work_after_the_import_knows_every_label(project, upload, annotator):
     assert gaps(project) == [*GAPS, set()]
 
 
-def test_a_gap_that_the_project_cannot_hold_is_refused(project, upload):
+def test_unknown_labels_that_no_version_of_the_project_lacked_are_refused(project, upload):
     files = {"a.jsonl": jsonl({**ROWS[0], "unknown_labels": ["disease"]})}
     error = upload(files)["job"]["error"]
     assert "a.jsonl, line 1: This record was labelled with “symptom” but before “disease”" in error

@@ -16,7 +16,7 @@ from django.db import connection
 
 from annotator.corpus.models import Changeset, Sentence
 from annotator.corpus.reading import scan
-from annotator.curation.archive import writing
+from annotator.exchange.archive import writing
 from annotator.exchange.exporting import releases, selection
 from annotator.exchange.models import Release
 from annotator.jobs.models import Job

@@ -37,14 +37,16 @@ def undo(manager, run_jobs):
 
 @pytest.mark.parametrize("mode", ["accepted", "annotations"])
 @pytest.mark.parametrize("is_known", [False, True])
-def test_it_counts_annotations_and_the_sentences_on_which_they_differ(upload, mode, is_known):
+def test_a_preview_counts_annotations_and_the_sentences_on_which_they_differ(
+    upload, mode, is_known
+):
     if is_known:
         upload({"pool": "头痛三天。好些了。\n咳\n"})
     done = upload({"甲.ann": FIRST, "乙.ann": SECOND, "丙.ann": FIRST}, mode=mode)
     assert counts(done) == stored() == (9 if is_known else 6, 1)
 
 
-def test_it_counts_records_that_name_their_annotators(upload):
+def test_a_preview_counts_records_that_name_their_annotators(upload):
     rows = [("a", [span(0, 2)]), ("b", []), ("c", [])]
     done = upload({"a": jsonl(*({"text": "头痛", "annotator": a, "spans": s} for a, s in rows))})
     assert counts(done) == stored() == (3, 1)

@@ -5,7 +5,7 @@ from queue import Empty
 import pytest
 from kombu import Connection
 
-from annotator.installation import parts
+from annotator.installation import processes
 from annotator.jobs import broker
 
 
@@ -41,5 +41,5 @@ def test_health_counts_only_workers_that_can_take_jobs(stranger, monkeypatch, fa
 
     if fault:
         monkeypatch.setattr(broker.Channel, fault, fail)
-    with parts._reporting("short"), parts._reporting("training"):
+    with processes._registered_as_worker("short"), processes._registered_as_worker("training"):
         assert stranger.get("/api/health").json() == {"status": "ok", "workers": not fault}

@@ -1,11 +1,16 @@
 import errno
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
+from threading import Barrier
+from types import SimpleNamespace
 
 import pytest
+from django.db import connections, transaction
 from django.utils import timezone
 
-from annotator.jobs import running
-from annotator.jobs.control import cancel, submit
+from annotator.jobs import control, running, worker
+from annotator.jobs.control import cancel, submit, submit_unless_running
 from annotator.jobs.models import Job
 from annotator.jobs.registry import KINDS, job
 from annotator.jobs.tasks import recover_jobs
@@ -84,6 +89,75 @@ def test_of_jobs_with_one_key_one_waits_and_one_runs(queue_job):
     assert list(Job.objects.order_by("id").values_list("state", flat=True)) == ["running", "queued"]
 
 
+@pytest.fixture
+def kind():
+    yield job("test")(print)
+    del KINDS["test"]
+
+
+@pytest.mark.parametrize(
+    ("change", "is_reused"),
+    [
+        ({"state": "queued"}, True),
+        ({"state": "running"}, True),
+        ({"state": "running", "cancel_requested": True}, False),
+        ({"state": "done"}, False),
+        ({"state": "failed"}, False),
+    ],
+)
+def test_an_unfinished_job_is_returned_in_place_of_a_new_one(kind, project, change, is_reused):
+    first = submit_unless_running(kind, project.pk, name="v1", split="test")
+    Job.objects.update(**change)
+    again = submit_unless_running(kind, project.pk, split="test", name="v1")
+    assert (again == first, Job.objects.count()) == (is_reused, 1 if is_reused else 2)
+
+
+def test_jobs_of_other_projects_or_parameters_are_not_the_same_job(kind, db):
+    for project_id, params in ((1, {}), (2, {}), (1, {"name": "v1"}), (1, {"name": "v2"})):
+        submit_unless_running(kind, project_id, **params)
+    assert Job.objects.count() == 4
+
+
+def test_a_job_that_an_earlier_release_queued_under_another_key_counts(kind, db):
+    earlier = submit(kind, 1, key="purge-7", changeset_id=7)
+    assert submit_unless_running(kind, 1, key="purges-1") == earlier
+
+
+def test_a_job_that_starts_just_after_the_check_is_not_doubled(kind, transactional_db, monkeypatch):
+    def overtaken():
+        monkeypatch.setattr(control, "transaction", transaction)
+        submit(kind, 1, key="k")
+        Job.objects.update(state="running")
+        return transaction.atomic()
+
+    sent = []
+    monkeypatch.setattr(control, "send", sent.append)
+    monkeypatch.setattr(control, "transaction", SimpleNamespace(atomic=overtaken))
+    found = submit_unless_running(kind, 1, key="k")
+    assert [found] == list(Job.objects.filter(state="running")) == list(Job.objects.all()) == sent
+
+
+def test_requests_at_the_same_moment_share_one_job(kind, transactional_db, monkeypatch):
+    monkeypatch.setattr(control, "send", lambda job: Job.objects.update(state="running"))
+    together = Barrier(6)
+
+    def request(_):
+        together.wait()
+        with closing(connections["default"]):
+            return submit_unless_running(kind, 1).pk
+
+    with ThreadPoolExecutor(together.parties) as pool:
+        assert set(pool.map(request, range(together.parties))) == {Job.objects.get().pk}
+
+
+def test_messages_from_before_an_upgrade_are_understood(queue_job, monkeypatch):
+    monkeypatch.setattr(worker, "close_old_connections", lambda: None)
+    queued = queue_job(lambda run: "ran")
+    worker.app.tasks["job"](queued.pk)
+    worker.app.tasks["duty"]("annotator.jobs.tasks.forget_the_past")
+    assert Job.objects.get().result == "ran"
+
+
 @pytest.mark.parametrize(
     ("resumes", "attempt", "state"),
     [(False, 1, "failed"), (True, 1, "queued"), (True, 3, "failed")],
@@ -96,7 +170,7 @@ def test_a_lost_job_resumes_or_fails_with_a_reason(queue_job, resumes, attempt, 
     assert (lost.state, bool(lost.error)) == (state, state == "failed")
 
 
-def test_a_superseded_attempt_has_no_say(queue_job):
+def test_a_superseded_attempt_cannot_store_its_result(queue_job):
     def slow_then_quick(run):
         if run.job.attempt == 1:
             fall_silent()

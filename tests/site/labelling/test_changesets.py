@@ -5,14 +5,17 @@ from django.utils import timezone
 
 from annotator.api.errors import Conflict
 from annotator.corpus.clock import read_clock
-from annotator.corpus.hashes import split_of, text_digest
+from annotator.corpus.hashes import split_of
 from annotator.corpus.models import Changeset, Entity, Sentence
 from annotator.labelling import changesets
 from annotator.labelling.authors import author_of, imported_author
 from annotator.labelling.changesets import building, undo_changeset
 from annotator.labelling.decisions import fix_in_bulk
+from annotator.labelling.edits import Edit
 from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
 from annotator.labelling.tasks import check_changesets
+from nermodels.digests import text_digest
+from nermodels.markup import Markup
 
 LABELLED = ("头痛", [(0, 2, "symptom")])
 
@@ -56,7 +59,7 @@ def test_an_import_that_was_given_up_cannot_be_applied(project, sweep):
 
 def contradict(project, sentence):
     with building(project, "import", "second") as changeset:
-        other = NewAnnotation(imported_author(project, "second").pk, [])
+        other = NewAnnotation(imported_author(project, "second").pk, Markup())
         Intake(changeset).add_annotations([(sentence.pk, other)])
     return changeset
 
@@ -99,7 +102,7 @@ def test_a_save_that_arrives_after_the_undo_keeps_its_sentence(project, add, ann
 
 def test_a_bulk_fix_is_undone_in_one_step(project, add, reviewer):
     sentences = add(LABELLED, LABELLED)
-    fixes = {sentence.pk: [[0, 2, None]] for sentence in sentences}
+    fixes = {sentence.pk: [Edit(0, 2, None)] for sentence in sentences}
     author, revision = author_of(project, reviewer.user), read_clock(project).revision
     fix = fix_in_bulk(project, author, "", fixes, revision=revision, details={})
     assert Entity.objects.count() == 0

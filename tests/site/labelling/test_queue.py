@@ -127,7 +127,7 @@ def test_a_known_answer_looks_like_a_held_out_sentence_and_stays_as_it_is(projec
         del task["id"], task["text"], task["surroundings"]
     assert check == held_out
     annotator.save(known)
-    assert Sentence.objects.get(pk=known.pk).spans == known.spans
+    assert Sentence.objects.get(pk=known.pk).markup == known.markup
 
 
 def test_term_history_counts_neither_held_out_nor_known_answers(project, add, annotator):
@@ -160,7 +160,11 @@ def test_a_requeued_sentence_gains_the_new_label_without_a_dispute(project, add,
     assert ([s["end"] for s in task["spans"]], "drug" in task["note"]) == ([2], True)
     annotator.save(sentence, (0, 2, "symptom"), (3, 4, "drug"))
     sentence.refresh_from_db()
-    assert (sentence.state, len(sentence.spans), sentence.labels_version) == ("accepted", 2, 2)
+    assert (sentence.state, len(sentence.markup.spans), sentence.labels_version) == (
+        "accepted",
+        2,
+        2,
+    )
 
 
 def test_a_person_opens_only_sentences_that_they_were_dealt(add, annotator):

@@ -9,6 +9,8 @@ from annotator.labelling.decisions import decide, undo_decision
 from annotator.labelling.models import Annotation
 from annotator.projects.actions import change_project, create_project
 from annotator.projects.label_set import LabelSet
+from nermodels.markup import Markup
+from tests.markups import markup_of
 
 HEADACHE = (0, 2, "symptom")
 
@@ -22,7 +24,8 @@ def sentence(add):
 def outcome(project, sentence):
     def read():
         sentence.refresh_from_db()
-        spans = None if sentence.spans is None else LabelSet(project).named(sentence.spans)
+        named = sentence.markup and LabelSet(project).named(sentence.markup)
+        spans = named and [(span.start, span.end, span.label) for span in named.spans]
         assert Entity.objects.count() == len(spans or ())
         return sentence.state, spans
 
@@ -152,13 +155,13 @@ def test_a_decision_stands_until_it_is_undone_or_an_annotation_is_revised(
 ):
     annotator.save(sentence, HEADACHE)
     base = teammate.save(sentence).json()["save_id"]
-    judge, spans = author_of(project, reviewer.user), LabelSet(project).stored([HEADACHE])
+    judge, spans = author_of(project, reviewer.user), LabelSet(project).stored(markup_of(HEADACHE))
 
     seen = Sentence.objects.get().revision
     decision = decide(project, judge, sentence.pk, spans, revision=seen)
     assert outcome() == ("accepted", [HEADACHE])
     with pytest.raises(Conflict):
-        decide(project, judge, sentence.pk, [], revision=seen)
+        decide(project, judge, sentence.pk, Markup(), revision=seen)
     undo_decision(decision)
     assert outcome() == ("disputed", None)
 

@@ -1,13 +1,13 @@
 import pytest
 
-from annotator.learning import tasks, warm
+from annotator.learning import model_cache, tasks
 from annotator.learning.models import Plan
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_process_left():
     yield
-    warm._shelf.clear()
+    model_cache._cache.clear()
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +39,7 @@ def beat(project, run_jobs):
 
     def run():
         for _ in range(3):
-            tasks.follow_changes()
+            tasks.check_changed_projects()
             run_jobs()
 
     return run

@@ -13,10 +13,13 @@ from annotator.curation import label_changes
 from annotator.curation.relabelling import settle_label_changes
 from annotator.jobs.running import run_here
 from annotator.labelling.changesets import undo_changeset
-from annotator.learning import tasks, training, warm
-from annotator.learning.models import Forecast, Version
-from annotator.learning.processes.pipes import Child
+from annotator.learning import model_cache, tasks, training
+from annotator.learning.models import Version
+from annotator.learning.processes.pipes import ModelProcess
 from annotator.projects.label_set import LabelSet
+from annotator.suggestions.store import store_proposals
+from nermodels.spans import Span
+from nermodels.suggestions.proposals import Candidate, SuggesterId, SuggesterKind
 
 QUESTION = "我有头痛，可以吃布洛芬吗"
 
@@ -41,13 +44,13 @@ def change(project):
 def during_next_run(monkeypatch):
     actions = []
 
-    class Overtaken(Child):
+    class Overtaken(ModelProcess):
         def send(self, **message):
             super().send(**message)
             while actions:
                 actions.pop()()
 
-    monkeypatch.setattr(training, "Child", Overtaken)
+    monkeypatch.setattr(training, "ModelProcess", Overtaken)
     return actions.append
 
 
@@ -77,7 +80,7 @@ def test_a_download_and_a_report_have_todays_labels(
     zipfile.ZipFile(io.BytesIO(content)).extractall(tmp_path / "model")
     tagger = nermodels.load(tmp_path / "model")
     assert tagger.labels == ("disease", "症状")
-    assert [s.span for s in tagger.tag(QUESTION)] == [(2, 4, "症状"), (8, 11, "disease")]
+    assert [s.span for s in tagger.tag(QUESTION)] == [Span(2, 4, "症状"), Span(8, 11, "disease")]
     assert set(manager.get("models/1").json()["by_label"]) == {"症状", "treatment"}
 
 
@@ -104,8 +107,9 @@ def test_stored_suggestions_follow_a_change_in_mid_run_and_its_undoing(
 
 def test_the_chances_of_merged_labels_add_up(project, add, change, annotator):
     (sentence,), ids = add("头痛"), LabelSet(project).ids
-    candidates = [[0, 2, ids["symptom"], 0.9, "crf v1"], [0, 2, ids["disease"], 0.03, "crf v1"]]
-    Forecast.objects.create(sentence=sentence, candidates=candidates, quick=1, main=0)
+    candidates = [Candidate(0, 2, ids["symptom"], 0.9), Candidate(0, 2, ids["disease"], 0.03)]
+    model = SuggesterId(SuggesterKind.MODEL, "crf", 1)
+    store_proposals(project, model, [(sentence.pk, candidates)])
     change("merge_label", "symptom", "disease")
     assert suggested(annotator) == [("disease", "crf v1")]
 
@@ -157,7 +161,7 @@ def test_a_run_reads_one_moment(
     transactional_db, add, labelled, train, change, manager, monkeypatch
 ):
     add(*labelled(20))
-    read = training.take_snapshot
+    read = training.read_datasets
 
     def rename_and_read(*arguments):
         with ThreadPoolExecutor(1) as colleague:
@@ -165,8 +169,8 @@ def test_a_run_reads_one_moment(
             colleague.submit(connections.close_all).result()
         return read(*arguments)
 
-    monkeypatch.setattr(training, "take_snapshot", rename_and_read)
+    monkeypatch.setattr(training, "read_datasets", rename_and_read)
     train()
     version = Version.objects.get()
-    found = next(warm.predict(version, [QUESTION], LabelSet(version.project)))
+    found = next(model_cache.predict(version, [QUESTION], LabelSet(version.project)))
     assert [span.label for span in found.spans] == ["症状", "treatment"]

@@ -1,11 +1,13 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.corpus.models import Changeset, Sentence
+from annotator.corpus.models import Changeset
 from annotator.labelling.changesets import undo_changeset
 from annotator.labelling.models import Claim
-from annotator.learning import suggesting
+from annotator.learning import live_lexicons
 from annotator.projects.label_set import LabelSet
+from annotator.suggestions.store import store_imported
+from nermodels.suggestions.proposals import Candidate
 
 
 @pytest.fixture(autouse=True)
@@ -68,7 +70,7 @@ def test_an_undone_import_is_unlearnt(add, annotator):
 def test_imported_suggestions_stand_and_the_gaps_are_filled(project, add, annotator):
     _, open_ = add(("头痛咳嗽", [(0, 2, "symptom"), (2, 4, "symptom")]), "偏头痛和咳嗽")
     disease = LabelSet(project).ids["disease"]
-    Sentence.objects.filter(pk=open_.pk).update(suggestions=[[0, 3, disease, 0.9]])
+    store_imported(open_.changeset, [(open_.pk, [Candidate(0, 3, disease, 0.9)])])
     assert shown(annotator) == [("偏头痛", "disease"), ("咳嗽", "symptom")]
 
 
@@ -133,7 +135,7 @@ def test_a_pilot_suggests_to_each_person_their_own_terms(
     annotator.save(held_out, (0, 2, "symptom"))
     teammate.save(second, (0, 2, "symptom"))
     if restarted:
-        suggesting._memory.cache_clear()
+        live_lexicons._cache_of.cache_clear()
     assert own_terms(annotator, last) == [("头痛", "own")]
     assert own_terms(teammate, last) == [("咳嗽", "own")]
     annotator.save(first, base=base)

@@ -7,13 +7,13 @@ from annotator.corpus.clock import read_clock
 from annotator.corpus.models import Sentence
 from annotator.jobs.models import Job
 from annotator.learning import tasks, versions
-from annotator.learning.data import take_snapshot
+from annotator.learning.datasets import read_datasets
 from annotator.learning.models import Version
 from nermodels.suggestions import retraining
 
 
 def started():
-    tasks.follow_the_clock()
+    tasks.check_all_projects()
     return set(
         Job.objects.filter(state="queued", kind__startswith="train").values_list("kind", flat=True)
     )
@@ -100,7 +100,7 @@ def test_the_quick_model_learns_from_new_work_before_a_large_import(
     (sentence,) = add("头痛")
     add(*labelled(20))
     annotator.save(sentence, (0, 2, "symptom"))
-    records = take_snapshot(project, retraining.Tier.QUICK).records
+    records = read_datasets(project, retraining.Tier.QUICK).records
     assert len(records) == 3 and records[-1].text == "头痛"
 
 

@@ -12,10 +12,11 @@ import nermodels
 from annotator.corpus.models import Sentence
 from annotator.jobs import running
 from annotator.jobs.models import Job, Worker
-from annotator.learning import asking, forecasts, training, versions
-from annotator.learning.models import Forecast, Version
-from annotator.learning.processes.pipes import Child
+from annotator.learning import preannotation, training, versions, worker_predictions
+from annotator.learning.models import Version
+from annotator.learning.processes.pipes import ModelProcess
 from annotator.projects.label_set import LabelSet
+from nermodels.spans import Span
 from tests.encoders import write_encoder
 from tests.hub import NAME, Hub
 
@@ -34,7 +35,7 @@ def test_new_data_trains_the_quick_model_and_its_finds_reach_the_queue(
     assert (first["start"], first["end"], first["source"]) == (2, 4, "crf v1")
     assert Sentence.objects.get(pk=open_.pk).priority is not None
     assert Sentence.objects.get(pk=held_out.pk).priority is None
-    assert not Forecast.objects.filter(pk=held_out.pk).exists()
+    assert not held_out.proposals.exists()
     jobs = Job.objects.count()
     beat()
     assert Job.objects.count() == jobs
@@ -75,7 +76,7 @@ def test_a_downloaded_model_loads_and_knows_no_held_out_word(
     content = b"".join(manager.get("models/1/download").streaming_content)
     zipfile.ZipFile(io.BytesIO(content)).extractall(tmp_path / "model")
     tagger = nermodels.load(tmp_path / "model")
-    assert tagger.tag("我有头痛，可以吃布洛芬吗")[0].span == (2, 4, "symptom")
+    assert tagger.tag("我有头痛，可以吃布洛芬吗")[0].span == Span(2, 4, "symptom")
     assert "disease" not in tagger.labels
 
 
@@ -87,7 +88,9 @@ def test_the_served_model_can_be_tried_under_todays_labels(
     train()
     assert "No worker" in manager.post("predict", {"text": "头痛"}).json()["detail"]
     Worker.objects.create(name="w", queue="short", seen_at=timezone.now())
-    monkeypatch.setattr(asking.time, "sleep", lambda _: running.run(Job.objects.latest("id").pk))
+    monkeypatch.setattr(
+        worker_predictions.time, "sleep", lambda _: running.run(Job.objects.latest("id").pk)
+    )
     project.all_labels.filter(name="symptom").update(name="complaint")
     spans = manager.post("predict", {"text": "我有头痛，可以吃布洛芬吗"}).json()["spans"]
     assert (spans[0]["start"], spans[0]["label"]) == (2, LabelSet(project).ids["complaint"])
@@ -114,7 +117,7 @@ def test_a_run_with_nothing_to_learn_says_so_and_can_run_again(
 def test_a_killed_or_cancelled_run_leaves_nothing(add, labelled, train, monkeypatch, fate):
     children = []
 
-    class Interrupted(Child):
+    class Interrupted(ModelProcess):
         def send(self, **message):
             super().send(**message)
             children.append(self.process)
@@ -123,7 +126,7 @@ def test_a_killed_or_cancelled_run_leaves_nothing(add, labelled, train, monkeypa
             else:
                 Job.objects.update(cancel_requested=True)
 
-    monkeypatch.setattr(training, "Child", Interrupted)
+    monkeypatch.setattr(training, "ModelProcess", Interrupted)
     add(*labelled(20))
     job = train()
     assert job["state"] == fate and ("was killed" in job["error"]) == (fate == "failed")
@@ -133,14 +136,14 @@ def test_a_killed_or_cancelled_run_leaves_nothing(add, labelled, train, monkeypa
 
 
 def test_the_trainer_leaves_when_its_worker_does():
-    child = Child("trainer")
+    child = ModelProcess("trainer")
     child.process.stdin.close()
     assert child.process.wait(60) == 1
 
 
 def test_workers_share_the_pool(add, labelled, train, beat, manager, monkeypatch):
-    monkeypatch.setattr(forecasts, "BLOCK", 7)
-    monkeypatch.setattr(forecasts, "head_is_behind", lambda *_: False)
+    monkeypatch.setattr(preannotation, "BLOCK", 7)
+    monkeypatch.setattr(preannotation, "head_is_behind", lambda *_: False)
     for name in "ab":
         Worker.objects.create(name=name, queue="training", seen_at=timezone.now())
     add(*labelled(2))
@@ -205,13 +208,13 @@ def test_a_run_keeps_the_name_of_the_model_that_it_trained(add, labelled, train,
 def test_a_run_shows_its_download_and_tells_a_web_user_what_to_do(
     add, labelled, train, admin, monkeypatch, tmp_path
 ):
-    notes, report = [], running.Running.report
+    notes, report = [], running.RunningJob.report
 
     def watch(self, progress=None, note=None):
         notes.append(note and note.en)
         report(self, progress, note)
 
-    monkeypatch.setattr(running.Running, "report", watch)
+    monkeypatch.setattr(running.RunningJob, "report", watch)
     add(*labelled(5))
     with Hub(write_encoder(tmp_path / "encoder", "我有头痛")) as hub:
         (hub.folder / "tokenizer.json").write_text("{")

@@ -1,4 +1,6 @@
-"""What the tests of agreement share. The spans are in 左侧头痛伴恶心."""
+"""What the review tests share. The spans are in 左侧头痛伴恶心."""
+
+from annotator.projects.label_set import LabelSet
 
 HEAD, SICK, ILL = (2, 4, "symptom"), (5, 7, "symptom"), (2, 4, "disease")
 
@@ -18,3 +20,12 @@ def send_back(reviewer, sentence):
     authors = [answer["author"] for answer in reviewer.get(address).json()["answers"]]
     response = reviewer.post(f"{address}/send-back", {"authors": authors, "note": "头痛是症状"})
     assert response.status_code == 204
+
+
+def accepted(sentence):
+    """Its accepted spans as `(start, end, label's name)`, or None."""
+    sentence.refresh_from_db()
+    if sentence.markup is None:
+        return None
+    spans = LabelSet(sentence.project).named(sentence.markup).spans
+    return [(span.start, span.end, span.label) for span in spans]

@@ -10,8 +10,10 @@ from annotator.labelling.changesets import building, undo_changeset
 from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
 from annotator.projects.models import Label
 from annotator.review import tasks
-from annotator.review.comparing import current_comparisons
+from annotator.review.comparisons import current_comparisons
+from nermodels.markup import Markup
 from nermodels.quality.agreement import SpanTable
+from nermodels.spans import Span
 from tests.site.review.measuring import HEAD, ILL, SICK, exact, revise
 
 
@@ -27,7 +29,10 @@ def behind(client, query):
 
 def import_opinions(project, ids, count):
     a, b = (imported_author(project, name).pk for name in "ab")
-    opinions = [NewAnnotation(a, [[0, 2, ids["symptom"]]], False), NewAnnotation(b, [], False)]
+    opinions = [
+        NewAnnotation(a, Markup([Span(0, 2, ids["symptom"])]), False),
+        NewAnnotation(b, Markup(), False),
+    ]
     with building(project, "import", "file") as changeset:
         Intake(changeset).add_documents(
             [NewDocument([NewSentence("头痛", 0, "", opinions)] * count)]
@@ -100,7 +105,7 @@ def test_a_snapshot_has_the_latest_figures_and_writes_nothing(
 def test_it_follows_merged_labels(project, label_twice, reviewer, ids):
     label_twice([HEAD], [ILL])
     assert exact(reviewer) == 0
-    Label.objects.filter(pk=ids["disease"]).update(retired=True, merged_into=ids["symptom"])
+    Label.objects.filter(pk=ids["disease"]).update(state="retired", merged_into=ids["symptom"])
     tick(project, bulk=True)
     assert exact(reviewer) == 1
 

@@ -1,18 +1,13 @@
 from annotator.labelling.models import Annotation, Exposure
-from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Guidelines
-from annotator.review.examples import remove_examples
+from annotator.review.guideline_examples import remove_examples
+from tests.site.review.measuring import accepted
 
 HEAD, SICK, WIDE = (2, 4, "symptom"), (5, 7, "symptom"), (0, 4, "symptom")
 
 
 def queue(client, **body):
     return client.post("review/queue", {"count": 1, **body}).json()
-
-
-def accepted(sentence):
-    sentence.refresh_from_db()
-    return None if sentence.spans is None else LabelSet(sentence.project).named(sentence.spans)
 
 
 def test_a_case_names_its_differences_and_proposes_a_merge(label_twice, reviewer):
@@ -52,6 +47,12 @@ def test_two_reviewers_get_different_cases_and_cannot_overwrite_each_other(
     decide(sentence, WIDE)
     assert manager.delete(f"review/decisions/{first}").status_code == 204
     assert accepted(sentence) == [WIDE]
+
+
+def test_a_decision_with_an_unknown_field_is_refused(label_twice, decide):
+    sentence = label_twice([WIDE], [HEAD])
+    response = decide(sentence, HEAD, relations=[])
+    assert (response.status_code, accepted(sentence)) == (400, None)
 
 
 def test_a_revision_reopens_a_decision(label_twice, annotator, reviewer, decide):

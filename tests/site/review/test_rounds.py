@@ -4,6 +4,8 @@ from annotator.curation.models import LabelChange
 from annotator.labelling.authors import imported_author
 from annotator.labelling.changesets import building
 from annotator.labelling.intake import Intake, NewAnnotation
+from nermodels.markup import Markup
+from nermodels.spans import Span
 from tests.site.review.measuring import HEAD, ILL, SICK, exact, revise, send_back
 
 
@@ -69,9 +71,9 @@ def test_importing_corrected_files_leaves_the_earlier_round(project, add, manage
     def import_answers(**labels):
         with building(project, "import", "files") as changeset:
             Intake(changeset).add_annotations(
-                (sentence.pk, NewAnnotation(imported_author(project, name).pk, spans, False))
+                (sentence.pk, NewAnnotation(imported_author(project, name).pk, markup, False))
                 for name, label in labels.items()
-                for spans in [[[2, 4, ids[label]]]]
+                for markup in [Markup([Span(2, 4, ids[label])])]
             )
 
     import_answers(a="symptom", b="disease")

@@ -9,7 +9,7 @@ from django.core.management.base import CommandParser
 from annotator.commands import Command as ZhupiCommand
 from annotator.corpus.models import Split
 from annotator.exchange.importing.choices import MODES, NO_SPLIT, Choices
-from annotator.exchange.importing.paths import import_paths
+from annotator.exchange.importing.local_files import import_paths
 from nermodels.cli.files import add_read_arguments, read_options
 from nermodels.formats.report import note_line
 

@@ -7,7 +7,7 @@ from annotator.accounts.models import Link, User
 from annotator.accounts.people import create_reset_link
 from annotator.accounts.secrets import create_link
 from annotator.commands import Command as Base
-from annotator.installation.parts import HOST, PORT
+from annotator.installation.processes import HOST, PORT
 from nermodels.messages import UserError
 
 

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from annotator.commands import Command as Base
 from annotator.installation.backup import restore_backup
-from annotator.installation.launcher import sole_launcher
+from annotator.installation.launcher import lock_data_folder
 
 
 class Command(Base):
@@ -13,6 +13,6 @@ class Command(Base):
         parser.add_argument("file", type=Path, help="made by `zhupi backup`")
 
     def handle(self, *, file: Path, **_: Any) -> None:
-        with sole_launcher():
+        with lock_data_folder():
             restore_backup(file)
         self.stdout.write(f"Restored {file}")

@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from annotator.commands import Command as Base
 from annotator.installation.launcher import launch
-from annotator.installation.parts import add_address_arguments
+from annotator.installation.processes import add_address_arguments
 
 
 class Command(Base):

@@ -1,1 +1,0 @@
-import{y as n,j as t,C as a,V as i}from"./index-Ck-21Vjc.js";import{a as u}from"./JobProgress-B9_QsBRR.js";function d({job:r,title:e}){const s=n();return r===null?null:t.jsx(a,{title:e,children:t.jsx(u,{project:s,id:r,onState:({state:o})=>o==="done"&&i(s)},r)})}export{d as U};

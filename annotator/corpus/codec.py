@@ -1,0 +1,47 @@
+"""How markup is stored, in the database and in project archives. No other module knows.
+
+Plain spans are a bare list, `[[start, end, label id], …]`. Markup with more in it is an object:
+`{"spans": [[start, end, label id, attribute ids, codes], …], "relations": [[head, tail, label id],
+…], "categories": ids}`.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from nermodels.markup import Markup
+from nermodels.spans import Span
+
+#: Either form, as msgspec reads it.
+StoredMarkup = list[Span[int]] | Markup[int]
+
+_decode = msgspec.json.Decoder(StoredMarkup).decode
+_encode = msgspec.json.Encoder().encode
+
+
+def stored_to_markup(stored: StoredMarkup) -> Markup[int]:
+    return stored if isinstance(stored, Markup) else Markup(stored)
+
+
+def markup_to_stored(markup: Markup[int]) -> Any:
+    """Its stored form, in lists and dictionaries."""
+    plain = [[s.start, s.end, s.label] for s in markup.spans if not (s.attributes or s.codes)]
+    if len(plain) < len(markup.spans) or markup.relations or markup.categories:
+        return msgspec.to_builtins(markup, order="deterministic")
+    return plain
+
+
+def json_to_markup(text: str | bytes) -> Markup[int]:
+    return stored_to_markup(_decode(text))
+
+
+def json_to_spans(text: str | bytes) -> Sequence[Span[int]]:
+    """Only the spans, for a pass over every row. It is quicker, since it builds no `Markup`."""
+    stored: StoredMarkup = _decode(text)
+    return stored if isinstance(stored, list) else stored.spans
+
+
+def markup_to_json(markup: Markup[int] | None) -> str | None:
+    """The value of a `MarkupField`, for `bulk.insert_rows`."""
+    return None if markup is None else _encode(markup_to_stored(markup)).decode()

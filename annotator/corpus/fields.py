@@ -1,0 +1,17 @@
+"""The column that holds markup. Migrations name this module."""
+
+from typing import Any
+
+from annotator.corpus.codec import json_to_markup, markup_to_stored
+from annotator.json_fields import Get_co, JSONField, Set_contra
+from nermodels.markup import Markup
+
+
+class MarkupField(JSONField[Set_contra, Get_co]):
+    """Holds a `Markup[int]`. Give that as its type arguments, with `| None` if it is nullable."""
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Markup[int] | None:
+        return None if value is None else json_to_markup(value)
+
+    def get_prep_value(self, value: Any) -> Any:
+        return markup_to_stored(value) if isinstance(value, Markup) else value

@@ -1,0 +1,1 @@
+"""The editor's endpoints: the queue, with its suggestions, and saving."""

@@ -1,0 +1,68 @@
+"""What the editor is given for a sentence. It has others' spans only if it was requeued."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from annotator.api.errors import say
+from annotator.corpus.models import Sentence
+from annotator.corpus.reading import surroundings
+from annotator.labelling import lookups
+from annotator.labelling.acceptance import histories
+from annotator.labelling.models import Author, Claim
+from annotator.learning.suggesting import suggestions_for
+from annotator.projects.label_set import LabelSet
+from annotator.projects.models import Project
+
+
+def present(
+    project: Project, author: Author, sentences: Sequence[Sentence]
+) -> list[dict[str, Any]]:
+    if not sentences:
+        return []
+    labels = LabelSet(project)
+    ids = [sentence.pk for sentence in sentences]
+    own = {a.sentence_id: a for a in lookups.own_annotations(ids, author)}
+    claims = {c.sentence_id: c for c in lookups.claims(ids) if c.author_id == author.pk}
+    flags: list[Any] = lookups.own_flags(ids, author)
+    # A requeued sentence is completed from its accepted spans, whatever the person once drew.
+    # They are folded afresh, since a label that is coming back may not have reached its row yet.
+    given = [pk for pk, claim in claims.items() if claim.kind == Claim.Kind.REQUEUED]
+    folded = histories(project, given, labels) if given else {}
+    requeued = {pk: agreed for pk, history in folded.items() if (agreed := history.agreed())}
+    unlabelled = [s for s in sentences if s.assisted and s.pk not in own and s.pk not in requeued]
+    suggestions = suggestions_for(project, labels, unlabelled, author) if unlabelled else {}
+    context = surroundings(list(sentences))
+    tasks = []
+    for sentence in sentences:
+        mine, claim = own.get(sentence.pk), claims.get(sentence.pk)
+        markup = mine.markup if mine else None
+        note = claim.note if claim and claim.kind in Claim.GIVEN else ""
+        if sentence.pk in requeued:
+            markup, note = requeued[sentence.pk].markup, note or _why_requeued(sentence, labels)
+        tasks.append(
+            {
+                "id": sentence.pk,
+                "text": sentence.text,
+                "role": sentence.role,
+                "surroundings": context[sentence.pk],
+                "assisted": sentence.assisted,
+                "suggestions": suggestions.get(sentence.pk, ()),
+                "markup": markup and labels.resolve(markup),
+                "save_id": mine and mine.save_id,
+                "note": note,
+                "requeued": sentence.pk in requeued,
+                "flags": [flag for flag in flags if flag.sentence_id == sentence.pk],
+            }
+        )
+    return tasks
+
+
+def _why_requeued(sentence: Sentence, labels: LabelSet) -> str:
+    missing = [labels.by_id[pk] for pk in sorted(labels.unknown_ids(sentence.labels_version))]
+    if not missing:
+        return say("These are the accepted spans. Check them.", "这是已采纳的标注，请核对。")
+    en, zh = ", ".join(a.name_en for a in missing), "、".join(a.name_zh for a in missing)
+    return say(
+        f"These spans were accepted while the project lacked: {en}. Add any that are missing.",
+        f"这些标注被采纳时，项目中没有标签：{zh}。请补标。",
+    )

@@ -1,0 +1,218 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from annotator.api.errors import say
+from annotator.api.fields import MessageField, ModelSerializer, Serializer
+from annotator.corpus.models import Split
+from annotator.exchange.importing.choices import MODES, NO_SPLIT
+from annotator.exchange.importing.control import STATES, state_of
+from annotator.exchange.models import Upload
+from annotator.jobs.serializers import JobSerializer
+from nermodels.formats.reading import READERS
+from nermodels.formats.source import ENCODINGS
+
+_SPLITS = [*Split.values, NO_SPLIT]
+
+
+def _choice(choices: Any, help_text: str) -> Any:
+    return serializers.ChoiceField(
+        list(choices), required=False, allow_blank=True, help_text=help_text
+    )
+
+
+def _text(help_text: str = "", length: int = 200) -> Any:
+    return serializers.CharField(
+        required=False, allow_blank=True, max_length=length, help_text=help_text
+    )
+
+
+def _flag(help_text: str) -> Any:
+    return serializers.BooleanField(required=False, help_text=help_text)
+
+
+def _names(**options: Any) -> Any:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+class FileChoicesSerializer(Serializer):
+    annotator = _text()
+    split = _choice(_SPLITS, "")
+    question_columns = _names(required=False, allow_null=True, max_length=200)
+    answer_columns = _names(required=False, allow_null=True, max_length=200)
+
+
+class ImportChoicesSerializer(Serializer):
+    format = _choice(READERS, "By default it is recognised from the content.")
+    encoding = _choice(ENCODINGS, "By default it is recognised from the content.")
+    question_columns = _names(required=False, allow_null=True, max_length=200)
+    answer_columns = _names(required=False, allow_null=True, max_length=200)
+    unfinished_as_labelled = _flag("Take unfinished records to have no other entity.")
+    skip_faulty = _flag("Leave out faulty records and list them, in place of refusing the file.")
+    tag_column = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=2,
+        max_value=200,
+        help_text="Of a tag file's several columns of tags, the one to read, counted from 1.",
+    )
+    as_plain_text = _flag("Import a file as text, though it looks labelled in an unknown form.")
+    code_points = _flag("A doccano file's offsets count characters, and not UTF-16 units.")
+    strip_html = _flag("In text that is not labelled.")
+    mask_numbers = _flag("Star out phone and ID-card numbers in such text. True by default.")
+    mode = serializers.ChoiceField(MODES, required=False, help_text="By default, accepted.")
+    annotator = _text("Whose work it is. By default, the file's name.")
+    split = _choice(_SPLITS, "By default it follows the files' names or the records.")
+    source = _text("For records that name none. By default, the file's or folder's name.")
+    files = serializers.DictField(child=FileChoicesSerializer(), required=False)
+    labels = serializers.DictField(
+        child=serializers.CharField(allow_blank=True, max_length=100),
+        required=False,
+        help_text='From a label in the files to the project\'s, or to "" to leave its spans out.',
+    )
+    create_labels = _flag("Without it, a label that the project lacks stops the import.")
+
+
+@extend_schema_field(str)
+class _JsonText(serializers.JSONField):
+    """A form field that holds JSON."""
+
+    def __init__(self, inner: Any, help_text: str) -> None:
+        super().__init__(required=False, help_text=help_text)
+        self.inner = inner
+
+    def to_internal_value(self, data: Any) -> Any:
+        return self.inner.run_validation(super().to_internal_value(data))
+
+
+class NewUploadSerializer(Serializer):
+    files = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True), allow_empty=False
+    )
+    preview = serializers.BooleanField(default=False, help_text="Check, and store nothing yet.")
+    choices = _JsonText(ImportChoicesSerializer(), "`ImportChoices` as JSON.")
+    paths = _JsonText(_names(), "A JSON list: each file's path, if they come from a folder.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs.setdefault("paths", [file.name for file in attrs["files"]])
+        if len(attrs["paths"]) != len(attrs["files"]):
+            raise serializers.ValidationError(
+                {"paths": say("Give one for each file.", "须与文件一一对应。")}
+            )
+        return attrs
+
+
+class ImportCountsSerializer(Serializer):
+    records = serializers.IntegerField(help_text="Read from the files.")
+    documents = serializers.IntegerField(help_text="New to the project.")
+    sentences = serializers.IntegerField(help_text="New to the project.")
+    labelled = serializers.IntegerField(help_text="New sentences that come with an annotation.")
+    spans = serializers.IntegerField()
+    suggested = serializers.IntegerField(help_text="Sentences that are given suggestions.")
+    added_to_known = serializers.IntegerField(help_text="Annotations besides those.")
+    differing = serializers.IntegerField(
+        default=0, help_text="Sentences whose annotations differ, so that a reviewer must decide."
+    )
+    known = serializers.IntegerField(help_text="Documents that add nothing.")
+    with_html = serializers.IntegerField(help_text="Texts that `strip_html` would change.")
+
+
+class ImportFileSerializer(Serializer):
+    name = serializers.CharField()
+    format = serializers.CharField()
+    encoding = serializers.CharField()
+    records = serializers.IntegerField(allow_null=True, help_text="None if it was refused.")
+    annotator = serializers.CharField()
+    split = serializers.CharField()
+    columns = _names()
+    question_columns = _names()
+    answer_columns = _names()
+
+
+class ImportLabelSerializer(Serializer):
+    name = serializers.CharField()
+    spans = serializers.IntegerField()
+    target = serializers.CharField()
+    is_new = serializers.BooleanField()
+
+
+class ImportKeySerializer(Serializer):
+    label = serializers.CharField()  # type: ignore[assignment]
+    key = serializers.CharField()
+    note = MessageField(help_text="Why it is not the key asked for, or what its key was.")
+
+
+class FileNoteSerializer(Serializer):
+    kind = serializers.CharField()
+    what = MessageField()
+    count = serializers.IntegerField()
+    places = MessageField(help_text="The first few.")
+
+
+class SampleSpanSerializer(Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    label = serializers.CharField()  # type: ignore[assignment]
+
+
+class ImportSampleSerializer(Serializer):
+    text = serializers.CharField()
+    spans = SampleSpanSerializer(many=True)
+    suggested = serializers.BooleanField()
+    place = MessageField()
+
+
+class ImportSummarySerializer(Serializer):
+    is_whole = serializers.BooleanField(help_text="False if reading stopped at a fault.")
+    counts = ImportCountsSerializer()
+    files = ImportFileSerializer(many=True, help_text="The first of them, if there are many.")
+    file_count = serializers.IntegerField()
+    labels = ImportLabelSerializer(many=True)
+    label_keys = ImportKeySerializer(many=True, default=list, help_text="From a YEDDA `.config`.")
+    notes = FileNoteSerializer(many=True)
+    samples = ImportSampleSerializer(many=True)
+
+
+class UndoPreviewSerializer(Serializer):
+    removed = serializers.IntegerField(help_text="Documents that leave the project.")
+    in_other_imports = serializers.IntegerField(help_text="Documents that a later import keeps.")
+    worked_on = serializers.IntegerField(help_text="Documents that stay for people's work on them.")
+    labels = _names(help_text="The labels that go, by name.")
+
+
+class UploadSerializer(ModelSerializer):
+    state = serializers.SerializerMethodField()
+    choices = ImportChoicesSerializer()
+    summary = ImportSummarySerializer(allow_null=True)
+    job = JobSerializer(allow_null=True)
+    created_by = serializers.CharField(source="created_by.username", default="")
+    files_kept = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Upload
+        fields = [
+            "id", "title", "state", "choices", "summary", "job", "files_kept", "created_by",
+            "created_at",
+        ]  # fmt: skip
+
+    @extend_schema_field(serializers.ChoiceField(STATES))
+    def get_state(self, upload: Upload) -> str:
+        return state_of(upload)
+
+    def get_files_kept(self, upload: Upload) -> int:
+        return len(upload.files)
+
+
+class ArchiveQuery(Serializer):
+    metadata = serializers.BooleanField(default=False, help_text="Include documents' metadata.")
+
+
+class ArchiveUploadSerializer(Serializer):
+    file = serializers.FileField()
+    name = serializers.CharField(
+        max_length=100, allow_blank=True, default="", help_text="By default, the archived name."
+    )
+    link_accounts = serializers.BooleanField(
+        default=False, help_text="Give people's work to the accounts here that have their names."
+    )

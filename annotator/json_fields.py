@@ -1,0 +1,31 @@
+"""JSON columns that are read and written as typed values. Migrations name this module."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import msgspec
+from django.db import models
+
+Set_contra = TypeVar("Set_contra", contravariant=True)
+Get_co = TypeVar("Get_co", covariant=True)
+
+if TYPE_CHECKING:
+    from django.db.models import JSONField as JSONField
+else:
+
+    class JSONField(models.JSONField, Generic[Set_contra, Get_co]):
+        """Django's own takes type arguments only in its stubs."""
+
+
+class StructListField(JSONField[Set_contra, Get_co]):
+    """Holds a list of msgspec structs of one type. In a migration it holds plain JSON."""
+
+    def __init__(self, item: Any = Any, **options: Any) -> None:
+        self._decode = msgspec.json.Decoder(list[item]).decode
+        super().__init__(**options)
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Sequence[Any] | None:
+        return None if value is None else self._decode(value)
+
+    def get_prep_value(self, value: Any) -> Any:
+        return msgspec.to_builtins(value) if isinstance(value, list | tuple) else value

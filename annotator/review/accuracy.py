@@ -1,0 +1,64 @@
+"""Each person's accuracy on known answers, and how readily they accept wrong suggestions."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from django.db.models import Count, Sum
+
+from annotator.projects.models import Project
+from annotator.review.models import Grade
+from nermodels.metrics.counts import Counts
+from nermodels.metrics.intervals import Interval, Score, score_sentences, wilson_interval
+
+#: Fewer wrong suggestions than this say too little about a person.
+MIN_WRONG_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Performance:
+    """A check is an answer to a known-answer sentence. `wrong_` counts are of suggestions."""
+
+    author: int
+    checks: int
+    checks_right: int
+    known_answers: Score
+    wrong_shown: int
+    wrong_kept: int
+    kept_interval: Interval | None
+    #: Their `kept_interval` lies wholly above that of the rest of the team.
+    trusts_too_much: bool
+
+
+def performances(project: Project, *, round: int | None = None) -> list[Performance]:
+    """In one round, or in all."""
+    grades = Grade.objects.filter(project=project)
+    if round is not None:
+        grades = grades.filter(round=round)
+    checks: defaultdict[int, Counter[Counts]] = defaultdict(Counter)
+    outcomes = grades.filter(is_check=True).values_list("author", "correct", "spurious", "missed")
+    for author, correct, spurious, missed, times in outcomes.annotate(Count("id")):
+        checks[author][Counts(correct, spurious, missed)] = times
+    sums = list(grades.values_list("author").annotate(Sum("wrong_shown"), Sum("wrong_kept")))
+    all_shown, all_kept = sum(row[1] for row in sums), sum(row[2] for row in sums)
+    people = []
+    for author, shown, kept in sorted(sums):
+        own, rest = (
+            wilson_interval(kept, shown),
+            wilson_interval(all_kept - kept, all_shown - shown),
+        )
+        answers = checks[author]
+        people.append(
+            Performance(
+                author=author,
+                checks=answers.total(),
+                checks_right=sum(n for c, n in answers.items() if not (c.spurious or c.missed)),
+                known_answers=score_sentences(answers),
+                wrong_shown=shown,
+                wrong_kept=kept,
+                kept_interval=own,
+                trusts_too_much=bool(
+                    shown >= MIN_WRONG_SHOWN and own and rest and own[0] > rest[1]
+                ),
+            )
+        )
+    return people

@@ -1,0 +1,138 @@
+"""The answers that agreement counts: those made before any feedback, as each round left them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from annotator.corpus.models import hidden_changesets
+from annotator.labelling.models import Annotation, Round
+from annotator.projects.label_set import LabelSet
+from annotator.projects.models import Project
+from nermodels.markup import Markup
+from nermodels.quality.comparisons import NO_ROUND, Pair, Reading
+from nermodels.spans import Span
+from nermodels.suggestions.proposals import SuggesterKind
+
+#: Suggestions of a person's own earlier terms, which cannot make two people's answers alike.
+OWN_KINDS = (SuggesterKind.OWN, SuggesterKind.RECENT)
+
+
+class IndependentAnswer(NamedTuple):
+    author: int
+    round: int
+    #: As drawn, before later merges and deletions of labels.
+    markup: Markup[int]
+    #: The suggestions that its author had seen on this sentence, with this or an earlier answer.
+    suggested: frozenset[Span[int]]
+    labels_version: int
+
+
+#: One person's independent answers to one sentence, oldest first. It is never empty.
+Revisions = list[IndependentAnswer]
+
+
+def live_annotations(project: Project, ids: Iterable[int]) -> QuerySet[Annotation]:
+    """Every revision for some of a project's sentences, without those of undone imports."""
+    # Filtering by the project too would make SQLite walk through all of its annotations.
+    rows = Annotation.objects.filter(sentence__in=ids)
+    return rows.exclude(changeset__in=hidden_changesets(project))
+
+
+def independent_answers(
+    project: Project, ids: Sequence[int], *, checks: bool = False
+) -> defaultdict[int, list[Revisions]]:
+    """For each sentence, each person's revisions, in the order of the authors' ids.
+
+    They are answers to known-answer sentences if `checks`, and otherwise ordinary work.
+    """
+    rows = live_annotations(project, ids).filter(
+        # An imported row that only repeats what the sentence already had is no new answer.
+        Q(changeset=None) | Q(repeats="") | Q(is_current=True),
+        is_independent=True,
+        is_check=checks,
+    )
+    fields = "sentence", "author", "round", "markup", "suggested", "labels_version"
+    found: defaultdict[int, list[Revisions]] = defaultdict(list)
+    for sentence, author, round_, markup, suggested, version in rows.order_by(
+        "sentence", "author", "id"
+    ).values_list(*fields):
+        people = found[sentence]
+        if not people or people[-1][0].author != author:
+            people.append([])
+        revisions = people[-1]
+        shown = frozenset(s.span for s in suggested or () if s.suggester.kind not in OWN_KINDS)
+        if revisions:  # the editor suggests nothing with a revision, but the effect remains
+            shown |= revisions[-1].suggested
+        revisions.append(IndependentAnswer(author, round_, markup, shown, version))
+    return found
+
+
+class RoundReader:
+    """Reads answers as a round left them, or as they are now if `round` is None."""
+
+    def __init__(self, project: Project) -> None:
+        self.labels = LabelSet(project)
+        starts = Round.objects.filter(project=project).values_list("number", "labels_version")
+        self._ended_with = {number - 1: version for number, version in starts}
+        self._labels_at = cache(lambda version: LabelSet(project, version=version))
+
+    def _labels_of(self, round: int | None) -> LabelSet:
+        """A past round keeps the labels that it ended with, whatever is merged or deleted later."""
+        return (
+            self._labels_at(self._ended_with[round]) if round in self._ended_with else self.labels
+        )
+
+    def read(self, revisions: Revisions, round: int | None = None) -> Reading | None:
+        """None if the person had not answered by the end of that round."""
+        answer = next((a for a in reversed(revisions) if round is None or a.round <= round), None)
+        if answer is None:
+            return None
+        labels = self._labels_of(round)
+        return Reading(
+            answer.author,
+            labels.resolve(answer.markup),
+            answer.suggested,
+            labels.unknown_ids(answer.labels_version),
+        )
+
+    def pairs(self, people: Sequence[Revisions]) -> Iterator[Pair]:
+        """Each two people's latest answers, and their answers in each round that counts them."""
+        for first, second in combinations(people, 2):
+            last_round = max(first[0].round, second[0].round)
+            if len(first) == len(second) == 1 and self._labels_of(last_round) is self.labels:
+                # The usual case: with no revision and today's labels, one reading serves both.
+                yield self._pair(first, second, last_round)._replace(is_latest=True)
+                continue
+            latest: Pair | None = self._pair(first, second, None)
+            for round_ in _rounds_that_count(first, second):
+                then = self._pair(first, second, round_)
+                if latest and _same_comparison(then, latest):
+                    then, latest = then._replace(is_latest=True), None
+                yield then
+            if latest:
+                yield latest
+
+    def _pair(self, first: Revisions, second: Revisions, round: int | None) -> Pair:
+        ours, theirs = self.read(first, round), self.read(second, round)
+        assert ours and theirs
+        return Pair(ours, theirs, round or NO_ROUND, is_latest=round is None)
+
+
+def _rounds_that_count(first: Revisions, second: Revisions) -> list[int]:
+    """The round in which the second of the two answered, and any in which both answered again.
+
+    One person's correction does not count in a later round: it would compare work under a new
+    guideline with work under an old one.
+    """
+    both = {a.round for a in first} & {a.round for a in second}
+    return sorted(both | {max(first[0].round, second[0].round)})
+
+
+def _same_comparison(one: Pair, other: Pair) -> bool:
+    return (
+        one.comparable_markup() == other.comparable_markup() and one.assistance == other.assistance
+    )

@@ -1,0 +1,1 @@
+"""Stored proposals, by sentence and suggester."""

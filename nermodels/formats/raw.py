@@ -1,0 +1,48 @@
+"""What a reader gives: a record as its file has it, before any check or repair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from nermodels.formats.report import Place
+from nermodels.markup import Markup
+from nermodels.records import Record
+from nermodels.spans import Span, Suggestion
+
+
+@dataclass(slots=True)
+class RawRecord:
+    """Has the fields of `Record`, but a list of spans in place of its markup.
+
+    `Markup` would sort them, and the file's order decides which of two labels on one extent stays.
+    """
+
+    text: str
+    #: They may overlap or lie outside the text until `check_record` has seen them.
+    spans: Sequence[Span] | None = None
+    id: str | int | None = None
+    annotator: str | None = None
+    meta: dict[str, Any] = field(default_factory=dict)
+    suggestions: Sequence[Suggestion] = ()
+    unknown_labels: frozenset[str] = frozenset()
+    model: str | None = None
+
+    def to_record(self) -> Record:
+        return Record(
+            self.text,
+            None if self.spans is None else Markup(self.spans),
+            self.id,
+            self.annotator,
+            self.meta,
+            self.suggestions,
+            self.unknown_labels,
+            self.model,
+        )
+
+
+#: Records with the same place belong to one document.
+RawLocated = tuple[Place, RawRecord]
+
+
+def span_to_suggestion(span: Span, *, source: str, confidence: float = 1.0) -> Suggestion:
+    return Suggestion(span.start, span.end, span.label, confidence, source)

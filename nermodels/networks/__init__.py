@@ -1,0 +1,1 @@
+"""The torch modules of the neural models. Only training imports them: a tagger runs in ONNX."""

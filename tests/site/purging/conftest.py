@@ -1,0 +1,2 @@
+from tests.site.corpus_fixtures import add_document, commits, ids, propose, secret  # noqa: F401
+from tests.site.exchange.conftest import upload  # noqa: F401
