@@ -8,7 +8,7 @@ from typing import Any, Generic
 
 from nermodels.markup import Markup
 from nermodels.records import Record
-from nermodels.spans import L, Span
+from nermodels.spans import L
 
 
 @dataclass(slots=True)
