@@ -55,4 +55,4 @@ def store_as_proposals(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("exchange", "0001_initial"), ("suggestions", "0001_initial")]
 
-    operations = [migrations.RunPython(store_as_proposals)]
+    operations = [migrations.RunPython(store_as_proposals, migrations.RunPython.noop)]

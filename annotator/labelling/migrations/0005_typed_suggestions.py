@@ -27,7 +27,7 @@ class Migration(migrations.Migration):
     dependencies = [("labelling", "0004_markup")]
 
     operations = [
-        migrations.RunPython(name_suggesters),
+        migrations.RunPython(name_suggesters, migrations.RunPython.noop),
         migrations.SeparateDatabaseAndState(
             state_operations=[
                 migrations.AlterField("annotation", "suggested", StructListField(null=True))

@@ -41,4 +41,4 @@ def split_forecasts(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("learning", "0002_what_was_learnt"), ("suggestions", "0001_initial")]
 
-    operations = [migrations.RunPython(split_forecasts)]
+    operations = [migrations.RunPython(split_forecasts, migrations.RunPython.noop)]

@@ -13,19 +13,7 @@ def name_states(apps: Any, schema_editor: Any) -> None:
     hidden.filter(name__regex="^[0-9a-f]{32}$").update(state="deleting")  # its name was freed
     hidden.filter(labels_version=0).update(state="deleted")
     apps.get_model("projects", "Label").objects.filter(retired=True).update(state="retired")
-    _check_constraints_now(schema_editor)
-
-
-def set_flags(apps: Any, schema_editor: Any) -> None:
-    projects = apps.get_model("projects", "Project").objects
-    projects.exclude(state="active").update(is_hidden=True)
-    projects.filter(state="deleted").update(labels_version=0)
-    apps.get_model("projects", "Label").objects.exclude(state="active").update(retired=True)
-    _check_constraints_now(schema_editor)
-
-
-def _check_constraints_now(schema_editor: Any) -> None:
-    """PostgreSQL alters no table whose changed rows still wait for their checks."""
+    # PostgreSQL alters no table whose changed rows still wait for their checks.
     if schema_editor.connection.vendor == "postgresql":
         schema_editor.connection.check_constraints()
 
@@ -58,7 +46,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.RemoveConstraint("label", "label_name"),
-        migrations.RunPython(name_states, set_flags),
+        migrations.RunPython(name_states, migrations.RunPython.noop),
         migrations.RemoveField("label", "retired"),
         migrations.RemoveField("project", "is_hidden"),
         migrations.AddConstraint(
