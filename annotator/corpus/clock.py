@@ -1,7 +1,7 @@
 """The lock that orders a project's changes, and the count by which caches learn of them.
 
-A cache remembers the `revision` that it was built at. If `bulk_revision` has passed that, it starts
-afresh; otherwise it takes in `changed_since`.
+A cache remembers the `revision` that it was built at. If the clock's `bulk_revision` is higher, the
+cache is built afresh. Otherwise it reads only the sentences that `changed_since` gives.
 """
 
 from django.db.models import QuerySet
@@ -12,7 +12,10 @@ from annotator.projects.models import Project
 
 
 def lock(project: Project) -> Clock:
-    """Hold the project until the transaction ends. SQLite has done so already, at its start."""
+    """Lock the project's clock until the transaction ends.
+
+    This matters on PostgreSQL. On SQLite, every transaction starts by taking the one write lock.
+    """
     if found := _locked(project):
         return found[0]
     return Clock.objects.select_for_update().get_or_create(project=project)[0]
@@ -41,5 +44,6 @@ def read_clock(project: Project) -> Clock:
 
 
 def changed_since(project: Project, revision: int) -> QuerySet[Sentence]:
-    # The index holds only stamped rows, and SQLite uses it only if the query says as much.
+    # `sentence_revision` is a partial index, which SQLite uses only if the query repeats its
+    # condition, `revision > 0`.
     return Sentence.objects.of(project).filter(revision__gt=0).filter(revision__gt=revision)

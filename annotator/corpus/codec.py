@@ -1,4 +1,4 @@
-"""How markup is stored, in the database and in project archives. No other module knows.
+"""The only module that knows how markup is stored, in the database and in project archives.
 
 Plain spans are a bare list, `[[start, end, label id], …]`. Markup with more in it is an object:
 `{"spans": [[start, end, label id, attribute ids, codes], …], "relations": [[head, tail, label id],
@@ -25,7 +25,7 @@ def stored_to_markup(stored: StoredMarkup) -> Markup[int]:
 
 
 def markup_to_stored(markup: Markup[int]) -> Any:
-    """Its stored form, in lists and dictionaries."""
+    """The markup's stored form, as lists and dictionaries that are ready for JSON."""
     plain = [[s.start, s.end, s.label] for s in markup.spans if not (s.attributes or s.codes)]
     if len(plain) < len(markup.spans) or markup.relations or markup.categories:
         return msgspec.to_builtins(markup, order="deterministic")

@@ -24,7 +24,10 @@ def index_entities(
 
 
 def term_history(project: Project, term: str, *, without: int) -> list[dict[str, int]]:
-    """Count the labels that a term was accepted with, giving no held-out or known answer away."""
+    """Count the labels that a term was accepted with, outside the sentence with the id `without`.
+
+    Held-out sentences and checks are left out, so that the counts give none of their answers away.
+    """
     entities = (
         Entity.objects.of(project)
         .filter(text=term[: Entity.MAX_TEXT], sentence__is_check=False)

@@ -1,4 +1,4 @@
-"""The column that holds markup. Migrations name this module."""
+"""The column that holds markup. Migrations import this module, so it must keep its path."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from nermodels.markup import Markup
 
 
 class MarkupField(JSONField[Set_contra, Get_co]):
-    """Holds a `Markup[int]`. Give that as its type arguments, with `| None` if it is nullable."""
+    """Holds a `Markup[int]`. Give that type as both type arguments, with `| None` if nullable."""
 
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> Markup[int] | None:
         return None if value is None else json_to_markup(value)

@@ -6,7 +6,7 @@ from nermodels.suggestions.held_out import is_held_out
 
 
 def shuffle_key_of(text: str) -> float:
-    """A number from 0 to 1 that looks random. Stored keys depend on the salt, so it must stay."""
+    """A number from 0 to 1 that looks random. Stored keys used the salt "lot", so keep that."""
     return text_digest("lot", text) % 2**52 / 2**52
 
 

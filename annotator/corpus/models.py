@@ -56,9 +56,9 @@ class Changeset(models.Model):
     title = models.CharField(max_length=255, blank=True)
     details = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
-    #: It was applied or undone, and other changesets' sentences have not all been updated yet.
+    #: The changeset was applied or undone, and `settle_changeset` has not finished yet.
     unsettled = models.BooleanField(default=False)
-    #: The project's revision when that update ended.
+    #: The project's revision when `settle_changeset` finished.
     settled_revision = models.BigIntegerField(db_default=0)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -79,7 +79,7 @@ class VisibleManager(models.Manager[M]):
 class Document(models.Model):
     project = unindexed(Project)
     changeset = models.ForeignKey(Changeset, models.CASCADE)
-    #: `text_digest` of its sentences, by which a later import knows it.
+    #: The `document_digest` of its sentences, by which a later import recognises the document.
     digest = models.BigIntegerField()
     #: The id or file name that the document came with.
     name = models.TextField(db_default="")
@@ -93,7 +93,7 @@ class Document(models.Model):
 
 
 class RepeatedDocument(models.Model):
-    """A later import's copy of a document. It takes the document over if the first is undone."""
+    """A later import's copy of a document. That import inherits it if the first is undone."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="repeats")
     changeset = models.ForeignKey(Changeset, models.CASCADE, related_name="+")
@@ -102,7 +102,7 @@ class RepeatedDocument(models.Model):
     meta = models.JSONField(null=True)
     #: `Sentence.meta` as this import has it, as a list of `{"sentence": id, "meta": meta}`.
     lines = models.JSONField(null=True)
-    #: The ids of the document's sentences that it has, which may be only some.
+    #: The ids of the document's sentences that this import brought, which may be only some.
     sentence_ids = models.JSONField()
     #: The split that this import gave the document, if any.
     split = models.CharField(max_length=5, db_default="")
@@ -127,7 +127,7 @@ class Sentence(models.Model):
         DISPUTED = "disputed"
         ACCEPTED = "accepted"
 
-    #: The states in which it wants more people.
+    #: The states in which a sentence wants more people.
     UNFINISHED = (State.OPEN, State.PARTIAL)
 
     project = unindexed(Project)
@@ -142,7 +142,7 @@ class Sentence(models.Model):
     split = models.CharField(max_length=5, choices=Split)
     #: From 0 to 1, by a hash of the text. It gives the random order, and decides overlap.
     shuffle_key = models.FloatField()
-    #: Active learning's choice: the highest is labelled first, and None after all that have one.
+    #: Set by active learning. The highest priority is dealt first, and sentences with None last.
     priority = models.FloatField(null=True)
     #: Its accepted spans are a known answer, against which annotators are checked.
     is_check = models.BooleanField(db_default=False)
@@ -152,17 +152,18 @@ class Sentence(models.Model):
     #: How many people the sentence needs (0 counts as 1), and how many have labelled it.
     needed = models.SmallIntegerField(db_default=0)
     answers = models.SmallIntegerField(db_default=0)
-    #: It was accepted before the project came to require review, and stays so.
+    #: The sentence was accepted before the project came to require review, so it needs none until
+    #: someone saves new or changed spans for it.
     review_waived = models.BooleanField(db_default=False)
-    #: What was accepted. None in every other state.
+    #: The accepted markup. None unless `state` is accepted.
     markup = MarkupField[Markup[int] | None, Markup[int] | None](null=True)
     #: Labels that this version of the set lacked are unknown, not absent, in `markup`.
     labels_version = models.IntegerField(db_default=0)
     accepted_at = models.DateTimeField(null=True)
-    #: The project's revision at its last change; 0 while it is as it was imported.
+    #: The project's revision when the sentence last changed, or 0 if it is still as imported.
     revision = models.BigIntegerField(db_default=0)
-    #: Like `revision`, but only people's work raises it: not a term fix, nor a label change
-    #: after which the markup reads the same.
+    #: Like `revision`, but not raised by a bulk fix, nor by a label change after which the markup
+    #: reads the same. A bulk fix skips a sentence if this has risen since the fix was prepared.
     worked_revision = models.BigIntegerField(db_default=0)
 
     objects: ClassVar[VisibleManager[Self]] = VisibleManager()
@@ -193,14 +194,14 @@ class Sentence(models.Model):
 
     @property
     def assisted(self) -> bool:
-        """Whether suggestions and term history may be shown with it."""
+        """Whether suggestions and term history may be shown with the sentence."""
         return self.split != Split.TEST and not self.is_check
 
 
 class Entity(models.Model):
     """An accepted span, indexed by its text. It is derived from `Sentence.markup`."""
 
-    #: Longer spans are indexed by their start, since PostgreSQL bounds an index entry.
+    #: A longer span is indexed by its first characters, since PostgreSQL limits an entry's size.
     MAX_TEXT = 200
 
     project = unindexed(Project, db_constraint=False)

@@ -22,7 +22,7 @@ def scan(rows: QuerySet[Any], *fields: str, size: int = 2000) -> Iterator[tuple[
 
 
 def scan_unindexed(rows: QuerySet[Any], *fields: str) -> Iterator[tuple[Any, ...]]:
-    """Like `scan`, where no index has the rows in id order, so each batch would sort them all."""
+    """Like `scan`, for rows that no index has in id order, which `scan` would sort per batch."""
     for ids in batched(sorted(rows.values_list("pk", flat=True))):
         batch = rows.model._base_manager.filter(pk__in=ids).order_by("pk")
         yield from batch.values_list("pk", *fields)

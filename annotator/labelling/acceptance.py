@@ -22,7 +22,8 @@ from annotator.projects.models import Project
 
 State = Sentence.State
 SETTLE_BATCH = 50
-#: Why sentences are settled, which decides whether a term fix prepared earlier spares them.
+#: Why sentences are being settled. "work" raises their `worked_revision`, so that a bulk fix which
+#: was prepared earlier skips them. "labels" does so only where the markup now reads differently.
 Cause = Literal["work", "fix", "labels"]
 
 
@@ -75,7 +76,7 @@ def _settle(
     for sentence in lookups.sentences(ids):
         history = folded[sentence.pk]
         found = sentence_acceptance(project, sentence, history)
-        # While a sentence is finished, nothing keeps its need in step with the team.
+        # Changes to the team skip finished sentences, so `needed` may be stale when one reopens.
         reopened = found.state == State.PARTIAL and sentence.state not in Sentence.UNFINISHED
         if reopened and update_need(project, sentence):
             found = sentence_acceptance(project, sentence, history)
@@ -89,9 +90,10 @@ def _settle(
             changed.append(sentence)
             if sentence.markup and sentence.markup.spans:
                 outdated.append(sentence.pk)
-        if sentence.is_check and found.state in Sentence.UNFINISHED:  # it is work again
+        if sentence.is_check and found.state in Sentence.UNFINISHED:  # its known answer is gone
             changes["is_check"] = False
-        if found.state == State.OPEN and sentence.state != State.OPEN:  # nothing to complete
+        if found.state == State.OPEN and sentence.state != State.OPEN:
+            # A requeue asks someone to complete the accepted spans, and those are gone.
             sentence.claims.filter(kind=Claim.Kind.REQUEUED).delete()
         update_row(sentence, **changes)
     if outdated:

@@ -23,7 +23,8 @@ def assign(
 ) -> None:
     """Put the project's sentences at the head of each person's queue.
 
-    A requeue replaces nothing that they were given already, since that has its own note.
+    The new claim replaces the person's old claim on the sentence. But a requeue never replaces a
+    claim in `Claim.GIVEN`, whose note would be lost.
     """
     for batch in batched(sentence_ids):
         with transaction.atomic():
@@ -43,7 +44,7 @@ def assign(
 
 
 def requeue_for_new_labels(project: Project, author: Author) -> int:
-    """Give a person the sentences that were accepted without some label. Return how many."""
+    """Give a person the sentences accepted while some label was not on offer. Return how many."""
     labels = LabelSet(project)
     outdated = accepted(project).filter(labels.lacking(labels.ids.values()), is_check=False)
     ids = [pk for (pk,) in scan(outdated)]

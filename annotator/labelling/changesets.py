@@ -32,7 +32,7 @@ def building(
 ) -> Iterator[Changeset]:
     """Yield a pending changeset. It is applied if the block ends well, and abandoned otherwise.
 
-    `on_apply` runs in the transaction that makes it visible, and can veto that by raising.
+    `on_apply` runs in the transaction that applies the changeset, and can raise to abandon it.
     """
     changeset = Changeset.objects.create(
         project=project, kind=kind, title=title[:255], created_by=by
@@ -62,7 +62,8 @@ def touch(changeset: Changeset) -> None:
 def undo_changeset(changeset: Changeset, *, by: User | None, on_undo: Hook | None = None) -> int:
     """Take a changeset back. Return how many of its documents stay.
 
-    `on_undo` runs in the transaction that hides it, while it still has all of its documents.
+    `on_undo` runs in the transaction that hides the changeset, before any of its documents pass
+    to another owner.
     """
     with transaction.atomic():
         _switch(changeset, State.APPLIED, State.UNDONE)
@@ -78,9 +79,14 @@ def undo_changeset(changeset: Changeset, *, by: User | None, on_undo: Hook | Non
 
 
 def settle_changeset(changeset: Changeset) -> None:
-    """Update the sentences that it annotates but does not own. The sweep repeats it if cut off."""
+    """Settle the sentences that a changeset annotates or fixes, after it is applied or undone.
+
+    Its own sentences are skipped, since they were stored with their state, and are shown or hidden
+    with it. If this is cut off, `unsettled` stays set and the sweep calls it again.
+    """
     annotations = Annotation.objects.all()
-    if changeset.state == State.APPLIED:  # a repeat can have a say only where something has changed
+    if changeset.state == State.APPLIED:
+        # An annotation that repeats stored work cannot alter a sentence that is still as imported.
         annotations = annotations.filter(Q(repeats="") | Q(sentence__revision__gt=0))
     touched: set[int] = set()
     for events in (annotations, Decision.objects.all()):
@@ -100,7 +106,7 @@ def _is_applied_fix(kind: str, state: str) -> bool:
 
 
 def _switch(changeset: Changeset, old: str, new: str) -> None:
-    # The project's row comes before its clock, as in every transaction that locks both.
+    # Every transaction locks the project's row before its clock, so that two cannot deadlock.
     changeset.project.lock_and_refresh()
     tick(changeset.project, bulk=not _is_applied_fix(changeset.kind, new))
     if not Changeset.objects.filter(pk=changeset.pk, state=old).update(

@@ -15,10 +15,10 @@ class Answer(NamedTuple):
     """Markup that counts towards a sentence's state, with its labels as they were drawn."""
 
     markup: Markup[int]
-    #: The version of the label set for each piece of work behind it. The answer knows every label
-    #: that one of them offered.
+    #: The `labels_version` of each annotation or decision that went into this answer. Its authors
+    #: could have used any label that one of these versions offered.
     versions: tuple[int, ...]
-    #: It needs no second person and no review.
+    #: Imported as accepted, or decided by a reviewer, so no second person or review is needed.
     is_trusted: bool = False
 
 
@@ -48,7 +48,11 @@ def acceptance_of(
 
 
 def consensus(answers: Sequence[Answer], labels: LabelSet) -> Answer | None:
-    """All of the answers' spans, if each answer lacks only labels that it could not have used."""
+    """The union of the answers' spans if the answers agree, and otherwise None.
+
+    They agree if no spans overlap, and each answer lacks only spans of labels that were not on
+    offer to its author.
+    """
     if len(answers) < 2:
         return answers[0] if answers else None
     readings = [_drawn_by_resolved(answer.markup, labels) for answer in answers]

@@ -38,7 +38,8 @@ def decide(
 ) -> Decision:
     """Accept markup for a sentence, unless it has changed since the `revision` that was shown.
 
-    That answers its flags, and ends the wait for the people to whom it was sent back.
+    The decision also answers the sentence's flags, and takes the sentence out of the queue of
+    anyone to whom it was sent back.
     """
     lock(project)
     project.refresh_from_db(fields=["labels_version"])
@@ -47,7 +48,8 @@ def decide(
         raise Conflict("This sentence has just been withdrawn.", "这句话刚被撤回。")
     labels = LabelSet(project)
     history = histories(project, [sentence_id], labels)[sentence_id]
-    # An import may have been applied or undone, and have yet to reach this sentence's row.
+    # `revision` misses an import that has been applied or undone but has not yet settled this
+    # sentence, so the number of people is compared too.
     if sentence.revision != revision or sentence.answers != history.people:
         raise Conflict(
             "Someone changed this sentence while you were looking at it. Look at it again.",
@@ -75,7 +77,7 @@ def decide(
 
 @transaction.atomic
 def undo_decision(decision: Decision) -> bool:
-    """Take back one decision, whatever came after it. Say whether it still stood."""
+    """Take back one decision, whatever came after it. Return False if it was already undone."""
     lock(decision.project)
     standing = Decision.objects.by_reviewers(decision.project).filter(sentence=decision.sentence_id)
     if not standing.filter(pk=decision.pk).update(undone_at=timezone.now()):
@@ -103,8 +105,9 @@ def fix_in_bulk(
 ) -> Changeset:
     """Edit accepted sentences, given by id, as one changeset that `undo_changeset` takes back.
 
-    `revision` is the project's when they were shown. A sentence that someone has worked on since
-    is left alone. The whole fix is refused if another has changed the same words.
+    `revision` is the project's revision when the sentences were shown. A sentence that someone has
+    worked on since is left alone. The whole fix is refused if another fix has changed the same
+    words since, or if there has been an import or other bulk change.
     """
 
     def check(changeset: Changeset) -> None:
@@ -139,7 +142,7 @@ def fix_in_bulk(
 
 
 def _newest_annotations(project: Project, sentence_ids: list[int]) -> dict[int, int]:
-    # Naming the project would make SQLite walk through all of its annotations.
+    # With a filter on the project, SQLite would walk through all of the project's annotations.
     annotations = Annotation.objects.filter(sentence__in=sentence_ids)
     annotations = annotations.exclude(changeset__in=hidden_changesets(project))
     return dict(annotations.values_list("sentence").annotate(Max("id")).order_by())

@@ -12,7 +12,7 @@ from nermodels.spans import Span, overlap
 
 
 class Edit(Struct, frozen=True, gc=False, array_like=True):
-    """Gives an extent a label or, if that is None, removes the span that has this extent."""
+    """Gives an extent a label or, if `label` is None, removes the span that has this extent."""
 
     start: int
     end: int
@@ -31,10 +31,13 @@ def edits_overlap(first: Sequence[Edit], second: Sequence[Edit]) -> bool:
 def apply_edits(
     markup: Markup[int], edits: Sequence[Edit], labels: LabelSet, *, displace: bool
 ) -> Markup[int]:
-    """An edit that overlaps a span of another extent displaces that span, or else is left out.
+    """Return the markup with the edits made.
 
-    Spans of deleted labels are in no edit's way. They are kept, since a later decision may have
-    seen one under the label that it was merged into at the time.
+    Where an edit overlaps a span of another extent, `displace` removes that span. Without
+    `displace`, the edit is left out.
+
+    Spans of deleted labels never block an edit, and are never displaced: a later decision may have
+    been made while their label was only merged, and so have accepted them under the other label.
     """
     live, extents = labels.successors, {(edit.start, edit.end) for edit in edits}
     untouched = [span for span in markup.spans if (span.start, span.end) not in extents]

@@ -16,7 +16,10 @@ from annotator.projects.models import Project
 
 
 def record_seen(project: Project, user: User, sentence_ids: Iterable[int]) -> None:
-    """Note that a person was shown whatever others have said of these sentences."""
+    """Note that a person was shown others' annotations of these sentences, or decisions on them.
+
+    The person's reservations of the sentences end, since their answers would not be independent.
+    """
     author, here = author_of(project, user), {"sentence": OuterRef("pk")}
     others = Annotation.objects.filter(**here, is_current=True).exclude(author=author)
     for batch in batched(sentence_ids):

@@ -24,7 +24,10 @@ def add_comment(
     is_flag: bool,
     save_id: UUID | None = None,
 ) -> None:
-    """It is safe to repeat, and the same words are stored once while they wait for an answer."""
+    """Store a comment or flag once, however often it is sent.
+
+    A repeat has the same `save_id`, or the same text as its author's unanswered comment or flag.
+    """
     lock(project)
     sentence = sentence_for_work(project, author, sentence_id)
     keep_if_undone(sentence)
@@ -46,7 +49,10 @@ def answer_flags(
     decision: Decision | None = None,
     last_comment: int | None = None,
 ) -> int:
-    """Return how many. Flags after `last_comment`, the last id that was shown, stay open."""
+    """Close a sentence's open flags with a reply, and return how many were closed.
+
+    `last_comment` is the id of the last comment that the reviewer saw. Later flags stay open.
+    """
     lock(reviewer.project)
     flags = sentence.comments.filter(is_flag=True)
     if last_comment is not None:

@@ -18,7 +18,7 @@ from nermodels.markup import Markup
 
 
 class AnnotationEvent(Protocol):
-    """What the fold reads of an `Annotation`. An archive's rows stand in for them too."""
+    """What the fold reads of an `Annotation`. `intake` folds unsaved rows that have these too."""
 
     pk: Any
     place: Any
@@ -50,7 +50,11 @@ class DecisionEvent(Protocol):
 
 
 class History:
-    """One sentence's live annotations and decisions, each in the order of their ids, folded."""
+    """Replays one sentence's live annotations and decisions, to find the answers that count.
+
+    `decisions` must be in the order of their ids. Each is replayed after the annotation that its
+    `through` names.
+    """
 
     def __init__(
         self,
@@ -59,24 +63,27 @@ class History:
         labels: LabelSet,
     ) -> None:
         self.labels = labels
-        #: Each author's latest annotation, by their id.
+        #: Each author's latest annotation, by the author's id.
         self.current: dict[int, AnnotationEvent] = {}
         #: The id of the last annotation, after which a new decision would come.
         self.newest = 0
-        #: The outcome of the last decision or fix. It is several answers if it hid a dispute.
+        #: The outcome of the last decision or fix. A decision on a dispute gives one answer for
+        #: each that it overruled: see `_with_unseen`.
         self.decided: list[Answer] = []
-        #: What `decided` was after each decision, and each fix that applied, by its id.
+        #: What `decided` was after each decision, and each fix that applied, by `Decision` id.
         self.outcomes: dict[int, list[Answer]] = {}
         #: The annotations that came after the last decision or fix, by their author's id.
         self.since_decided: dict[int, Answer] = {}
-        #: The versions of the label set under which each author has saved, by their id.
+        #: The versions of the label set under which each author has saved, by the author's id.
         self._versions: dict[int, tuple[int, ...]] = {}
         #: The edits of the fixes since a reviewer's last decision, and whose answers they changed.
         self._fixes: list[Edit] = []
         self._fixed_authors: set[int] = set()
-        #: Whether one person has changed the agreed spans since that decision, uncontradicted.
+        #: Whether someone has edited the agreed spans since a reviewer's last decision, and no
+        #: whole answer has come since. A project that requires review then wants a reviewer.
         self._is_changed_alone = False
-        #: Whether the last answer is a completion of spans that have been undone.
+        #: Whether the last answer completed a requeued sentence whose accepted spans have been
+        #: undone since. Nobody vouches for the spans that it kept, so a reviewer must.
         self._completes_undone = False
         waiting = deque(decisions)
         for annotation in sorted(annotations, key=lambda each: each.place or each.pk):
@@ -114,13 +121,15 @@ class History:
         self.current[author] = annotation
         if annotation.is_check:
             return
-        if not annotation.changeset_id:  # a revision carries over the spans that it could not see
+        if not annotation.changeset_id:
+            # A save keeps its author's earlier spans of labels that are no longer on offer, so the
+            # versions of their earlier saves count too.
             self._versions[author] = (*self._versions.get(author, ()), *versions)
             versions = self._versions[author]
         answer = Answer(annotation.markup, versions, annotation.is_trusted)
         before = self.agreed() if annotation.edits or annotation.is_completion else None
         self._completes_undone = annotation.is_completion and before is None
-        if annotation.edits is None:  # a whole answer confirms what it agrees with
+        if annotation.edits is None:  # a whole answer confirms the lone edit, or disputes it
             self._is_changed_alone = False
         else:
             if self._leaves_fixes_alone(annotation):
@@ -140,12 +149,18 @@ class History:
             self._is_changed_alone = True
 
     def _revised(self, start: Answer, annotation: AnnotationEvent) -> Answer:
-        """Apply a revision's edits to what it started from, which an undo may have changed."""
+        """Apply a revision's edits to the answer that it started from, as that answer now stands.
+
+        The revision's own markup is not used, since it may hold spans that have been undone since.
+        """
         markup = apply_edits(start.markup, annotation.edits or (), self.labels, displace=True)
         return Answer(markup, (*start.versions, annotation.labels_version))
 
     def _leaves_fixes_alone(self, revision: AnnotationEvent) -> bool:
-        """Whether a sentence's only annotator changes words that no later fix changed."""
+        """Whether a revision by a fixed sentence's only annotator touches none of the fixed words.
+
+        Such a revision is applied on top of the fixes, instead of disputing them.
+        """
         return (
             self._fixed_authors == {revision.author_id}
             and not (revision.is_completion or self.since_decided or self.decided[0].is_trusted)
@@ -153,7 +168,10 @@ class History:
         )
 
     def _still_repeats(self, imported: AnnotationEvent) -> bool:
-        """Whether what an imported annotation only repeated still stands, so it has no say."""
+        """Whether the markup that an imported annotation repeated still stands.
+
+        If so, the fold ignores the annotation, so that importing a file twice changes nothing.
+        """
         known: list[AnnotationEvent | Answer | None] = [self.current.get(imported.author_id)]
         if imported.repeats == Annotation.Repeats.ANY:
             known = [*self.current.values(), self.agreed()]
@@ -182,9 +200,11 @@ class History:
         self.since_decided = {}
 
     def _with_unseen(self, decided: Markup[int], version: int) -> list[Answer]:
-        """The decided spans, once with what each answer held that the reviewer could not see.
+        """One copy of the decided spans for each answer, with that answer's hidden spans added.
 
-        Where the answers differed in a label that has been restored since, so do the results.
+        A span was hidden from the reviewer if its label was deleted or merged under `version`. If
+        that label has been restored and the answers differed in it, the copies differ too, and
+        the sentence is disputed again.
         """
         labels, answers = self.labels, self.answers
         drawn = (span for answer in answers for span in answer.markup.spans)

@@ -9,7 +9,7 @@ from annotator.labelling.models import Claim
 def holding_claims() -> QuerySet[Claim]:
     """A subquery on sentences: assignments, and reservations that have not expired.
 
-    A sentence that was dealt as a known answer is not held, since that answer will not count.
+    A reservation of a check holds no place, since the answer to a check does not enter the corpus.
     """
     holds = Q(kind=Claim.Kind.ASSIGNED) | Q(expires_at__gt=Now(), is_check=False)
     return Claim.objects.filter(holds, sentence=OuterRef("pk"))

@@ -6,20 +6,20 @@ from annotator.corpus.models import Changeset
 
 
 class ImportDetails(TypedDict, total=False):
-    """Each key is missing from the imports that were made before it existed."""
+    """Any key may be missing, since an older import may not have recorded it."""
 
-    #: The ids of the labels that its files use.
+    #: The ids of the labels that the import's files use.
     named: list[int]
-    #: The ids of the labels that it added to the project.
+    #: The ids of the labels that the import added to the project.
     created: list[int]
-    #: The ids of the labels that were retired when it was undone.
+    #: The ids of the labels that were retired when the import was undone.
     removed: list[int]
-    #: Whether its documents' splits came from its files or its options, and not from the hash.
+    #: Whether the import's files or options gave its documents' splits, in place of `split_of`.
     gave_splits: bool
-    #: `[key before, key after]` for each label whose shortcut it changed, by the label's id.
+    #: `[key before, key after]` for each label whose shortcut the import changed, by label id.
     keys: dict[str, list[str]]
 
 
 def import_details(changeset: Changeset) -> ImportDetails:
-    """The changeset's own dictionary, so that a change to it can be saved."""
+    """Return `changeset.details` itself, not a copy, so that saving the changeset saves edits."""
     return cast(ImportDetails, changeset.details)

@@ -46,7 +46,8 @@ def _labels_in_use(undone: Changeset) -> Iterator[int]:
     ):
         for markup in rows.values_list("markup", flat=True).iterator():
             yield from markup.labels() if markup else ()
-    # A fix counts wherever its sentence stays. Finding the heirs is slow, and seldom needed.
+    # A bulk fix's labels are in use if the fixed sentence survives the undo. `find_heirs` tells
+    # that for the import's own sentences, but it is slow, so it is called only when needed.
     heirs = cache(partial(find_heirs, undone))
     fixes = Decision.objects.of(project).filter(markup__isnull=True)
     others_gone = hidden_changesets(project).exclude(pk=undone.pk)
@@ -68,7 +69,10 @@ def remove_orphaned_labels(undone: Changeset) -> None:
 
 
 def bring_back_labels(project: Project, label_ids: Collection[int]) -> bool:
-    """Restore labels that went with an undone import, because a late save has used them."""
+    """Restore labels that went with an undone import, because a late save has used them.
+
+    Return whether the labels may have changed, so that the caller must read them again.
+    """
     if not label_ids:
         return False
     undone = project.changeset_set.filter(kind=Changeset.Kind.IMPORT, state=Changeset.State.UNDONE)
@@ -79,10 +83,11 @@ def bring_back_labels(project: Project, label_ids: Collection[int]) -> bool:
             if restore_as:  # a new label has taken its name
                 Label.objects.filter(pk=label.pk).update(merged_into=restore_as)
             else:
-                with suppress(UserError):  # the save is stored, even if there is no room
+                with suppress(UserError):  # store the save even if its label cannot come back
                     restore_label(label, project.labels_version + 1)
             removed.remove(label.pk)
             changeset.save(update_fields=["details"])
-            # The project's row is locked before its clock, which this transaction holds.
+            # Raising the version locks the project's row. That could deadlock while this
+            # transaction holds the clock, so it waits for the commit.
             transaction.on_commit(partial(transaction.atomic(raise_labels_version), project))
     return True

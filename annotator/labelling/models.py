@@ -28,7 +28,8 @@ class Author(models.Model):
     project = models.ForeignKey(Project, models.CASCADE)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     name = models.CharField(max_length=255)
-    #: How many sentences they have been dealt, which decides when a held-out one or check is due.
+    #: How many sentences the author has been dealt. It decides when a held-out sentence or a
+    #: check is due.
     dealt = models.PositiveIntegerField(default=0)
     #: Whether they have saved in the editor.
     has_labelled = models.BooleanField(default=False)
@@ -52,23 +53,24 @@ class Annotation(models.Model):
     """One author's complete spans for one sentence. A revision is a new row."""
 
     class Repeats(models.TextChoices):
-        #: Its author's previous spans.
+        #: The annotation has the same spans as its author's previous annotation.
         OWN = "own"
-        #: The accepted spans or anyone's, in a file that names no author.
+        #: The annotation has the accepted spans or anyone's. Its file named no author, or named
+        #: someone who has an account.
         ANY = "any"
 
     project = unindexed(Project)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="annotations")
     author = unindexed(Author)
-    #: The import that brought it, if any.
+    #: The import that brought the annotation, if any.
     changeset = models.ForeignKey(Changeset, models.CASCADE, null=True)
     #: As drawn. `LabelSet.resolve` applies later merges and deletions of labels.
     markup = MarkupField[Markup[int], Markup[int]]()
-    #: What its author changed in the markup that they started from. That was their previous
-    #: answer or, if this `is_completion` of a requeued sentence, the accepted markup.
+    #: What the author changed in the markup that they started from: their previous answer or, if
+    #: `is_completion`, the accepted markup of a requeued sentence. None if they started afresh.
     edits = StructListField[list[Edit] | None, list[Edit] | None](Edit, null=True)
     is_completion = models.BooleanField(db_default=False)
-    #: What its author was shown, by their browser's account. None means unassisted.
+    #: The suggestions that the author was shown, as their browser reported. None means unassisted.
     suggested = StructListField[Suggested | None, Suggested | None](SuggestedSpan[int], null=True)
     seconds = models.FloatField(null=True)
     round = models.IntegerField()
@@ -81,9 +83,11 @@ class Annotation(models.Model):
     is_current = models.BooleanField(db_default=False)
     #: Made before its author had any feedback on the sentence, or had seen others' answers.
     is_independent = models.BooleanField(db_default=True)
-    #: What this annotation repeated when it was stored. It is ignored while that still stands.
+    #: Whose spans this annotation repeated when it was stored, if anyone's. `History` ignores an
+    #: imported repeat while those spans still stand.
     repeats = models.CharField(max_length=3, choices=Repeats, db_default="")
-    #: For an imported repeat, the original's id. It takes that place in the sentence's history.
+    #: For an imported repeat, the original's id. `History` sorts the repeat by this id, so that it
+    #: takes the original's place if the original is undone.
     place = models.BigIntegerField(null=True)
     #: Chosen by the browser, so that a save which is sent twice is stored once.
     save_id = models.UUIDField(null=True)
@@ -115,17 +119,17 @@ class Decision(models.Model):
     project = models.ForeignKey(Project, models.CASCADE)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="decisions")
     author = models.ForeignKey(Author, models.CASCADE)
-    #: The bulk fix that it is part of, if any.
+    #: The bulk fix that this row is part of, if any.
     changeset = models.ForeignKey(Changeset, models.CASCADE, null=True)
     #: All that the reviewer accepted. None for a bulk fix, which vouches only for its edits.
     markup = MarkupField[Markup[int] | None, Markup[int] | None](null=True)
-    #: What it changed in the markup on which everyone agreed. None if they did not agree.
+    #: The changes to the markup on which the answers agreed. None if they did not agree.
     edits = StructListField[list[Edit] | None, list[Edit] | None](Edit, null=True)
-    #: The id of the newest annotation that came before it.
+    #: The id of the sentence's newest annotation at the time, after which `History` replays this.
     through = models.BigIntegerField()
     labels_version = models.IntegerField()
     comment = models.TextField(blank=True)
-    #: The example that the reviewer added to the guidelines with it, if any.
+    #: The example that the reviewer added to the guidelines with this decision, if any.
     example = models.TextField(db_default="")
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
@@ -141,7 +145,7 @@ class Comment(models.Model):
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="comments")
     author = models.ForeignKey(Author, models.CASCADE)
     text = models.TextField()
-    #: It asks for a reviewer's attention, and has not been answered.
+    #: The comment asks for a reviewer's attention. This is cleared once it has been answered.
     is_flag = models.BooleanField(default=False)
     #: Chosen by the browser, so that a comment which is sent twice is stored once.
     save_id = models.UUIDField(null=True)
@@ -151,7 +155,7 @@ class Comment(models.Model):
     answered_at = models.DateTimeField(null=True)
     answered_by = unindexed(Author, null=True)
     reply = models.TextField(db_default="")
-    #: The decision that answered it. Undoing that raises the flag again.
+    #: The decision that answered the flag. Undoing the decision raises the flag again.
     decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="flags")
 
 
@@ -187,9 +191,10 @@ class Claim(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     note = models.TextField(blank=True)
     expires_at = models.DateTimeField(null=True)
-    #: It was dealt as a known answer, and is saved as a check even if it has stopped being one.
+    #: The sentence was dealt as a check, so its save is a check's even if `Sentence.is_check` has
+    #: been cleared since.
     is_check = models.BooleanField(db_default=False)
-    #: The person skipped a given sentence. It returns when they ask for those that they skipped.
+    #: The person skipped a claim in `GIVEN`. It stays theirs, and is dealt again after `unskip`.
     is_postponed = models.BooleanField(db_default=False)
     overtaken_by = models.ForeignKey(
         Decision, models.SET_NULL, null=True, db_index=False, related_name="+"

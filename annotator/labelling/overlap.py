@@ -7,8 +7,8 @@ from annotator.labelling.models import Claim
 from annotator.prepared import update_row
 from annotator.projects.models import Project
 
-# The queue's random order follows the shuffle key too. Only its low digits decide overlap, or the
-# first tenth of the work would hold all of the shared sentences.
+# Only the low digits of a sentence's shuffle key decide whether it is shared. The whole key gives
+# the queue's random order, so using that would put all of the shared sentences first.
 LOW_DIGITS = 2**24
 
 
@@ -21,7 +21,10 @@ def people_wanted(project: Project, sentence: Sentence) -> int:
 
 
 def update_need(project: Project, sentence: Sentence) -> bool:
-    """Make an unfinished sentence wait for its overlap and its assignees. Say if that changed."""
+    """Work out again how many people a sentence needs, and return whether `needed` changed.
+
+    It needs its overlap, and enough more that everyone to whom it is assigned gets to answer.
+    """
     involved = {c.author_id for c in lookups.claims([sentence.pk]) if c.kind == Claim.Kind.ASSIGNED}
     if involved:
         answers = lookups.annotations([sentence.pk])

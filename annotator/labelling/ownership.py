@@ -1,6 +1,8 @@
 """A document belongs to every live import that brought it, and to the people who worked on it.
 
-Its rows name one changeset. When that is undone, they pass to the next that has a claim.
+But the rows of a document, its sentences and their entities each name only one changeset, the
+owner. When the owner is undone, the rows pass to the next import that brought the document or, if
+only people's work keeps it, to the project's `KEPT` changeset.
 """
 
 from collections import defaultdict
@@ -52,7 +54,11 @@ def _worked_on(documents: QuerySet[Document]) -> set[int]:
 
 
 def leave_behind_the_unclaimed(undone: Changeset) -> None:
-    """Split sentences that no live import has off the documents that stay for such imports."""
+    """Before an undo hands documents over, split off the sentences that no live import brought.
+
+    A later import may have repeated only part of a document. The other sentences move to a copy of
+    the document, which is hidden with `undone`. A document that people have worked on stays whole.
+    """
     repeats = RepeatedDocument.objects.filter(document=OuterRef("pk"))
     repeated = Document.objects.filter(repeats__changeset=undone)
     inherited = repeated.filter(Exists(repeats.filter(changeset=OuterRef("changeset"))))
@@ -105,12 +111,12 @@ def hand_over(undone: Changeset, heirs: Heirs) -> None:
                 _take_splits(
                     copies.filter(document__in=batch), import_details(undone).get("gave_splits")
                 )
-                # Caches hold each sentence's source, and learn of a change only by its stamp.
+                # Caches hold each sentence's source, and read it again only if `revision` rises.
                 sentences.update(revision=read_clock(project).revision)
 
 
 def _take_lines(copies: QuerySet[RepeatedDocument]) -> None:
-    """Give sentences the ids and metadata that their new owner has for them."""
+    """Give sentences the `meta` that their lines had in the import that now owns them."""
     stored = copies.values_list("lines", flat=True)
     lines = {line["sentence"]: line["meta"] for each in stored for line in each or ()}
     sentences = Sentence.objects.filter(document__in=copies.values("document"))
@@ -122,7 +128,10 @@ def _take_lines(copies: QuerySet[RepeatedDocument]) -> None:
 
 
 def _take_splits(copies: QuerySet[RepeatedDocument], was_given: bool | None) -> None:
-    """A split that the undone import was given gives way to the new owner's, or to the hash."""
+    """Move inherited documents to the split that their new owner gave them.
+
+    If the new owner gave none but the undone import did (`was_given`), `split_of` chooses.
+    """
     moves = defaultdict(list)
     for document, digest, given in copies.values_list("document", "document__digest", "split"):
         if given or was_given:

@@ -19,7 +19,7 @@ SHORTEST_REST_SECONDS = 0.02
 
 
 def rest_between(batches: Iterable[T]) -> Iterator[T]:
-    """Yield each batch, and leave the write lock free once the caller has written it.
+    """Yield each batch, and sleep once the caller has written it, to leave the write lock free.
 
     The rest is long only after a batch during which someone saved or was dealt a sentence. So the
     more people are labelling, the more of the lock and of the disk they get.

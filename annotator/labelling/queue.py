@@ -37,7 +37,7 @@ RESERVATION = timedelta(minutes=30)
 RENEWAL = timedelta(minutes=5)
 State = Sentence.State
 #: The parts of a project that sentences are dealt from, each in an order that an index serves.
-#: A split's name stands for its unlabelled sentences in random order.
+#: The part that is named after a split holds that split's unlabelled sentences, in random order.
 PARTS = {
     "checks": (Q(is_check=True, markup__isnull=False), "shuffle_key"),
     "begun": (Q(state=State.PARTIAL), "id"),
@@ -55,9 +55,10 @@ ORDERS = {"file": ["file"], "random": Split.values, "active": ["ranked", *Split.
 def deal(
     project: Project, author: Author, *, count: int, exclude: Collection[int]
 ) -> list[Sentence]:
-    """Return a person's next sentences. Asking again gives the same ones until they are saved.
+    """Reserve and return a person's next sentences, the same each time until they are saved.
 
-    `exclude` names those that the browser already holds, whose reservations are renewed too.
+    `exclude` has the ids of the sentences that the browser already holds. They are not returned,
+    but their reservations are renewed too.
     """
     lock(project)
     now, dealt = timezone.now(), author.dealt
@@ -70,7 +71,8 @@ def deal(
         author.dealt += 1
         here = {"sentence": sentence, "author": author, "is_check": sentence.is_check}
         insert_row(Claim(**here, kind=Claim.Kind.RESERVED, expires_at=now + RESERVATION))
-        if sentence.state == State.OPEN:  # a second person can hold a shared sentence at once
+        if sentence.state == State.OPEN:
+            # Set now, so that a second person can be dealt a shared sentence before any save.
             set_need(sentence, people_wanted(project, sentence))
         if sentence.pk not in exclude:  # else its reservation had lapsed, and is now made again
             sentences.append(sentence)
@@ -90,10 +92,10 @@ def _renew(author: Author, held: Collection[int], now: datetime) -> None:
 
 
 def taken(project: Project, author: Author, ids: Sequence[int]) -> list[int]:
-    """Those of the sentences in a person's browser that have been finished or withdrawn."""
+    """Of the `ids` in a person's browser, the sentences that others finished, or were withdrawn."""
     if not ids:
         return []
-    # Each length of list is a statement of its own to prepare, so there are only a few.
+    # `prepared` keeps a statement for each length of list, so pad the list to a power of two.
     padded = [*ids, *[ids[0]] * (2 ** (len(ids) - 1).bit_length() - len(ids))]
     finished: list[Any] = _finished_by_others(project, padded, author)
     if not finished:
@@ -115,7 +117,7 @@ def _pick_next(project: Project, author: Author, exhausted: set[str]) -> Sentenc
     """Find the next sentence to reserve. `exhausted` gathers the `PARTS` that have none left."""
     turn = author.dealt + 1
     parts = ["checks"] if shuffle_key_of(f"{author.pk} {turn}") < project.check_share else []
-    parts.append("begun")  # what others began is not accepted until someone finishes it
+    parts.append("begun")  # before new sentences, since these are not accepted until finished
     if project.order != Project.Order.FILE and is_held_out_turn(turn):
         parts.append(Split.TEST)
     for part in [*parts, *ORDERS[project.order]]:
@@ -133,7 +135,8 @@ def _part(project: Project, name: str) -> QuerySet[Sentence]:
 def open_in_order(project: Project) -> Iterator[QuerySet[Sentence]]:
     """Yield the unlabelled sentences, part by part, as the queue deals them.
 
-    Unless the order is the file's, the held-out ones come last here, and are mixed in by `deal`.
+    Unless the project deals in file order, held-out sentences come last here, whereas `deal` mixes
+    them in among the others.
     """
     return (_part(project, name) for name in ORDERS[project.order])
 
@@ -146,7 +149,7 @@ def _due_for_renewal(author: Author) -> QuerySet[Claim]:
 
 @prepared
 def _claimed(project: Project, author: Author, *, limit: int) -> QuerySet[Sentence]:
-    """What a person was given comes before what the queue has reserved for them."""
+    """The sentences that wait for a person: the claims in `Claim.GIVEN`, and then reservations."""
     kinds = [*Claim.GIVEN, Claim.Kind.RESERVED]
     wanted = Q(claims__is_check=True) | Q(state__in=Sentence.UNFINISHED)
     claimed = Sentence.objects.filter(
@@ -162,12 +165,12 @@ def _claimed(project: Project, author: Author, *, limit: int) -> QuerySet[Senten
 
 @prepared
 def _first_free(project: Project, author: Author, *, part: str) -> QuerySet[Sentence]:
-    sentences = _with_room(_part(project, part))  # what rules out the most comes first
+    sentences = _with_room(_part(project, part))  # first, since this filter rules out the most rows
     return _unseen_by(author, sentences)[:1]
 
 
 def _with_room(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    """Those that fewer people hold than they still need. A known answer always has room."""
+    """The sentences that need more people than now hold them. A check always has room."""
     counted = holding_claims().annotate(count=Func("id", function="COUNT")).values("count")
     sentences = sentences.alias(holders=Subquery(counted, output_field=IntegerField()))
     return sentences.filter(
@@ -176,10 +179,10 @@ def _with_room(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
 
 
 def _unseen_by(author: Author, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    """Those that the person has not answered, claimed or seen others' answers to.
+    """The sentences that the person has not answered, claimed or seen others' answers to.
 
-    Having answered one as a known answer does not count once it is ordinary work again, and nor
-    does having seen answers that have all been undone.
+    An answer to a check does not count once the sentence is ordinary work again. Nor does having
+    seen others' answers, once those have all been undone and the sentence is open.
     """
     here = {"sentence": OuterRef("pk"), "author": author}
     counts = Q(is_check=False) | Q(is_check=OuterRef("is_check"))
@@ -210,7 +213,7 @@ def skipped(project: Project, author: Author) -> QuerySet[Claim]:
 
 @transaction.atomic
 def skip(project: Project, author: Author, sentence_id: int) -> None:
-    """Leave a reserved sentence to the others, or put off one that the person was given."""
+    """Leave a reserved sentence to colleagues. A claim in `Claim.GIVEN` is only postponed."""
     lock(project)
     claims = Claim.objects.filter(sentence=sentence_id, author=author)
     claims.filter(kind=Claim.Kind.RESERVED).update(kind=Claim.Kind.SKIPPED, expires_at=None)

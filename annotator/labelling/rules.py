@@ -18,7 +18,7 @@ State = Sentence.State
 
 
 def apply_new_rules(project: Project, changed: Collection[str] = (), **_: Any) -> None:
-    """Let no sentence wait for a person or a review that the project no longer has or asks for."""
+    """Release sentences that wait for someone who has left, or for work no longer required."""
     lock(project)
     departed = project.author_set.exclude(user__in=users_with_access(project))
     Claim.objects.filter(author__in=departed).delete()
@@ -32,7 +32,11 @@ def apply_new_rules(project: Project, changed: Collection[str] = (), **_: Any) -
 
 
 def _waive_review(project: Project) -> None:
-    """Review is required of later work only, however often the earlier is folded again."""
+    """Exempt the sentences that are already accepted from a new requirement of review.
+
+    Otherwise, settling one again for any reason would send it to a reviewer. A sentence that was
+    imported as accepted and has not changed since needs no exemption.
+    """
     trusted = Annotation.objects.filter(sentence=OuterRef("pk"), is_trusted=True)
     accepted = Sentence.objects.of(project).filter(state=State.ACCEPTED)
     accepted.exclude(Exists(trusted), revision=0).update(review_waived=True)

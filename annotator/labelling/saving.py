@@ -42,8 +42,9 @@ def save_annotation(
     completes: Markup[int] | None = None,
     unless_taken: bool = False,
 ) -> Annotation:
-    """Append a revision. `base` is the `save_id` of the one that the person was looking at.
+    """Store a person's markup as a new annotation, and settle the sentence.
 
+    `base` is the `save_id` of the person's earlier annotation that they were revising, if any.
     `completes` is the accepted markup as it was shown, if the sentence came as requeued.
 
     Work is never refused for arriving late: not after its reservation has expired, its label has
@@ -52,7 +53,8 @@ def save_annotation(
     """
     lock(project)
     sentence: Any = sentence_for_work(project, author, sentence_id)
-    if text not in (None, sentence.text):  # after a restore, a waiting save's id may name another
+    # After a backup is restored, the id in a save that waited in a browser may be another text's.
+    if text not in (None, sentence.text):
         raise UserError(
             "These spans were drawn on another text than this sentence's.",
             "这些标注对应的文本与此句不符。",
@@ -112,7 +114,8 @@ def save_annotation(
         update_row(author, has_labelled=True)
     if sentence.review_waived and not (is_same or annotation.is_check):
         update_row(sentence, review_waived=False)
-    # What a decision or an import vouches for needs its people again if that is undone.
+    # A sentence that a decision or an import got accepted may reopen when that is undone, so its
+    # `needed` is kept up to date too.
     is_vouched_for = sentence.is_decided or sentence.is_imported
     if sentence.state in Sentence.UNFINISHED or (is_vouched_for and not previous):
         update_need(project, sentence)
@@ -130,7 +133,7 @@ def _stale_save(latest: Annotation, labels: LabelSet) -> Conflict:
 
 
 def _is_check(sentence: Sentence, claim: Claim | None, previous: Annotation | None) -> bool:
-    """An answer is a check if it was dealt as one, whatever has become of the sentence since."""
+    """Whether a save answers a check. How the sentence was dealt counts, not what it is now."""
     if claim and claim.is_check:
         return True
     if previous:  # a check that is dealt again, as ordinary work, is ordinary work
@@ -139,7 +142,7 @@ def _is_check(sentence: Sentence, claim: Claim | None, previous: Annotation | No
 
 
 def is_taken(sentence: Sentence, claim: Claim | None) -> bool:
-    """Whether a sentence no longer wants a person who has not labelled it."""
+    """Whether colleagues have finished a sentence, so the holder of `claim` need not label it."""
     is_theirs = claim is not None and (claim.is_check or claim.kind in Claim.GIVEN)
     return not (is_theirs or sentence.is_check or sentence.state in Sentence.UNFINISHED)
 
@@ -162,7 +165,10 @@ def sentence_for_work(project: Project, author: Author, sentence_id: int) -> Sen
 
 
 def keep_if_undone(sentence: Any) -> None:
-    """Bring back the document of a `sentence_for_work`, as if the work had come before the undo."""
+    """Bring back an undone import's document, as if the work on it had come before the undo.
+
+    `sentence` must come from `sentence_for_work`, which gives it an `import_state`.
+    """
     if sentence.import_state == Changeset.State.UNDONE:
         project = sentence.project
         hand_over(sentence.changeset, {sentence.document_id: None})

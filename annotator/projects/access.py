@@ -38,7 +38,7 @@ def project_of(running: RunningJob) -> Project:
 
 
 def project_named(name: str) -> Project:
-    """For commands, which act with the rights of whoever owns the data folder."""
+    """Find a project for a command, with no access check: its user owns the data folder anyway."""
     shown = Project.objects.filter(state=Project.State.ACTIVE)
     project = shown.filter(name=name).first()
     if project is None:

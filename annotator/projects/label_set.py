@@ -26,7 +26,7 @@ def _absence_at(label: Label, version: int) -> Absence | None:
 
 
 def _turn_back(label: Label, version: int) -> None:
-    """Make an instance what its label was under a version."""
+    """Set a label's state and `merged_into`, in memory only, to what they were under a version."""
     if label.since_version > version:
         label.state, label.merged_into_id = Label.State.RETIRED, None
     elif label.absences:
@@ -78,21 +78,21 @@ class LabelSet:
         return markup.map_labels({name: self.ids[name] for name in markup.labels()})
 
     def record(self, text: str, markup: Markup[int] | None, version: int) -> Record:
-        """A text with stored markup, drawn under a version, as the library takes it."""
+        """The library's `Record` for a text and its stored markup, drawn under `version`."""
         if markup is None:
             return Record(text)
         return Record(text, self.named(markup), unknown_labels=self.unknown_at(version))
 
     def since_versions(self) -> dict[str, int]:
-        """For each active label, the first version that had it or one that is merged into it."""
+        """By active label's name, the first version with that label or a label merged into it."""
         latest_first = sorted(self.names, key=lambda pk: -self.by_id[pk].since_version)
         return {self.names[pk]: self.by_id[pk].since_version for pk in latest_first}
 
     def counted_as(self, label_id: int, version: int) -> int | None:
-        """The label that people saw in this one's place under a version. None if it was deleted."""
-        if label_id not in self.by_id:  # it was an import's, and the import failed
+        """The id of the label that `label_id` showed as under a version. None if deleted then."""
+        if label_id not in self.by_id:  # an import created the label, and then failed
             return None
-        for _ in self.by_id:  # no chain of merges is longer
+        for _ in self.by_id:  # a chain of merges has at most one step for each label
             if not (absence := _absence_at(self.by_id[label_id], version)):
                 break
             if absence.merged_into is None:
@@ -108,7 +108,7 @@ class LabelSet:
         return self._unknown[version]
 
     def _markable(self, version: int) -> set[int]:
-        """The labels, active or not, that a version offered as themselves or as merged."""
+        """The ids of the labels that a version offered, directly or merged into another label."""
         return {
             pk
             for pk, label in self.by_id.items()
@@ -125,7 +125,10 @@ class LabelSet:
         return sorted(points)
 
     def version_within(self, versions: Sequence[int]) -> int:
-        """One version to stand for several: it knew as much as they did together, and no more."""
+        """Choose one version to stand for several, since a sentence stores only one.
+
+        It offers as many labels as possible, but no label that all of `versions` lacked.
+        """
         if len(set(versions)) == 1:
             return versions[0]
         known = set().union(*map(self._markable, versions))
@@ -143,7 +146,7 @@ class LabelSet:
         return self._unknown_names[version]
 
     def lacking(self, label_ids: Iterable[int]) -> Q:
-        """Selects the rows whose `labels_version` did not know all of these active labels."""
+        """Selects the rows whose `labels_version` lacked at least one of these active labels."""
         wanted, condition = set(label_ids), Q(pk__in=[])
         for first, stop in pairwise(self._turning_points()):
             if wanted & self.unknown_ids(first):
@@ -158,10 +161,11 @@ class LabelSet:
     def carry_over(
         self, earlier: Iterable[Span[int]], markup: Markup[int], version: int
     ) -> Markup[int]:
-        """Add to `markup`, drawn over `earlier` spans under a version, what that version hid.
+        """Put back into `markup` what its author could not see of the `earlier` spans.
 
-        That is the spans of deleted labels, and the own labels of spans that showed as merged.
-        So undoing a deletion or a merge brings them back, whatever was done to the sentence since.
+        Under `version`, spans of deleted labels were hidden: they are added where nothing overlaps
+        them. Spans of merged labels showed under another label: if unchanged, they get their own
+        label back. So undoing the deletion or merge restores them, even after a later save.
         """
         seen = {(s.start, s.end, self.counted_as(s.label, version)): s for s in earlier}
         result = [seen.get((span.start, span.end, span.label), span) for span in markup.spans]

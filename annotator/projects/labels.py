@@ -9,14 +9,14 @@ from django.db import transaction
 from annotator.projects.models import Absence, Label, Project
 from nermodels.messages import UserError
 
-#: `q` removes a span and `y` confirms a suggestion.
+#: Every letter but `q` and `y`, with which the editor removes a span and confirms a suggestion.
 KEYS = "abcdefghijklmnoprstuvwxz"
 COLOURS = (
     "#2f6fb5", "#c77700", "#2e8b57", "#8e4fb3", "#0f8f9b", "#c2457e",
     "#7a7a1f", "#8a5a3b", "#5560d6", "#5f7482", "#5a9e1a", "#a33d3d",
 )  # fmt: skip
 MAX_LABELS = 200
-#: A label's name in files, and those that are shown in each language.
+#: The fields for a label's name in files, and for the names that the pages show in each language.
 NAMES = ("name", "name_en", "name_zh")
 
 
@@ -51,7 +51,7 @@ def add_labels(project: Project, wanted: Sequence[dict[str, Any]]) -> list[Label
 
 @transaction.atomic
 def change_label(label: Label, changes: dict[str, Any]) -> None:
-    if label.pk:  # whatever else has happened to it since it was read must not be written over
+    if label.pk:  # `save` writes every field, so a stale instance would undo others' changes
         label.project.lock_and_refresh()
         label.refresh_from_db()
     differing = {field for field, value in changes.items() if getattr(label, field) != value}
@@ -72,14 +72,14 @@ def raise_labels_version(project: Project) -> int:
 
 
 def retire_label(label: Label, version: int, *, into: Label | None = None) -> None:
-    """From `version` on, its spans count as those of `into`, or as never drawn."""
+    """From `version` on, count the label's spans as `into`'s or, without `into`, as never drawn."""
     label.state, label.merged_into = Label.State.RETIRED, into
     label.absences = [*(label.absences or ()), Absence(version, None, label.merged_into_id)]
     label.save(update_fields=["state", "merged_into", "absences"])
 
 
 def restore_label(label: Label, version: int) -> None:
-    """Bring a retired label back from `version` on. It gives up its key if that has been taken."""
+    """Bring a retired label back from `version` on, with no key if another label has taken it."""
     others = active_labels(label.project)
     if any(other.key == label.key for other in others):
         label.key = ""

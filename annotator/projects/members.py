@@ -44,7 +44,7 @@ def withdraw(invitation: Invitation, *, by: User) -> None:
 @transaction.atomic
 def follow_link(secret: str, signed_in: User | None, username: str, password: str) -> User:
     """Use up a link. An invitation goes to whoever is signed in, unless a new name is given."""
-    # Accounts are locked before links, as they are when access is ended.
+    # Ending a person's access locks accounts before links. The same order here avoids a deadlock.
     people.lock_accounts(*filter(None, [find_link(secret).user, signed_in]))
     link = find_link(secret, lock=True)
     if link.user:
@@ -72,7 +72,9 @@ def set_role(project: Project, user: User, role: str, *, by: User | None) -> Mem
     )
     name, (en, zh) = user.username, ROLE_NAMES[role]
     audit(by, project.pk, "role", f"{name} is now {en}", f"{name} 已设为{zh}")
-    if not is_new:  # the first of a team to join must not make its shared sentences need only one
+    # Joining does not apply the rules again. While only the first of a team has joined, they would
+    # ask for one person, and accept the shared sentences that are waiting for a second.
+    if not is_new:
         _apply_new_rights(project, user)
     return membership
 

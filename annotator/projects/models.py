@@ -17,9 +17,9 @@ class Project(models.Model):
         """People see only active projects."""
 
         ACTIVE = "active"
-        #: A job is filling it from a project archive.
+        #: A job is filling the project from an archive.
         OPENING = "opening"
-        #: A job is emptying it.
+        #: A job is deleting the project's contents.
         DELETING = "deleting"
         #: An empty row, which keeps the id from being used again.
         DELETED = "deleted"
@@ -44,7 +44,7 @@ class Project(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     def lock_and_refresh(self) -> None:
-        """Hold the row until the transaction ends, so that a version is raised only once."""
+        """Reload and lock the row, so that two changes cannot take the same version number."""
         self.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
 
 
@@ -60,9 +60,9 @@ class Absence(Struct, array_like=True):
     """The versions of the label set in which a label was retired, so that nobody could use it."""
 
     first_version: int
-    #: The first version that had it again, if it has come back.
+    #: The first version that had the label again, if it has been restored.
     back_in_version: int | None
-    #: The id of the label that stood for it meanwhile. None if it was deleted.
+    #: The id of the label that it was merged into meanwhile. None if it was deleted.
     merged_into: int | None
 
 
@@ -77,7 +77,7 @@ class Label(models.Model):
         RETIRED = "retired"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="all_labels")
-    #: As it is written in files.
+    #: The name that imports and exports use.
     name = models.CharField(max_length=100)
     name_en = models.CharField(max_length=100)
     name_zh = models.CharField(max_length=100)
@@ -85,7 +85,7 @@ class Label(models.Model):
     colour = models.CharField(max_length=7)
     definition = models.TextField(blank=True)
     examples = models.JSONField(default=list)
-    #: The project's `labels_version` from which it has existed.
+    #: The project's `labels_version` when the label was added.
     since_version = models.PositiveIntegerField(default=1)
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True)

@@ -15,7 +15,7 @@ from annotator.projects.serializers import JobQuery
 
 class JobView(ProjectView):
     def jobs(self) -> QuerySet[Job]:
-        """A manager has all of the project's jobs, and a reviewer their own and the shared ones."""
+        """A manager sees every job. A reviewer sees their own, and kinds marked `for_reviewers`."""
         jobs = Job.objects.filter(project_id=self.project.pk)
         if self.level >= Access.MANAGER:
             return jobs
