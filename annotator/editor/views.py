@@ -47,7 +47,7 @@ class OneAtATimeView(AuthorView):
         return {
             "sentences": present(self.project, self.author, sentences),
             "empty": None if found else queue.why_empty(self.project, self.author),
-            "taken": queue.taken(self.project, self.author, wanted["exclude"]),
+            "taken": queue.no_longer_wanted(self.project, self.author, wanted["exclude"]),
             "labels_version": self.project.labels_version,
             "guidelines_version": self.project.guidelines_version,
         }

@@ -8,6 +8,7 @@ from annotator.corpus.models import Document, Entity, Sentence
 from annotator.labelling.models import Annotation, Decision
 from annotator.labelling.pacing import anyone_labelling
 from annotator.sqlite.pragmas import UNSYNCED, pragmas
+from annotator.suggestions.models import StoredProposal
 
 _PRAGMAS = {
     # Inserts land all over the indexes by hash and by entity text, so 64 MB of pages stay cached.
@@ -23,4 +24,4 @@ def bulk_writing() -> Iterator[None]:
     # One checkpoint for many batches is quickest, but a long one keeps a save waiting for the disk.
     with pragmas(**_PRAGMAS, wal_autocheckpoint=1000 if anyone_labelling() else 16_384):
         yield
-    refresh_statistics(Document, Sentence, Annotation, Decision, Entity)
+    refresh_statistics(Document, Sentence, Annotation, Decision, Entity, StoredProposal)

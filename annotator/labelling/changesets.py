@@ -14,7 +14,7 @@ from annotator.corpus.clock import read_clock, tick
 from annotator.corpus.models import Changeset
 from annotator.labelling.acceptance import settle
 from annotator.labelling.models import Annotation, Decision
-from annotator.labelling.ownership import find_heirs, hand_over, leave_behind_the_unclaimed
+from annotator.labelling.ownership import find_heirs, hand_over, split_off_orphaned_sentences
 from annotator.projects.models import Project
 
 State = Changeset.State
@@ -69,7 +69,7 @@ def undo_changeset(changeset: Changeset, *, by: User | None, on_undo: Hook | Non
         _switch(changeset, State.APPLIED, State.UNDONE)
         if on_undo:
             on_undo(changeset)
-        leave_behind_the_unclaimed(changeset)
+        split_off_orphaned_sentences(changeset)
         heirs = find_heirs(changeset)
         hand_over(changeset, heirs)
         what = f"{changeset.kind} #{changeset.pk}"

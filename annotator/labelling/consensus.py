@@ -42,7 +42,7 @@ def acceptance_of(
         if people == 1 and require_review:
             return Acceptance(State.UNREVIEWED)
     if agreed := consensus(answers, labels):
-        version = labels.version_within(agreed.versions)
+        version = labels.combined_version(agreed.versions)
         return Acceptance(State.ACCEPTED, labels.resolve(agreed.markup), version)
     return Acceptance(State.DISPUTED)
 

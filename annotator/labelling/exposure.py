@@ -51,7 +51,7 @@ def uninformed_labellers(project: Project) -> QuerySet[User]:
     )
 
 
-def out_of_reach(project: Project) -> Q:
+def no_labeller_left(project: Project) -> Q:
     """Selects partly labelled sentences that nobody holds, and that nobody is left to label."""
     return Q(
         ~Exists(holding_claims()),

@@ -53,7 +53,7 @@ def _worked_on(documents: QuerySet[Document]) -> set[int]:
     }
 
 
-def leave_behind_the_unclaimed(undone: Changeset) -> None:
+def split_off_orphaned_sentences(undone: Changeset) -> None:
     """Before an undo hands documents over, split off the sentences that no live import brought.
 
     A later import may have repeated only part of a document. The other sentences move to a copy of

@@ -91,7 +91,7 @@ def _renew(author: Author, held: Collection[int], now: datetime) -> None:
     reserved.update(expires_at=now + RESERVATION)
 
 
-def taken(project: Project, author: Author, ids: Sequence[int]) -> list[int]:
+def no_longer_wanted(project: Project, author: Author, ids: Sequence[int]) -> list[int]:
     """Of the `ids` in a person's browser, the sentences that others finished, or were withdrawn."""
     if not ids:
         return []

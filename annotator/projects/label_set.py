@@ -103,11 +103,11 @@ class LabelSet:
     def unknown_ids(self, version: int) -> frozenset[int]:
         """The active labels that a version did not offer: added later, or deleted then."""
         if version not in self._unknown:
-            known = {self.successors.get(pk) for pk in self._markable(version)}
+            known = {self.successors.get(pk) for pk in self._offered_ids(version)}
             self._unknown[version] = frozenset(self.ids.values()).difference(known)
         return self._unknown[version]
 
-    def _markable(self, version: int) -> set[int]:
+    def _offered_ids(self, version: int) -> set[int]:
         """The ids of the labels that a version offered, directly or merged into another label."""
         return {
             pk
@@ -124,16 +124,16 @@ class LabelSet:
                 points.update((absence.first_version, absence.back_in_version or 0))
         return sorted(points)
 
-    def version_within(self, versions: Sequence[int]) -> int:
+    def combined_version(self, versions: Sequence[int]) -> int:
         """Choose one version to stand for several, since a sentence stores only one.
 
         It offers as many labels as possible, but no label that all of `versions` lacked.
         """
         if len(set(versions)) == 1:
             return versions[0]
-        known = set().union(*map(self._markable, versions))
-        within = [v for v in (*versions, *self._turning_points()) if self._markable(v) <= known]
-        return max(within, key=lambda v: (-len(self.unknown_ids(v)), len(self._markable(v)), v))
+        known = set().union(*map(self._offered_ids, versions))
+        within = [v for v in (*versions, *self._turning_points()) if self._offered_ids(v) <= known]
+        return max(within, key=lambda v: (-len(self.unknown_ids(v)), len(self._offered_ids(v)), v))
 
     def knows(self, version: int, label_id: int) -> bool:
         return label_id not in self.unknown_ids(version)

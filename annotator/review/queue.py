@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence, hidden_changesets
-from annotator.labelling.exposure import out_of_reach
+from annotator.labelling.exposure import no_labeller_left
 from annotator.labelling.models import Author, Claim, Comment
 from annotator.projects.models import Project
 from annotator.review.models import CaseReservation
@@ -33,7 +33,7 @@ def waiting(project: Project, name: str) -> QuerySet[Sentence]:
     if name == "disputed":
         return sentences.filter(state=State.DISPUTED)
     begun = sentences.filter(state__in=[State.UNREVIEWED, State.PARTIAL])
-    return begun.filter(Q(state=State.UNREVIEWED) | out_of_reach(project))
+    return begun.filter(Q(state=State.UNREVIEWED) | no_labeller_left(project))
 
 
 @transaction.atomic

@@ -92,10 +92,12 @@ def what_the_site_shows():
     both_models = Sentence.objects.get(text="头痛和咳嗽").pk
     pooled = average(stored_proposals([both_models])[both_models])
     saved = Annotation.objects.order_by("pk").values_list("suggested", flat=True)
+    label = Annotation.objects.first().project.all_labels.get().pk
     result = {
         "shown": shown(),
         "pooled": [each.confidence for each in pooled],
         "saved": [s and [[x.suggester.kind, x.suggester.source] for x in s] for s in saved],
+        "saved spans": [[x.start, x.end, x.label == label, x.confidence] for x in saved[0]],
     }
     Changeset.objects.filter(title="second").update(state=Changeset.State.UNDONE)
     return result | {"without the second import": shown()}

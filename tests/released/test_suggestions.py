@@ -50,3 +50,4 @@ def test_the_models_average_is_what_it_was(migrated):
 def test_saved_suggestions_are_credited_and_keep_their_source(migrated):
     kinds = ["lexicon", "model", "own", "recent", "import", "accepted", "other"]
     assert migrated["saved"] == [list(map(list, zip(kinds, SOURCES, strict=True))), [], None]
+    assert migrated["saved spans"] == [[0, 1, True, 1]] * len(SOURCES)

@@ -13,14 +13,15 @@ from nermodels.suggestions.proposals import SuggesterId
 def name_suggesters(apps: Any, schema_editor: Any) -> None:
     annotations = apps.get_model("labelling", "Annotation").objects
     assisted = annotations.filter(suggested__isnull=False).exclude(suggested=[])
+    connection, field = schema_editor.connection, annotations.model._meta.get_field("suggested")
     for ids in batched(list(assisted.values_list("pk", flat=True))):
-        rows = list(annotations.filter(pk__in=ids).only("suggested"))
-        for row in rows:
-            row.suggested = [
-                [*span, to_builtins(SuggesterId.from_source(source))]
-                for *span, source in row.suggested
-            ]
-        annotations.bulk_update(rows, ["suggested"])
+        rows = []
+        for pk, old in annotations.filter(pk__in=ids).values_list("pk", "suggested"):
+            new = [[*span, to_builtins(SuggesterId.from_source(source))] for *span, source in old]
+            rows.append((field.get_db_prep_save(new, connection), pk))
+        # `bulk_update` would keep a large site down for minutes.
+        with connection.cursor() as cursor:
+            cursor.executemany("UPDATE labelling_annotation SET suggested = %s WHERE id = %s", rows)
 
 
 class Migration(migrations.Migration):
