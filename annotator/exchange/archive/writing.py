@@ -20,7 +20,7 @@ from annotator.projects.models import Project
 from annotator.projects.serializers import NewLabelSerializer, ProjectSettingsSerializer
 from annotator.suggestions.models import StoredSuggester
 from annotator.suggestions.store import imported_candidates
-from nermodels.suggestions.proposals import SuggestedSpan
+from nermodels.suggestions.proposals import SuggestedSpan, SuggesterKind
 
 GZIP = 16 + zlib.MAX_WBITS
 #: For each sentence's id, the database ids of its annotations or decisions in the archive.
@@ -51,7 +51,8 @@ class _ProjectRows:
         for _, version, text in scan(past_guidelines, "version", "text", size=20):
             yield schema.Guidelines(version, text)
         columns = "document review_waived text split offset role needed is_check accepted_at"
-        has_suggestions = StoredSuggester.objects.filter(project=self.project).exists()
+        imports = StoredSuggester.objects.filter(project=self.project, kind=SuggesterKind.IMPORT)
+        has_suggestions = imports.exists()
         last_document = None
         for batch in rows_of(every_id, *columns.split(), *self.meta_column, size=BATCH):
             ids = [row[0] for row in batch]
@@ -170,8 +171,8 @@ def _header(project: Project, sentences: int) -> schema.Header:
                 [schema.Absence(**asdict(each)) for each in label.absences or ()],
             )
             for label in project.all_labels.order_by("id")
-            if label.since_version
-            <= project.labels_version  # a later one's import is still under way
+            # A later label belongs to an import that is still under way.
+            if label.since_version <= project.labels_version
         ],
         rounds=[
             schema.Round(r.number, r.name, r.guidelines_version, r.started_at, r.labels_version)
