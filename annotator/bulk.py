@@ -1,23 +1,19 @@
 """Inserts for imports and restores, where building a model instance for each row is too slow."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 from django.db import connection, transaction
 from django.db.models import Model
 
-T = TypeVar("T")
-
 #: Rows for one statement or one short transaction; well within every database's limits.
 BATCH = 500
 
 
-def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch
+def batched[T](items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    return map(list, itertools.batched(items, size, strict=False))
 
 
 def as_json(value: Any) -> str | None:
@@ -39,7 +35,7 @@ def insert_rows(model: type[Model], columns: str, rows: Iterable[Sequence[Any]])
     with connection.cursor() as cursor, connection.wrap_database_errors:
         for batch in batched(rows):
             statement = head + ", ".join([one_row] * len(batch))
-            values = list(chain.from_iterable(batch))
+            values = list(itertools.chain.from_iterable(batch))
             if is_sqlite:
                 # Django's rewriting of placeholders, and RETURNING, would each cost a fifth more.
                 # One statement's rows get consecutive ids, since SQLite has one writer at a time.

@@ -1,23 +1,20 @@
 """JSON columns that are read and written as typed values. Migrations name this module."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from django.db import models
-
-Set_contra = TypeVar("Set_contra", contravariant=True)
-Get_co = TypeVar("Get_co", covariant=True)
 
 if TYPE_CHECKING:
     from django.db.models import JSONField as JSONField
 else:
 
-    class JSONField(models.JSONField, Generic[Set_contra, Get_co]):
+    class JSONField[Written, Read](models.JSONField):
         """Django's own takes type arguments only in its stubs."""
 
 
-class StructListField(JSONField[Set_contra, Get_co]):
+class StructListField[Written, Read](JSONField[Written, Read]):
     """Holds a list of msgspec structs of one type. In a migration it holds plain JSON."""
 
     def __init__(self, item: Any = Any, **options: Any) -> None:

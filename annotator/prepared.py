@@ -7,7 +7,7 @@ is not on the path of a save should use the ORM.
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from itertools import count
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from django.core.exceptions import EmptyResultSet
@@ -15,13 +15,11 @@ from django.db import connection
 from django.db.models import Expression, Field, Model, QuerySet, Value
 from django.db.models.base import ModelState
 
-P = ParamSpec("P")
-M = TypeVar("M", bound=Model)
 #: For each connection to PostgreSQL, the `EXECUTE` of each statement that it has planned.
-_plans: "WeakKeyDictionary[Any, dict[_Statement, str]]" = WeakKeyDictionary()
+_plans: WeakKeyDictionary[Any, dict[_Statement, str]] = WeakKeyDictionary()
 
 
-def prepared(build: Callable[P, QuerySet[M]]) -> "PreparedQuery[P, M]":
+def prepared[**P, M: Model](build: Callable[P, QuerySet[M]]) -> PreparedQuery[P, M]:
     """Turn a function that builds a query into one that runs it, keeping the SQL for next time.
 
     Positional arguments are values, which `build` may only pass on to a lookup: a model instance
@@ -32,7 +30,7 @@ def prepared(build: Callable[P, QuerySet[M]]) -> "PreparedQuery[P, M]":
     return PreparedQuery(build)
 
 
-class PreparedQuery(Generic[P, M]):
+class PreparedQuery[**P, M: Model]:
     def __init__(self, build: Callable[P, QuerySet[M]]) -> None:
         self.build = build
         self._compiled: Callable[..., _Statement] = lru_cache(maxsize=256)(self._compile)
@@ -45,7 +43,7 @@ class PreparedQuery(Generic[P, M]):
         except EmptyResultSet:  # Django writes no SQL for a query that can match nothing
             return []
 
-    def _compile(self, sizes: tuple[int, ...], **options: Any) -> "_Statement":
+    def _compile(self, sizes: tuple[int, ...], **options: Any) -> _Statement:
         """`sizes` gives the number of values in each positional argument."""
         numbers = count()
         blanks: Any = (_Placeholders([_Slot(next(numbers)) for _ in range(n)]) for n in sizes)
@@ -83,7 +81,7 @@ def _quoted(name: str | None) -> str:
     return f'"{name}"'
 
 
-def _execute(statement: str, given: "dict[Field[Any, Any], Any]", *more: Any) -> None:
+def _execute(statement: str, given: dict[Field[Any, Any], Any], *more: Any) -> None:
     with connection.cursor() as cursor:
         values = [field.get_db_prep_save(value, cursor.db) for field, value in given.items()]
         cursor.execute(statement, [*values, *more])

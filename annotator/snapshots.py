@@ -11,12 +11,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from itertools import islice
-from typing import TypeVar, cast
+from typing import cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-
-T = TypeVar("T")
 
 _BEGIN = {
     "postgresql": ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"],
@@ -35,17 +33,17 @@ def snapshot() -> Iterator[Callable[[], AbstractContextManager[None]]]:
         yield partial(_using, usual)
 
 
-def from_snapshot(items: Iterable[T]) -> Iterator[T]:
+def from_snapshot[T](items: Iterable[T]) -> Iterator[T]:
     """Run a generator, such as a download's, in a snapshot that ends with it or when it is closed.
 
     Its first item is made now, so that a refusal is raised before a download has begun. Between
     items, the caller is outside the snapshot.
     """
 
-    def closable() -> Generator[T, None, None]:
+    def closable() -> Generator[T]:
         yield from items
 
-    def run() -> Generator[T | None, None, None]:
+    def run() -> Generator[T | None]:
         with _read_only_connection() as reader, closing(closable()) as iterator:
 
             def take() -> list[T]:

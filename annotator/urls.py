@@ -1,8 +1,10 @@
-from csp.constants import UNSAFE_INLINE
-from csp.decorators import csp_update
+from typing import Any
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path, re_path
+from django.utils.csp import CSP
+from django.views.decorators.csp import csp_override
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
@@ -22,9 +24,8 @@ def page(request: HttpRequest) -> HttpResponse:
     return HttpResponse((settings.BUNDLE_DIR / "index.html").read_bytes())
 
 
-swagger = csp_update({"style-src": ["'self'", UNSAFE_INLINE]})(
-    SpectacularSwaggerSplitView.as_view(url_name="schema")
-)
+_policy: dict[str, Any] = {**settings.SECURE_CSP, "style-src": [CSP.SELF, CSP.UNSAFE_INLINE]}
+swagger = csp_override(_policy)(SpectacularSwaggerSplitView.as_view(url_name="schema"))
 
 urlpatterns = [
     *(path("api/", include(f"annotator.{app}.urls")) for app in APPS),

@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 # The default is PyTorch's CPU build, which is several gigabytes smaller than the CUDA one.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu

@@ -1,12 +1,12 @@
 // Regenerates the API's TypeScript types from the Django site.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import openapiTS, { astToString } from "openapi-typescript";
 
 const python = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
 execFileSync(
-  join("..", ".venv", python),
+  resolve("..", ".venv", python),
   ["../manage.py", "spectacular", "--format", "openapi-json", "--file", "openapi.json"],
   { stdio: "inherit" },
 );

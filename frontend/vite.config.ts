@@ -10,7 +10,7 @@ export default defineConfig({
     // The content security policy admits no data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
-    rollupOptions: {
+    rolldownOptions: {
       // Libraries' "use client" lines mean nothing without server rendering.
       onwarn: (warning, warn) => warning.code !== "MODULE_LEVEL_DIRECTIVE" && warn(warning),
     },

@@ -1,14 +1,13 @@
 """Markup as a set of facts for each layer, which is what scores and agreement compare."""
 
 from collections.abc import Set
-from typing import Generic
 
 from msgspec import Struct
 
-from nermodels.spans import L, Span
+from nermodels.spans import Span
 
 
-class Facts(Struct, Generic[L], frozen=True):
+class Facts[L: (str, int) = str](Struct, frozen=True):
     """Each fact names its spans by extent and label, so it means the same in anyone's markup."""
 
     spans: frozenset[Span[L]]
@@ -18,7 +17,7 @@ class Facts(Struct, Generic[L], frozen=True):
     relations: frozenset[tuple[Span[L], Span[L], L]]
     categories: frozenset[L]
 
-    def on(self, matched: Set[Span[L]]) -> "Facts[L]":
+    def on(self, matched: Set[Span[L]]) -> Facts[L]:
         """Keep attributes, codes and relations only on spans that both sides have.
 
         One wrong boundary is then one difference, whatever else was said of that span.

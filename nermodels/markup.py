@@ -3,16 +3,13 @@
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from enum import StrEnum
 from itertools import pairwise
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 from nermodels.facts import Facts
 from nermodels.messages import UserError
-from nermodels.spans import L, Span, flatten
-
-M = TypeVar("M", str, int)
+from nermodels.spans import Span, flatten
 
 
 class Layer(StrEnum):
@@ -26,8 +23,8 @@ class Layer(StrEnum):
     CATEGORIES = "categories"
 
 
-class Relation(
-    Struct, Generic[L], frozen=True, order=True, array_like=True, forbid_unknown_fields=True
+class Relation[L: (str, int) = str](
+    Struct, frozen=True, order=True, array_like=True, forbid_unknown_fields=True
 ):
     #: Positions in the spans of its `Markup`.
     head: int
@@ -35,7 +32,7 @@ class Relation(
     label: L
 
 
-class Markup(Struct, Generic[L], frozen=True, gc=False, forbid_unknown_fields=True):
+class Markup[L: (str, int) = str](Struct, frozen=True, gc=False, forbid_unknown_fields=True):
     """Frozen and in canonical order, so `==` is agreement.
 
     Give the spans in any order, with relations that index them in that order. `Markup()` says that
@@ -88,7 +85,7 @@ class Markup(Struct, Generic[L], frozen=True, gc=False, forbid_unknown_fields=Tr
             used.add(Layer.CATEGORIES)
         return used
 
-    def map_labels(self, mapping: Mapping[L, M]) -> "Markup[M]":
+    def map_labels[M: (str, int)](self, mapping: Mapping[L, M]) -> Markup[M]:
         """Replace each label. Whatever has a label that `mapping` lacks is left out."""
         if not self.layers():  # nearly every row of an import or export takes this short cut
             return Markup(
@@ -108,13 +105,13 @@ class Markup(Struct, Generic[L], frozen=True, gc=False, forbid_unknown_fields=Tr
         )
         return _rebuilt(spans, relations, mapped(self.categories))
 
-    def without(self, labels: Collection[L]) -> "Markup[L]":
+    def without(self, labels: Collection[L]) -> Markup[L]:
         """Leave out whatever has one of these labels."""
         if not labels:
             return self
         return self.map_labels({label: label for label in self.labels() if label not in labels})
 
-    def moved(self, place: Callable[[int, int], tuple[int, int] | None]) -> "Markup[L]":
+    def moved(self, place: Callable[[int, int], tuple[int, int] | None]) -> Markup[L]:
         """Give each span the extent that `place` gives for its own, or drop it for None."""
         spans = {
             position: replace(span, start=extent[0], end=extent[1])
@@ -123,7 +120,7 @@ class Markup(Struct, Generic[L], frozen=True, gc=False, forbid_unknown_fields=Tr
         }
         return _rebuilt(spans, self.relations, self.categories)
 
-    def with_spans(self, spans: Iterable[Span[L]]) -> "Markup[L]":
+    def with_spans(self, spans: Iterable[Span[L]]) -> Markup[L]:
         """Put other spans in place of its own. A relation stays if both of its spans do."""
         given = list(spans)
         if not self.relations:
@@ -136,7 +133,7 @@ class Markup(Struct, Generic[L], frozen=True, gc=False, forbid_unknown_fields=Tr
         ]
         return Markup(given, relations, self.categories)
 
-    def flat(self, *, keep: Container[Layer] = ()) -> "Markup[L]":
+    def flat(self, *, keep: Container[Layer] = ()) -> Markup[L]:
         """Leave out every layer but those to `keep`. Of overlapping spans, the longer stays."""
         spans = (
             replace(
@@ -190,12 +187,12 @@ class Markup(Struct, Generic[L], frozen=True, gc=False, forbid_unknown_fields=Tr
             )
 
 
-def _span_error(span: Span[L], en: str, zh: str) -> UserError:
+def _span_error[L: (str, int)](span: Span[L], en: str, zh: str) -> UserError:
     where = f"{span.start}–{span.end}"
     return UserError(f"Span {where} {en}.", f"片段 {where} {zh}。")
 
 
-def _rebuilt(
+def _rebuilt[L: (str, int)](
     spans: Mapping[int, Span[L]], relations: Iterable[Relation[L]], categories: frozenset[L]
 ) -> Markup[L]:
     """Markup from changed spans, by their old positions. Spans that now match become one."""

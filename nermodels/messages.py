@@ -18,7 +18,7 @@ class UserError(Exception):
         super().__init__(en, zh)
         self.message = Message(en, zh)
 
-    def with_advice(self, en: str, zh: str) -> "UserError":
+    def with_advice(self, en: str, zh: str) -> UserError:
         return UserError(f"{self.message.en} {en}", self.message.zh + zh)
 
     def __str__(self) -> str:

@@ -1,13 +1,9 @@
 """Spans are half-open and count Unicode code points."""
 
 from collections.abc import Iterable
-from typing import Generic, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
-from typing_extensions import TypeVar
-
-#: A label: its name in files and models, which is the default, or its id in the site.
-L = TypeVar("L", str, int, default=str)
 
 
 class Extent(Protocol):
@@ -17,16 +13,18 @@ class Extent(Protocol):
     def end(self) -> int: ...
 
 
-class Span(
+class Span[L: (str, int) = str](
     Struct,
-    Generic[L],
     frozen=True,
     order=True,
     gc=False,
     array_like=True,
     forbid_unknown_fields=True,
 ):
-    """A labelled stretch of text. It is no tuple, so it cannot be indexed or unpacked."""
+    """A labelled stretch of text. It is no tuple, so it cannot be indexed or unpacked.
+
+    `L` is the type of a label: its name in files and models, or its id in the site.
+    """
 
     start: int
     end: int
@@ -36,7 +34,7 @@ class Span(
     #: From a terminology, such as ICD-10.
     codes: frozenset[str] = frozenset()
 
-    def bare(self) -> "Span[L]":
+    def bare(self) -> Span[L]:
         """Its extent and label alone, by which two people's spans match."""
         return Span(self.start, self.end, self.label) if self.attributes or self.codes else self
 
@@ -55,9 +53,6 @@ class Suggestion(NamedTuple):
         return Span(self.start, self.end, self.label)
 
 
-E = TypeVar("E", bound=Extent)
-
-
 def overlap(a: Extent, b: Extent) -> bool:
     return a.start < b.end and b.start < a.end
 
@@ -68,7 +63,7 @@ def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     return end - len(piece.lstrip()), start + len(piece.rstrip())
 
 
-def keep_disjoint(best_first: Iterable[E]) -> list[E]:
+def keep_disjoint[E: Extent](best_first: Iterable[E]) -> list[E]:
     """Return, in text order, each span that overlaps no better one that was kept."""
     taken: set[int] = set()
     kept = []
@@ -80,6 +75,6 @@ def keep_disjoint(best_first: Iterable[E]) -> list[E]:
     return sorted(kept, key=lambda span: span.start)
 
 
-def flatten(spans: Iterable[E]) -> list[E]:
+def flatten[E: Extent](spans: Iterable[E]) -> list[E]:
     """Of nested or overlapping spans, keep the outer, longer one."""
     return keep_disjoint(sorted(spans, key=lambda span: (span.start - span.end, span.start)))

@@ -1,8 +1,11 @@
 """Character vectors: trained by skip-gram, or read from a word2vec file."""
 
+import fileinput
 import re
-import sys
+import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from gzip import BadGzipFile
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -12,9 +15,9 @@ from nermodels.formats.source import Source
 from nermodels.messages import UserError
 from nermodels.taggers.arrays import Floats
 from nermodels.taggers.text_batch import fold_case_and_width
-from nermodels.taggers.windows import split_at_breaks
 
 WIDTH = 100
+FEWEST_OCCURRENCES = 5
 #: There are few distinct characters, so more text than this adds time and little else.
 MOST_CHARACTERS = 5_000_000
 
@@ -26,22 +29,20 @@ class Vectors(NamedTuple):
 
 def train_vectors(texts: Iterable[str], *, width: int = WIDTH, seed: int = 0) -> Vectors:
     """Han et al.'s settings: skip-gram, a window of 5, and characters seen at least 5 times."""
-    folded = (fold_case_and_width(text).replace(" ", "") for text in text_for_vectors(texts))
-    chunks = [
-        list(map(sys.intern, text[start:end]))
-        for text in folded
-        for start, end in split_at_breaks(text, 1_000)
-    ]
-    if not chunks:  # gensim is slow to import
+    folded = [fold_case_and_width(text).replace(" ", "") for text in text_for_vectors(texts)]
+    text = "".join(folded)
+    counts = Counter(text).most_common()
+    characters = "".join(character for character, count in counts if count >= FEWEST_OCCURRENCES)
+    if not characters:
         return Vectors("", np.zeros((0, width), np.float32))
-    from gensim.models import Word2Vec
+    from nermodels.skip_gram import train_skip_gram  # SciPy is slow to import
 
-    # One worker, because several would make the result differ from run to run.
-    model = Word2Vec(vector_size=width, sg=1, window=5, min_count=5, seed=seed, workers=1)
-    model.build_vocab(chunks)
-    if len(model.wv):
-        model.train(chunks, total_examples=len(chunks), epochs=3)
-    return Vectors("".join(model.wv.index_to_key), model.wv.vectors)
+    ids = {character: number for number, character in enumerate(characters)}
+    tokens = np.fromiter((ids.get(character, -1) for character in text), np.int64)
+    numbers = np.repeat(np.arange(len(folded)), [len(each) for each in folded])
+    known = tokens >= 0
+    values = train_skip_gram(tokens[known], numbers[known], width=width, seed=seed)
+    return Vectors(characters, values)
 
 
 def text_for_vectors(texts: Iterable[str]) -> Iterator[str]:
@@ -75,7 +76,7 @@ def read_vectors(path: Path) -> Vectors:
         values = np.stack(list(rows.values()))
         if not values.size or not np.isfinite(values).all():
             raise ValueError
-    except (ValueError, EOFError) as error:
+    except (ValueError, EOFError, BadGzipFile, zlib.error) as error:
         raise UserError(
             f"{path.name} is not a whole word2vec file with vectors for single characters. Each "
             "line holds a character and as many numbers as the others. A binary file's name ends "
@@ -87,15 +88,26 @@ def read_vectors(path: Path) -> Vectors:
 
 
 def _binary_rows(path: Path) -> Iterator[tuple[str, Floats]]:
-    from gensim.models import KeyedVectors
-
-    # gensim would fetch a name that looks like an address; a resolved path never does.
-    found = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True)
-    return ((key, found[key]) for key in found.index_to_key if len(key) == 1)
+    """After a line of sizes, each row is a word, a space and little-endian float32 values."""
+    with fileinput.hook_compressed(path, "rb") as stream:
+        count, width = map(int, stream.readline(100).split())
+        if not 0 < width <= 10_000:
+            raise ValueError
+        for _ in range(count):
+            word = b""
+            while (byte := stream.read(1)) != b" ":
+                if not byte or len(word) > 1000:
+                    raise EOFError
+                word += byte
+            if len(values := stream.read(4 * width)) != 4 * width:
+                raise EOFError
+            # Long words are not decoded, since word2vec may cut one within a character.
+            if len(word := word.lstrip(b"\n")) <= 4 and len(key := word.decode()) == 1:
+                yield key, np.frombuffer(values, "<f4")
 
 
 def _text_rows(path: Path) -> Iterator[tuple[str, Floats]]:
-    """Published files are mostly words, in gigabytes. gensim would parse and hold them all."""
+    """Published files are mostly words, in gigabytes. So only the characters' lines are parsed."""
     source, missing = Source(str(path), lambda: path.open("rb"), path.stat().st_size), 0
     with source.text() as stream:
         for number, line in enumerate(filter(str.strip, stream)):

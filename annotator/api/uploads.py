@@ -58,7 +58,7 @@ class SpoolingUploadHandler(FileUploadHandler):
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         self.file.size += self.file.spool.write(raw_data)
 
-    def file_complete(self, file_size: int) -> "UploadedFile[Any]":
+    def file_complete(self, file_size: int) -> UploadedFile[Any]:
         part = cast("IO[bytes]", self.file)
         return UploadedFile(part, self.file_name, self.content_type, file_size, self.charset)
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from annotator.corpus.codec import json_to_markup, markup_to_stored
-from annotator.json_fields import Get_co, JSONField, Set_contra
+from annotator.json_fields import JSONField
 from nermodels.markup import Markup
 
 
-class MarkupField(JSONField[Set_contra, Get_co]):
+class MarkupField[Written, Read](JSONField[Written, Read]):
     """Holds a `Markup[int]`. Give that type as both type arguments, with `| None` if nullable."""
 
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> Markup[int] | None:

@@ -1,7 +1,7 @@
 """Imports insert these rows without model instances, so their defaults live in the database."""
 
 from enum import StrEnum
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from django.conf import settings
 from django.db import models
@@ -11,8 +11,6 @@ from django.utils import timezone
 from annotator.corpus.fields import MarkupField
 from annotator.projects.models import Project
 from nermodels.markup import Markup
-
-M = TypeVar("M", bound=models.Model)
 
 
 def unindexed(to: Any, **options: Any) -> Any:
@@ -70,7 +68,7 @@ def hidden_changesets(project: Project) -> models.QuerySet[Changeset]:
     return Changeset.objects.filter(project=project).exclude(state=Changeset.State.APPLIED)
 
 
-class VisibleManager(models.Manager[M]):
+class VisibleManager[M: models.Model](models.Manager[M]):
     def of(self, project: Project) -> models.QuerySet[M]:
         """The project's rows, without those of an unfinished or undone import."""
         return self.filter(project=project).exclude(changeset__in=hidden_changesets(project))

@@ -67,7 +67,7 @@ class SuggesterField(serializers.Field):  # type: ignore[type-arg]
     def to_internal_value(self, data: Any) -> SuggesterId:
         try:
             return SuggesterId(**asdict(msgspec.convert(data, _SentSuggester)))
-        except (msgspec.ValidationError, UnicodeError):
+        except msgspec.ValidationError, UnicodeError:
             problem = say("Send the suggester as it came.", "请原样发送建议的来源。")
             raise serializers.ValidationError(problem) from None
 

@@ -46,7 +46,7 @@ class Channel(virtual.Channel):
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         oldest = "SELECT id, payload FROM message WHERE queue = ? ORDER BY id LIMIT 1"
         for pk, payload in self._run(oldest, queue).fetchall():
-            # Whoever deletes the row has the message. RETURNING would need SQLite 3.35.
+            # Whoever deletes the row has the message. An idle poll only reads.
             if self._run("DELETE FROM message WHERE id = ?", pk).rowcount:
                 return json.loads(payload)
         raise Empty

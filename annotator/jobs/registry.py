@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from annotator.jobs.models import Queue
-
-F = TypeVar("F", bound=Callable[[], Any])
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def job(
     return register
 
 
-def periodic(*, seconds: float) -> Callable[[F], F]:
+def periodic[F: Callable[[], Any]](*, seconds: float) -> Callable[[F], F]:
     """Have beat call a function in a short-job worker. It should be brief, or submit a job."""
 
     def register(function: F) -> F:

@@ -11,7 +11,7 @@ from typing import Any
 from nermodels.environment import THREAD_SETTINGS
 
 
-def start_child(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
+def start_child(module: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
     """Run a module that calls `exit_with_parent`, from the same code as this process."""
     search = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
     environment = {**THREAD_SETTINGS, **os.environ, "PYTHONPATH": os.pathsep.join(search)}

@@ -44,7 +44,7 @@ class Author(models.Model):
 
 
 class AnnotationManager(VisibleManager["Annotation"]):
-    def current(self, project: Project) -> models.QuerySet["Annotation"]:
+    def current(self, project: Project) -> models.QuerySet[Annotation]:
         """Each author's latest answer for each sentence."""
         return self.of(project).filter(is_current=True)
 
@@ -108,7 +108,7 @@ class Annotation(models.Model):
 
 
 class DecisionManager(VisibleManager["Decision"]):
-    def by_reviewers(self, project: Project) -> models.QuerySet["Decision"]:
+    def by_reviewers(self, project: Project) -> models.QuerySet[Decision]:
         """The decisions that are not undone, without bulk fixes."""
         return self.filter(project=project, changeset=None, undone_at=None)
 
@@ -160,7 +160,7 @@ class Comment(models.Model):
 
 
 class ClaimManager(models.Manager["Claim"]):
-    def of(self, project: Project) -> models.QuerySet["Claim"]:
+    def of(self, project: Project) -> models.QuerySet[Claim]:
         """The claims on the project's sentences, without those of an undone import."""
         claims = self.filter(author__project=project)
         return claims.exclude(sentence__changeset__in=hidden_changesets(project))

@@ -2,14 +2,11 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
 from annotator.labelling.models import Claim
-
-T = TypeVar("T")
 
 #: The length of a rest, as a multiple of the time that the batch before it took.
 REST = 3
@@ -18,7 +15,7 @@ LONGEST_REST_SECONDS = 1.0
 SHORTEST_REST_SECONDS = 0.02
 
 
-def rest_between(batches: Iterable[T]) -> Iterator[T]:
+def rest_between[T](batches: Iterable[T]) -> Iterator[T]:
     """Yield each batch, and sleep once the caller has written it, to leave the write lock free.
 
     The rest is long only after a batch during which someone saved or was dealt a sentence. So the

@@ -20,7 +20,7 @@ MAX_LISTS = 20
 
 
 def add_term_list(
-    project: Project, file: "UploadedFile[bytes]", label: int | None = None
+    project: Project, file: UploadedFile[bytes], label: int | None = None
 ) -> TermList:
     """`label` is for the terms that have none of their own."""
     from nermodels.formats.limits import check_size

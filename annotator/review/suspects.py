@@ -52,7 +52,7 @@ def search_for_suspects(project: Project, on_progress: Callable[[float], object]
     return len(rows)
 
 
-def _to_row(project: Project, record: Record, found: "Found", labels: LabelSet) -> Suspect | None:
+def _to_row(project: Project, record: Record, found: Found, labels: LabelSet) -> Suspect | None:
     """None if the labels changed while the sentences were being read."""
     assert record.markup is not None
     proposal = found.fixed(record.markup)

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache
 from itertools import count
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Exists, OuterRef, TextField
@@ -52,19 +52,16 @@ class EntityGroup(NamedTuple):
     length: int
 
 
-Group = TypeVar("Group", SentenceGroup, EntityGroup)
-
-
 class _Batch(NamedTuple):
     sentence_ids: Ids
     codes: NDArray[np.int32]
 
     @classmethod
-    def of(cls, sentence_ids: list[int], codes: list[int]) -> "_Batch":
+    def of(cls, sentence_ids: list[int], codes: list[int]) -> _Batch:
         return cls(np.array(sentence_ids, np.int64), np.array(codes, np.int32))
 
 
-class GroupedRows(Generic[Group]):
+class GroupedRows[Group: (SentenceGroup, EntityGroup)]:
     """A row for each sentence, or each span: the id of its sentence and the code of its group."""
 
     def __init__(self, group_type: type[Group]) -> None:

@@ -1,7 +1,7 @@
 """The checks and repairs that follow every reader. This is the one place where reading flattens."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from nermodels.formats import limits
 from nermodels.formats.offsets import check_inside
@@ -9,8 +9,6 @@ from nermodels.formats.raw import RawRecord
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.messages import UserError
 from nermodels.spans import Span, Suggestion, flatten
-
-S = TypeVar("S", Span, Suggestion)
 
 
 def check_record(record: RawRecord, place: Place, report: Report) -> None:
@@ -33,7 +31,9 @@ def check_record(record: RawRecord, place: Place, report: Report) -> None:
         _check_value([record.annotator, record.id], 1)
 
 
-def _flattened(spans: Sequence[S], length: int, place: Place, report: Report) -> Sequence[S]:
+def _flattened[S: (Span, Suggestion)](
+    spans: Sequence[S], length: int, place: Place, report: Report
+) -> Sequence[S]:
     """Leave out and report each span that is empty, repeated, or overlaps a longer one."""
     reached, is_flat = 0, True
     for span in spans:

@@ -24,7 +24,7 @@ class Place(NamedTuple):
     unit: Unit = "line"
 
     @classmethod
-    def of_record(cls, number: int) -> "Place":
+    def of_record(cls, number: int) -> Place:
         """Of a record that is being written, counted from 1."""
         return cls("", number, "record")
 
@@ -194,7 +194,7 @@ class Report:
         if len(places) < PLACES_KEPT and (not places or places[-1] != (place, detail)):
             places.append((place, detail))
 
-    def include(self, other: "Report", file: str) -> None:
+    def include(self, other: Report, file: str) -> None:
         """Add what a writer noted about one of several files."""
         self.counts += other.counts
         for kind, places in other.places.items():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from nermodels.formats.raw import RawRecord
 from nermodels.formats.report import Kind, Place, Report, Unit
@@ -35,7 +35,6 @@ _UNKNOWN_ENCODING = Message(
     "这里不是 UTF-8，文件也不是 UTF-16、GBK 或 Big5。它是二进制文件、已损坏，或使用了其他编码。"
     "请另存为 UTF-8，或选择编码（--encoding）以找出损坏的行。",
 )
-T = TypeVar("T")
 
 #: Records with the same place belong to one document.
 Located = tuple[Place, Record]
@@ -74,7 +73,7 @@ class ReadOptions:
     #: From a source's name to its own `question_columns` and `answer_columns`.
     files: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
-    def for_file(self, name: str) -> "ReadOptions":
+    def for_file(self, name: str) -> ReadOptions:
         own = self.files.get(name, {})
         question, answers = own.get("question_columns"), own.get("answer_columns")
         if question is None and answers is None:
@@ -90,7 +89,7 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
     report: Report = field(default_factory=Report)
     #: The `.txt` that lies beside a brat `.ann`.
-    companion: "Source | None" = None
+    companion: Source | None = None
     #: The format and columns that the reader found, which the import preview shows.
     format: str = ""
     columns: list[str] = field(default_factory=list, init=False)
@@ -117,7 +116,7 @@ class Source:
             self.report.note(Kind.UNFINISHED, place)
         return record
 
-    def scan_once(self, scan: Callable[["Source"], T]) -> T:
+    def scan_once[T](self, scan: Callable[[Source], T]) -> T:
         """The cached result of an extra pass over the file, whose faults and repairs go unnoted."""
         if scan not in self._scans:
             quiet = replace(self.options, encoding=self.encoding, skip_faulty=True)

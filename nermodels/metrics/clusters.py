@@ -1,12 +1,12 @@
 """Grouping the spans that overlap across several readings (people's or models') of one text."""
 
 from collections.abc import Iterable, Sequence
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
-from nermodels.spans import L, Span
+from nermodels.spans import Span
 
 
-class Cluster(NamedTuple, Generic[L]):
+class Cluster[L: (str, int) = str](NamedTuple):
     """A stretch of text covered by a chain of overlapping spans, and each reading's part in it."""
 
     start: int
@@ -14,7 +14,7 @@ class Cluster(NamedTuple, Generic[L]):
     readings: tuple[tuple[Span[L], ...], ...]
 
 
-def cluster_spans(readings: Sequence[Iterable[Span[L]]]) -> list[Cluster[L]]:
+def cluster_spans[L: (str, int)](readings: Sequence[Iterable[Span[L]]]) -> list[Cluster[L]]:
     groups: list[list[list[Span[L]]]] = []
     starts: list[int] = []
     ends: list[int] = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from nermodels.markup import Markup
 from nermodels.records import Record
-from nermodels.spans import L, Span, Suggestion
+from nermodels.spans import Span, Suggestion
 
 #: What was predicted for one record: whole markup, or only its spans.
 Predicted = Markup | Iterable[Span | Suggestion]
@@ -17,7 +17,7 @@ class Counts:
     spurious: int = 0
     missed: int = 0
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(
             self.correct + other.correct,
             self.spurious + other.spurious,
@@ -59,7 +59,7 @@ def compare(gold: Iterable[Hashable], predicted: Iterable[Hashable]) -> Counts:
     return Counts(correct, len(found) - correct, len(wanted) - correct)
 
 
-def compare_markup(gold: Markup[L], predicted: Markup[L]) -> LayerCounts:
+def compare_markup[L: (str, int)](gold: Markup[L], predicted: Markup[L]) -> LayerCounts:
     """Compare the facts of each layer.
 
     Attributes, codes and relations count only on spans that both sides have, so that one wrong

@@ -82,7 +82,8 @@ def resample_sums(rows: NDArray[np.number], weights: NDArray[np.int64]) -> NDArr
     """
     size = int(weights.sum())
     draws = np.random.default_rng(0).multinomial(size, weights / size, RESAMPLES)
-    return draws.astype(np.float64) @ rows.astype(np.float64)
+    sums: NDArray[np.float64] = draws.astype(np.float64) @ rows.astype(np.float64)
+    return sums
 
 
 def ratio_interval(parts: NDArray[np.float64], wholes: NDArray[np.float64]) -> Interval | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from nermodels.quality.differences import KINDS
 from nermodels.quality.items import Item
 from nermodels.quality.kappa import CharacterTable, Coefficients
 from nermodels.quality.resampling import Estimate, Resampler, estimate
-from nermodels.spans import L
 
 TOP_TERMS = 20
 #: Takes the second number out of a `_couple_key`.
@@ -38,7 +37,7 @@ class SpanAgreement:
 
 
 @dataclass(frozen=True, slots=True)
-class Couple(Generic[L]):
+class Couple[L: (str, int) = str]:
     """Two people, and their agreement on the sentences that they share."""
 
     first: L
@@ -48,7 +47,7 @@ class Couple(Generic[L]):
 
 
 @dataclass(frozen=True, slots=True)
-class ConfusedLabels(Generic[L]):
+class ConfusedLabels[L: (str, int) = str]:
     first: L
     second: L
     count: int
@@ -61,7 +60,7 @@ class DisputedTerm:
 
 
 @dataclass(frozen=True)
-class Agreement(Generic[L]):
+class Agreement[L: (str, int) = str]:
     """People and labels are given by name for files, and by id in the site."""
 
     overall: SpanAgreement
@@ -145,7 +144,7 @@ def _count_distinct(group: Table, value: Table, groups: int) -> Table:
     return np.bincount(cells[np.diff(cells, prepend=-1) != 0] >> 32, minlength=groups)
 
 
-def measure_agreement(
+def measure_agreement[L: (str, int)](
     comparisons: Comparisons,
     *,
     text_of: Callable[[int], str],
@@ -176,7 +175,7 @@ def measure_agreement(
     )
 
 
-class ComparedItems(NamedTuple, Generic[L]):
+class ComparedItems[L: (str, int) = str](NamedTuple):
     """Comparisons, with the people and labels that their numbers stand for."""
 
     comparisons: Comparisons
@@ -184,7 +183,7 @@ class ComparedItems(NamedTuple, Generic[L]):
     labels: dict[int, L]
 
 
-def compare_items(items: Sequence[Item[L]]) -> ComparedItems[L]:
+def compare_items[L: (str, int)](items: Sequence[Item[L]]) -> ComparedItems[L]:
     names = dict.fromkeys(name for item in items for name in item.readings)
     used = {label for item in items for each in item.readings.values() for label in each.labels()}
     people, labels = dict(enumerate(names, 1)), dict(enumerate(sorted(used), 1))
@@ -220,7 +219,9 @@ def _couple_key(a: Table, b: Table) -> Table:
     return key
 
 
-def _confused_labels(spans: Table, label: Callable[[int], L]) -> list[ConfusedLabels[L]]:
+def _confused_labels[L: (str, int)](
+    spans: Table, label: Callable[[int], L]
+) -> list[ConfusedLabels[L]]:
     rows = spans.compress(spans["kind"] == KINDS.index("label"))
     keys, counts = np.unique(_couple_key(rows["first"], rows["second"]), return_counts=True)
     ranked = sorted(zip(keys.tolist(), counts.tolist(), strict=True), key=lambda row: -row[1])

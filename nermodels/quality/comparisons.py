@@ -163,7 +163,7 @@ class Comparisons:
     characters: Table
 
     @classmethod
-    def join(cls, packed: Iterable[tuple[bytes, bytes, bytes]]) -> "Comparisons":
+    def join(cls, packed: Iterable[tuple[bytes, bytes, bytes]]) -> Comparisons:
         rows = list(packed)
         return cls(
             *(
@@ -185,7 +185,7 @@ class Comparisons:
         assistance: Assistance | None = None,
         round: int | None = None,
         people: Iterable[int] = (),
-    ) -> "Comparisons":
+    ) -> Comparisons:
         """Keep one round's pairs, or else the latest, with that assistance and all of `people`."""
         pairs = self.pairs
         keep = pairs["is_latest"].copy() if round is None else pairs["round"] == round

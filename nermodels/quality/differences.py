@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
-from typing import Generic, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from nermodels.markup import Layer, Markup
 from nermodels.messages import UserError
 from nermodels.metrics.clusters import Cluster, cluster_spans
-from nermodels.spans import L, Span
+from nermodels.spans import Span
 
 Kind = Literal["agreed", "label", "boundary", "missing"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -16,7 +16,7 @@ _extent = attrgetter("start", "end")
 _extent_and_label = attrgetter("start", "end", "label")
 
 
-class Difference(NamedTuple, Generic[L]):
+class Difference[L: (str, int) = str](NamedTuple):
     """A stretch of text and the spans that each person marked in it."""
 
     kind: Kind
@@ -25,7 +25,7 @@ class Difference(NamedTuple, Generic[L]):
     readings: tuple[tuple[Span[L], ...], ...]
 
 
-def compare_readings(readings: Sequence[Markup[L]]) -> list[Difference[L]]:
+def compare_readings[L: (str, int)](readings: Sequence[Markup[L]]) -> list[Difference[L]]:
     """Return every stretch that anyone marked, the agreed ones too, in text order.
 
     Spans are compared by extent and label. Stretches overlap only where someone's spans do.
@@ -40,7 +40,7 @@ def compare_readings(readings: Sequence[Markup[L]]) -> list[Difference[L]]:
     return differences
 
 
-def require_only_spans(markup: Markup[L]) -> None:
+def require_only_spans[L: (str, int)](markup: Markup[L]) -> None:
     """Refuse the layers that agreement and merging do not cover, rather than pass over them."""
     if others := ", ".join(sorted(markup.layers() - {Layer.NESTING})):
         raise UserError(
@@ -49,7 +49,7 @@ def require_only_spans(markup: Markup[L]) -> None:
         )
 
 
-def _untangled(cluster: Cluster[L]) -> Iterator[Cluster[L]]:
+def _untangled[L: (str, int)](cluster: Cluster[L]) -> Iterator[Cluster[L]]:
     """Take out the spans that everyone has, then the extents, and cluster what is left.
 
     Otherwise one missed inner span would make the span around it a disagreement too.
@@ -65,7 +65,7 @@ def _untangled(cluster: Cluster[L]) -> Iterator[Cluster[L]]:
     yield from cluster_spans(left)
 
 
-def _kind(readings: Sequence[tuple[Span[L], ...]]) -> Kind:
+def _kind[L: (str, int)](readings: Sequence[tuple[Span[L], ...]]) -> Kind:
     marked = set(filter(None, readings))
     if len(marked) == 1:
         return "agreed" if all(readings) else "missing"

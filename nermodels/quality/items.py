@@ -4,15 +4,14 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any
 
 from nermodels.markup import Markup
 from nermodels.records import Record
-from nermodels.spans import L
 
 
 @dataclass(slots=True)
-class Item(Generic[L]):
+class Item[L: (str, int) = str]:
     text: str
     readings: dict[str, Markup[L]]  #: by annotator
     id: str | int | None = None
@@ -62,7 +61,7 @@ def _annotators_share_ids(records: Sequence[Record]) -> bool:
     return len({id for id, _ in named}) < len(named)
 
 
-def move_markup(markup: Markup[L], source: str, target: str) -> Markup[L]:
+def move_markup[L: (str, int)](markup: Markup[L], source: str, target: str) -> Markup[L]:
     """Carry markup to a text that differs in white space alone, and trim its spans' ends."""
     if source == target and not any(
         source[span.start].isspace() or source[span.end - 1].isspace() for span in markup.spans

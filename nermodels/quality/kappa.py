@@ -70,7 +70,7 @@ class CharacterTable:
             )
             total = first.sum(axis=1)
             expected = (total**2 - (first * second).sum(axis=1)) / np.maximum(total, 1)
-            kappas += map(self._coefficient, observed, expected, sizes)
+            kappas += map(self._coefficient, observed, expected, sizes, strict=True)
             all_observed = all_observed + observed.sum(axis=0)
             all_expected = all_expected + expected.sum(axis=0)
         return kappas, all_observed, all_expected

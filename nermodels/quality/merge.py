@@ -55,7 +55,7 @@ class Merger:
     threshold: float = 0.4
 
     @classmethod
-    def fit(cls, items: Iterable[Item]) -> "Merger":
+    def fit(cls, items: Iterable[Item]) -> Merger:
         examples: list[Features] = []
         marked: list[bool] = []
         hidden_spans = 0

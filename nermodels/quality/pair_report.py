@@ -11,7 +11,7 @@ from nermodels.metrics.text import percent, percent_range
 from nermodels.quality.agreement import SpanAgreement, SpanTable, compare_items
 from nermodels.quality.differences import Difference, Kind, compare_readings
 from nermodels.quality.items import Item
-from nermodels.spans import L, Span, flatten
+from nermodels.spans import Span, flatten
 
 KIND_NAMES: dict[Kind, Message] = {
     "agreed": Message("agreed", "一致"),
@@ -32,7 +32,7 @@ small{margin-left:.3em;color:#554}
 """
 
 
-def pair_to_html(
+def pair_to_html[L: (str, int)](
     items: Sequence[Item[L]],
     first: str,
     second: str,
@@ -122,7 +122,9 @@ def _score_cells(
     ]
 
 
-def _lines(differences: Sequence[Difference[L]], side: int) -> list[dict[Span[L], Kind]]:
+def _lines[L: (str, int)](
+    differences: Sequence[Difference[L]], side: int
+) -> list[dict[Span[L], Kind]]:
     """One person's spans with the kind of each. A span inside another goes on a further line."""
     kinds = {span: each.kind for each in differences for span in each.readings[side]}
     lines: list[dict[Span[L], Kind]] = []
@@ -131,7 +133,7 @@ def _lines(differences: Sequence[Difference[L]], side: int) -> list[dict[Span[L]
     return lines
 
 
-def _marked(
+def _marked[L: (str, int)](
     text: str, line: Mapping[Span[L], Kind], kind_names: Mapping[Kind, str], shown: Mapping[L, str]
 ) -> Iterator[str]:
     at = 0

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from nermodels.records import Record
-from nermodels.spans import L, Span, overlap
+from nermodels.spans import Span, overlap
 
 
-def count_corrections(gold: Iterable[Span[L]], suggested: Iterable[Span[L]]) -> int:
+def count_corrections[L: (str, int)](gold: Iterable[Span[L]], suggested: Iterable[Span[L]]) -> int:
     """Count true spans to draw, and wrong suggestions that drawing those does not replace."""
     wanted, shown = set(gold), set(suggested)
     to_draw = wanted - shown

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import Generic, Protocol, Self
+from typing import Protocol, Self
 
 from msgspec import Struct
 
-from nermodels.markup import M
-from nermodels.spans import L, Span, Suggestion
+from nermodels.spans import Span, Suggestion
 
 
 class SuggesterKind(StrEnum):
@@ -60,7 +59,7 @@ _KIND_OF_SOURCE = {
 }
 
 
-class Candidate(Struct, Generic[L], frozen=True, gc=False, array_like=True):
+class Candidate[L: (str, int) = str](Struct, frozen=True, gc=False, array_like=True):
     """A span that one suggester thinks possible."""
 
     start: int
@@ -73,7 +72,7 @@ class Candidate(Struct, Generic[L], frozen=True, gc=False, array_like=True):
         return Span(self.start, self.end, self.label)
 
 
-class SuggestedSpan(Struct, Generic[L], frozen=True, gc=False, array_like=True):
+class SuggestedSpan[L: (str, int) = str](Struct, frozen=True, gc=False, array_like=True):
     """A suggestion as a person is shown it, with the suggester that gets the credit."""
 
     start: int
@@ -86,15 +85,15 @@ class SuggestedSpan(Struct, Generic[L], frozen=True, gc=False, array_like=True):
     def span(self) -> Span[L]:
         return Span(self.start, self.end, self.label)
 
-    def to_suggestion(self: "SuggestedSpan[str]") -> Suggestion:
+    def to_suggestion(self: SuggestedSpan[str]) -> Suggestion:
         """As records hold it, and files are written."""
         return Suggestion(self.start, self.end, self.label, self.confidence, self.suggester.source)
 
-    def with_label(self, label: M) -> "SuggestedSpan[M]":
+    def with_label[M: (str, int)](self, label: M) -> SuggestedSpan[M]:
         return SuggestedSpan(self.start, self.end, label, self.confidence, self.suggester)
 
 
-class Proposal(Struct, Generic[L], frozen=True):
+class Proposal[L: (str, int) = str](Struct, frozen=True):
     """All that one suggester proposes for one text. An empty one says that it found nothing."""
 
     suggester: SuggesterId
@@ -107,11 +106,11 @@ class Proposal(Struct, Generic[L], frozen=True):
             for each in self.candidates
         ]
 
-    def map_labels(self, mapping: Mapping[L, M]) -> "Proposal[M]":
+    def map_labels[M: (str, int)](self, mapping: Mapping[L, M]) -> Proposal[M]:
         return Proposal(self.suggester, map_candidates(self.candidates, mapping))
 
 
-def map_candidates(
+def map_candidates[L: (str, int), M: (str, int)](
     candidates: Iterable[Candidate[L]], mapping: Mapping[L, M]
 ) -> list[Candidate[M]]:
     """A label that `mapping` lacks is left out. Where two become one, their chances add up."""
@@ -125,14 +124,14 @@ def map_candidates(
     return list(mapped.values())
 
 
-class Suggester(Protocol[L]):
+class Suggester[L: (str, int) = str](Protocol):
     """Anything that proposes spans: a lexicon, a term list, a model."""
 
     def propose(self, texts: Sequence[str]) -> Iterable[Proposal[L]]:
         """Give one proposal for each text, in order."""
 
 
-def gather_proposals(
+def gather_proposals[L: (str, int)](
     suggesters: Iterable[Suggester[L]], texts: Sequence[str]
 ) -> list[list[Proposal[L]]]:
     """For each text, what each suggester proposes."""

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from nermodels.records import Record
-
-T = TypeVar("T")
 
 QUICK_MODEL = "crf"
 DEFAULT_MODEL = "bilstm-att-crf"
@@ -60,7 +58,7 @@ def missing_data(*, new: int, wanted: int, has_spans: Callable[[], bool]) -> Wai
     return WaitsFor.NOTHING if has_spans() else WaitsFor.SPANS
 
 
-def take_characters(items: Iterable[tuple[T, str]], characters: int) -> list[T]:
+def take_characters[T](items: Iterable[tuple[T, str]], characters: int) -> list[T]:
     """Take items until their texts make up that many characters."""
     taken = []
     for item, text in items:

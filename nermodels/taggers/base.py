@@ -32,7 +32,7 @@ class Prediction:
         """Its spans without their confidences, as scores take them."""
         return Markup([each.span for each in self.spans])
 
-    def renamed(self, names: Mapping[str, str]) -> "Prediction":
+    def renamed(self, names: Mapping[str, str]) -> Prediction:
         spans, candidates = rename_labels(self.spans, names), rename_labels(self.candidates, names)
         return Prediction(spans, self.uncertainty, candidates)
 

@@ -31,7 +31,7 @@ class Calibration(NamedTuple):
         scaled: Floats = 1 / (1 + np.exp(-self.slope * _log_odds(probability) - self.intercept))
         return scaled
 
-    def fitted(self, probability: Floats, correct: Floats) -> "Calibration":
+    def fitted(self, probability: Floats, correct: Floats) -> Calibration:
         """Newton's method, drawn towards this line so that a small dev set moves it little."""
         inputs = np.stack([_log_odds(probability), np.ones_like(probability)], 1)
         pull, line = np.diag([30.0, 10.0]), np.array(self)
@@ -67,10 +67,10 @@ class LinearChainTagger(Tagger):
         uncertainty = np.add.reduceat(1 - chain.marginals.max(1), batch.starts).clip(0).round(3)
         if self.viterbi:
             paths = np.split(np.array(chain.tags.names)[chain.viterbi()], batch.starts[1:])
-            spans = list(map(self._path_to_spans, paths, candidates))
+            spans = list(map(self._path_to_spans, paths, candidates, strict=True))
         else:
             spans = list(map(likeliest, candidates))
-        return list(map(Prediction, spans, uncertainty.tolist(), candidates))
+        return list(map(Prediction, spans, uncertainty.tolist(), candidates, strict=True))
 
     def _path_to_spans(self, path: Ints, candidates: list[Suggestion]) -> list[Suggestion]:
         known = {each.span: each for each in candidates}

@@ -142,7 +142,8 @@ def _best_cover(batch: TextBatch, start: Ints, end: Ints, merit: Floats | Ints) 
 
 def _at(cover: Ints, values: Ints) -> Ints:
     """For each character, the value of the extent that covers it, or 0."""
-    return np.append(values, 0)[cover]
+    found: Ints = np.append(values, 0)[cover]
+    return found
 
 
 def _place(cover: Ints, start: Ints, end: Ints) -> Ints:

@@ -109,7 +109,8 @@ class LinearChain:
             best, moves = np.log(self._weights), np.log(self.transition_weights)
         for before, now in self._steps:
             best[now] += (best[before, :, None] + moves).max(1)
-        path = best.argmax(1)  # right at each sequence's end, and traced back from there
+        # Right at each sequence's end, and traced back from there.
+        path: Ints = np.argmax(best, axis=1)
         for before, now in reversed(self._steps):
             path[before] = (best[before] + moves.T[path[now]]).argmax(1)
         tags: Ints = path[self._row]

@@ -44,7 +44,7 @@ class FrozenEncoder:
 class FineTunedEncoder:
     """Trains with the network. `weights` are those of a warm start, or empty."""
 
-    def __init__(self, module: "PretrainedEncoder", weights: Arrays) -> None:
+    def __init__(self, module: PretrainedEncoder, weights: Arrays) -> None:
         self.module, self.width = module, module.width
         self.encode = Encoder(module.tokenizer, self._run)
         own = {k.removeprefix(_PREFIX): v for k, v in weights.items() if k.startswith(_PREFIX)}
@@ -100,6 +100,6 @@ def to_tensors(arrays: Arrays, device: torch.device) -> dict[str, torch.Tensor]:
     return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
 
 
-def _exported(module: "PretrainedEncoder") -> Encoder:
+def _exported(module: PretrainedEncoder) -> Encoder:
     example = tokenize(module.tokenizer, ["头痛三天", "咳"])
     return Encoder(module.tokenizer, export_to_onnx(module, example, eight_bit=True))

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import (
+    constants,
     get_hf_file_metadata,
     hf_hub_download,
     hf_hub_url,
@@ -29,6 +30,8 @@ from nermodels.training.progress import Download, Progress
 
 #: How long the hub may be silent before a file begins. Its library limits waits within a file.
 PATIENCE_SECONDS = 20
+# This environment setting overrules any limit that is passed, and a huge one crashes the library.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, PATIENCE_SECONDS)
 #: How often a mirror that cannot resume may begin a file again. The library would go on for ever.
 RESTARTS = 2
 CONFIG = "config.json"

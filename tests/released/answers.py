@@ -32,7 +32,7 @@ def shaped_like(old, new):
     if isinstance(old, dict) and isinstance(new, dict):
         return {key: shaped_like(old[key], new[key]) for key in old if key in new}
     if isinstance(old, list) and isinstance(new, list):
-        return [*map(shaped_like, old, new), *new[len(old) :]]
+        return [*map(shaped_like, old, new, strict=False), *new[len(old) :]]
     return new
 
 

@@ -65,7 +65,7 @@ def test_no_process_outlives_the_launcher(tmp_path, name):
 def test_the_web_process_loads_no_model_library():
     code = (
         "import django, sys; django.setup(); import annotator.urls;"
-        "print({'torch', 'transformers', 'gensim'} & set(sys.modules))"
+        "print({'torch', 'transformers'} & set(sys.modules))"
     )
     environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "annotator.settings"}
     done = subprocess.run(

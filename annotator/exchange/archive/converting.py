@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from annotator.bulk import as_json
 from annotator.corpus.codec import StoredMarkup, stored_to_markup
@@ -20,8 +20,6 @@ from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.spans import Span
 from nermodels.suggestions.proposals import Candidate, SuggestedSpan, SuggesterId
-
-Moment = TypeVar("Moment", datetime, datetime | None)
 
 
 class _NewIds(dict[int, int]):
@@ -153,7 +151,7 @@ class RowConverter:
         ]
 
 
-def _checked_time(moment: Moment) -> Moment:
+def _checked_time[Moment: (datetime, datetime | None)](moment: Moment) -> Moment:
     if moment and not 1971 <= moment.year <= 2999:
         raise UserError(f"the date {moment.date()} is impossible.", f"日期 {moment.date()} 有误。")
     return moment

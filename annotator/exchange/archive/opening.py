@@ -21,7 +21,7 @@ def _storage_path(project: Project) -> str:
     return f"projects/{project.pk}/curation/arriving.zhupi"
 
 
-def receive_archive(file: "UploadedFile[bytes]", name: str, *, link_accounts: bool) -> Project:
+def receive_archive(file: UploadedFile[bytes], name: str, *, link_accounts: bool) -> Project:
     """Check the header, and keep the file for `unpack_archive`."""
     if (file.size or 0) > schema.MAX_FILE_BYTES:
         limit = f"{schema.MAX_FILE_BYTES // 10**9} GB"

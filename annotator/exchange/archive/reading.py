@@ -38,7 +38,7 @@ class ArchiveReader:
         try:
             first = self._next_line()
             signature = msgspec.json.decode(first, type=schema.Signature)
-        except (UserError, ValueError, RecursionError):
+        except UserError, ValueError, RecursionError:
             signature = None
         if signature is None or signature.format != schema.FORMAT:
             raise UserError(

@@ -11,7 +11,7 @@ from annotator.exchange.importing.documents import (
 )
 from nermodels.markup import Markup
 from nermodels.quality.items import extent_mover
-from nermodels.spans import E
+from nermodels.spans import Extent
 from nermodels.suggestions.proposals import Candidate
 
 
@@ -66,7 +66,7 @@ def _divide_work(sentence: ImportSentence, pieces: list[ImportSentence]) -> bool
     return True
 
 
-def _by_piece(extents: Iterable[E], bounds: Sequence[int]) -> list[list[E]] | None:
+def _by_piece[E: Extent](extents: Iterable[E], bounds: Sequence[int]) -> list[list[E]] | None:
     """Group extents by the two bounds that they lie between. None if one crosses a bound."""
     groups: list[list[E]] = [[] for _ in bounds[1:]]
     for extent in extents:

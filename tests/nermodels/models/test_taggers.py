@@ -69,7 +69,7 @@ def test_loading_and_tagging_import_no_training_library(trained, tmp_path, pytes
     trained("ensemble").save(tmp_path)
     code = (
         "import sys, nermodels; nermodels.load(sys.argv[1]).tag('a');"
-        "print({'torch', 'transformers', 'gensim', 'scipy'} & set(sys.modules))"
+        "print({'torch', 'transformers', 'scipy'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", code, tmp_path]
     assert subprocess.check_output(command, cwd=pytestconfig.rootpath).strip() == b"set()"

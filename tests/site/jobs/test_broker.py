@@ -1,5 +1,4 @@
 import sqlite3
-from functools import partial
 from queue import Empty
 
 import pytest
@@ -9,19 +8,7 @@ from annotator.installation import processes
 from annotator.jobs import broker
 
 
-class Before335(sqlite3.Connection):
-    """SQLite as Debian 11 has it."""
-
-    def execute(self, statement, *values):
-        if "RETURNING" in statement:
-            raise sqlite3.OperationalError('near "RETURNING": syntax error')
-        return super().execute(statement, *values)
-
-
-def test_each_message_is_delivered_once_in_order_and_to_its_own_queue(
-    settings, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Before335))
+def test_each_message_is_delivered_once_in_order_and_to_its_own_queue(settings, tmp_path):
     settings.BROKER_FILE = tmp_path / "数据 #1 100%.sqlite3"
     embedded = {"transport": "annotator.jobs.broker:Transport"}
     with Connection(**embedded) as sender, Connection(**embedded) as worker:

@@ -220,6 +220,7 @@ def test_a_run_shows_its_download_and_tells_a_web_user_what_to_do(
         (hub.folder / "tokenizer.json").write_text("{")
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1500000000")  # some set it so, to mean "never"
         admin.patch("learning", {"model": "roberta-c", "encoder": NAME})
         error = train()["error"]
     assert "the vocabulary" in error and "Model and schedule" in error

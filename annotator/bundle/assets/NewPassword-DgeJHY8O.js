@@ -1,1 +1,0 @@
-import{j as t,T as s,t as o}from"./index-JnlCPVDl.js";function a({label:e}){return t.jsx(s,{label:e,hint:o("At least 8 characters, and not a common one.","至少 8 个字符，不要使用常见密码。"),name:"password",type:"password",autoComplete:"new-password",required:!0})}export{a as N};

@@ -1,1 +1,0 @@
-import{z as n,j as s,C as a,V as f}from"./index-JnlCPVDl.js";import{a as i}from"./JobProgress-CxxGkGb9.js";function j({job:r,title:t}){const e=n();return r===null?null:s.jsx(a,{title:t,children:s.jsx(i,{project:e,id:r,onState:({state:o})=>o==="done"&&f(e)},r)})}export{j as R};

@@ -1,1 +1,0 @@
-import{z as t,c as a,o,b as s}from"./index-JnlCPVDl.js";function u(){const{id:e}=t(),r={utc_offset:-new Date().getTimezoneOffset()};return a({queryKey:["project",e,"dashboard"],queryFn:()=>o(s.GET("/api/projects/{project_id}/dashboard",{params:{path:{project_id:e},query:r}})),refetchInterval:3e4})}export{u};
