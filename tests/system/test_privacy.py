@@ -23,7 +23,8 @@ ADDRESS = re.compile(r'sin6?_port=htons\((\d+)\), [^"]*"([^"]+)"')
 CREATED = re.compile(r'openat\(AT_FDCWD, "(/[^"]+)", [A-Z_|]*O_CREAT')
 DNS_PORT = 53
 #: ONNX names a temporary file by the time, for which the system's UUID library keeps a clock.
-HARMLESS = ("/dev/", "/var/lib/libuuid/clock.txt")
+#: Its folder depends on where that library was built for.
+UUID_CLOCK = "/libuuid/clock.txt"
 
 
 @pytest.fixture
@@ -56,7 +57,9 @@ def test_the_default_loop_stays_on_this_machine(loopback_only, tmp_path):
     outside = [(host, port) for host, port in reached if not host.is_loopback or port == DNS_PORT]
     created = {path for path in CREATED.findall(calls) if "/__pycache__/" not in path}
     assert str(work / "data/zhupi.sqlite3") in created
-    allowed = (f"{work}/", f"{temporary}/", *HARMLESS)
-    strays = [path for path in created if not path.startswith(allowed)]
+    allowed = (f"{work}/", f"{temporary}/", "/dev/")
+    strays = [
+        path for path in created if not (path.startswith(allowed) or path.endswith(UUID_CLOCK))
+    ]
     left = [path for folder in (home, temporary) for path in folder.rglob("*") if path.is_file()]
     assert (outside, strays, left) == ([], [], [])
