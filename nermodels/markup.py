@@ -1,26 +1,16 @@
 """`Markup`: all that is marked on one text, as one value."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
-from enum import StrEnum
 from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
-from nermodels.facts import Facts
+from nermodels.facts import Fact
+from nermodels.layers import SWITCH_NAMES, LabelKind, Layer
 from nermodels.messages import UserError
 from nermodels.spans import Span, flatten
-
-
-class Layer(StrEnum):
-    """What markup may have besides flat spans."""
-
-    #: Spans that nest or overlap, or share an extent.
-    NESTING = "nesting"
-    ATTRIBUTES = "attributes"
-    CODES = "codes"
-    RELATIONS = "relations"
-    CATEGORIES = "categories"
 
 
 class Relation[L: (str, int) = str](
@@ -68,6 +58,16 @@ class Markup[L: (str, int) = str](Struct, frozen=True, gc=False, forbid_unknown_
             used.add(relation.label)
         return used
 
+    def labels_by_kind(self: Markup[str]) -> set[tuple[LabelKind, str]]:
+        """The labels that a project needs to hold it, with the switches of its layers."""
+        used = {(LabelKind.SPAN, span.label) for span in self.spans}
+        if layers := self.layers():
+            used.update((LabelKind.ATTRIBUTE, a) for span in self.spans for a in span.attributes)
+            used.update((LabelKind.RELATION, relation.label) for relation in self.relations)
+            used.update((LabelKind.CATEGORY, category) for category in self.categories)
+            used.update(each for each in SWITCH_NAMES.items() if Layer(each[0]) in layers)
+        return used
+
     def layers(self) -> set[Layer]:
         """Those that it uses. Flat spans use none."""
         used, reached = set(), 0
@@ -91,19 +91,29 @@ class Markup[L: (str, int) = str](Struct, frozen=True, gc=False, forbid_unknown_
             return Markup(
                 [Span(s.start, s.end, mapping[s.label]) for s in self.spans if s.label in mapping]
             )
+        return self.map_kinds(dict.fromkeys(LabelKind, mapping))
 
-        def mapped(labels: Iterable[L]) -> frozenset[M]:
+    def map_kinds[M: (str, int)](self, mappings: Mapping[LabelKind, Mapping[L, M]]) -> Markup[M]:
+        """Like `map_labels`, with a mapping for each kind of label."""
+        of_spans, of_relations = mappings[LabelKind.SPAN], mappings[LabelKind.RELATION]
+        of_values = mappings[LabelKind.ATTRIBUTE]
+
+        def mapped(labels: Iterable[L], mapping: Mapping[L, M]) -> frozenset[M]:
             return frozenset(mapping[label] for label in labels if label in mapping)
 
         spans = {
-            position: Span(s.start, s.end, mapping[s.label], mapped(s.attributes), s.codes)
+            position: Span(
+                s.start, s.end, of_spans[s.label], mapped(s.attributes, of_values), s.codes
+            )
             for position, s in enumerate(self.spans)
-            if s.label in mapping
+            if s.label in of_spans
         }
         relations = (
-            Relation(r.head, r.tail, mapping[r.label]) for r in self.relations if r.label in mapping
+            Relation(r.head, r.tail, of_relations[r.label])
+            for r in self.relations
+            if r.label in of_relations
         )
-        return _rebuilt(spans, relations, mapped(self.categories))
+        return _rebuilt(spans, relations, mapped(self.categories, mappings[LabelKind.CATEGORY]))
 
     def without(self, labels: Collection[L]) -> Markup[L]:
         """Leave out whatever has one of these labels."""
@@ -126,10 +136,11 @@ class Markup[L: (str, int) = str](Struct, frozen=True, gc=False, forbid_unknown_
         if not self.relations:
             return Markup(given, (), self.categories)
         positions = {span.bare(): position for position, span in enumerate(given)}
+        now = [positions.get(span.bare()) for span in self.spans]
         relations = [
-            Relation(positions[head], positions[tail], label)
-            for head, tail, label in self.facts().relations
-            if head in positions and tail in positions
+            Relation(head, tail, r.label)
+            for r in self.relations
+            if (head := now[r.head]) is not None and (tail := now[r.tail]) is not None
         ]
         return Markup(given, relations, self.categories)
 
@@ -147,15 +158,19 @@ class Markup[L: (str, int) = str](Struct, frozen=True, gc=False, forbid_unknown_
         categories = self.categories if Layer.CATEGORIES in keep else frozenset()
         return Markup(self.spans, relations, categories).with_spans(spans)
 
-    def facts(self) -> Facts[L]:
+    def bare_spans(self) -> frozenset[Span[L]]:
+        return frozenset(span.bare() for span in self.spans)
+
+    def facts(self) -> frozenset[Fact[L]]:
         bare = [span.bare() for span in self.spans]
-        return Facts(
-            frozenset(bare),
-            frozenset((s.bare(), value) for s in self.spans for value in s.attributes),
-            frozenset((s.bare(), code) for s in self.spans for code in s.codes),
-            frozenset((bare[r.head], bare[r.tail], r.label) for r in self.relations),
-            self.categories,
-        )
+        facts: list[Fact[L]] = [Fact(span) for span in bare]
+        for span, key in zip(self.spans, bare, strict=True):
+            if span is not key:
+                facts += (Fact(key, value) for value in span.attributes)
+                facts += (Fact(key, code=code) for code in span.codes)
+        facts += (Fact(bare[r.head], r.label, bare[r.tail]) for r in self.relations)
+        facts += (Fact(label=category) for category in self.categories)
+        return frozenset(facts)
 
     def validate(
         self, text: str, *, labels: Container[L] | None = None, layers: Collection[Layer] = ()
@@ -178,6 +193,8 @@ class Markup[L: (str, int) = str](Struct, frozen=True, gc=False, forbid_unknown_
             may_overlap = Layer.NESTING in layers and earlier.bare() != later.bare()
             if later.start < earlier.end and not may_overlap:
                 raise _span_error(later, "overlaps another", "与其他片段重叠")
+        if any(relation.head == relation.tail for relation in self.relations):
+            raise UserError("A relation joins a span to itself.", "关系的两端是同一个片段。")
         if unwanted := ", ".join(sorted(used.difference(layers))):
             raise UserError(f"These layers are not in use: {unwanted}.", f"未启用：{unwanted}。")
         if labels is not None and any(label not in labels for label in self.labels()):
@@ -185,6 +202,38 @@ class Markup[L: (str, int) = str](Struct, frozen=True, gc=False, forbid_unknown_
                 "An attribute, relation or category is not this project's.",
                 "有属性、关系或类别不属于本项目。",
             )
+
+
+def facts_to_markup[L: (str, int)](facts: Iterable[Fact[L]]) -> Markup[L]:
+    """The inverse of `Markup.facts`. A fact that rests on a missing span is left out."""
+    positions: dict[Span[L], int] = {}
+    values: defaultdict[Span[L], set[L]] = defaultdict(set)
+    codes: defaultdict[Span[L], set[str]] = defaultdict(set)
+    links, categories = [], set()
+    for fact in facts:
+        span, label = fact.span, fact.label
+        if span is None:
+            categories |= fact.labels()
+        elif fact.code is not None:
+            codes[span].add(fact.code)
+        elif label is None:
+            positions.setdefault(span, len(positions))
+        elif fact.tail is None:
+            values[span].add(label)
+        else:
+            links.append((span, fact.tail, label))
+    spans = [
+        replace(span, attributes=frozenset(values[span]), codes=frozenset(codes[span]))
+        if span in values or span in codes
+        else span
+        for span in positions
+    ]
+    relations = [
+        Relation(positions[head], positions[tail], label)
+        for head, tail, label in links
+        if head in positions and tail in positions
+    ]
+    return Markup(spans, relations, frozenset(categories))
 
 
 def _span_error[L: (str, int)](span: Span[L], en: str, zh: str) -> UserError:

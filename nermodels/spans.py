@@ -5,6 +5,9 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+CODE_CHARACTERS = 100
+CODES_OF_A_SPAN = 50
+
 
 class Extent(Protocol):
     @property

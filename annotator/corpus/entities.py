@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Count
 
-from annotator.bulk import insert_rows
+from annotator.bulk import as_json, insert_rows
 from annotator.corpus.models import Entity, Split
 from annotator.projects.models import Project
 from nermodels.markup import Markup
@@ -16,11 +16,14 @@ def index_entities(
     """Index `(sentence id, changeset id, text, markup)` for sentences that have no entries."""
     project_id, longest = project.pk, Entity.MAX_TEXT
     rows = (
-        (project_id, changeset, sentence, s.label, text[s.start : s.end][:longest], s.start, s.end)
+        (
+            project_id, changeset, sentence, s.label, text[s.start : s.end][:longest],
+            s.start, s.end, as_json(sorted(s.codes)) if s.codes else None,
+        )
         for sentence, changeset, text, markup in sentences
         for s in markup.spans
-    )
-    insert_rows(Entity, "project_id changeset_id sentence_id label_id text start end", rows)
+    )  # fmt: skip
+    insert_rows(Entity, "project_id changeset_id sentence_id label_id text start end codes", rows)
 
 
 def term_history(project: Project, term: str, *, without: int) -> list[dict[str, int]]:

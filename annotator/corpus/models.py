@@ -209,6 +209,8 @@ class Entity(models.Model):
     text = models.CharField(max_length=MAX_TEXT)
     start = models.IntegerField()
     end = models.IntegerField()
+    #: The span's codes, in order, or None if it has none.
+    codes = models.JSONField(null=True)
 
     objects: ClassVar[VisibleManager[Self]] = VisibleManager()
 

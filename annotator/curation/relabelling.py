@@ -13,6 +13,7 @@ from annotator.curation.models import LabelChange
 from annotator.labelling.acceptance import SETTLE_BATCH, settle
 from annotator.labelling.assignments import assign
 from annotator.labelling.authors import users_with_access
+from annotator.labelling.edits import labels_added_by
 from annotator.labelling.models import Annotation, Author, Claim, Decision
 from annotator.labelling.pacing import rest_between
 from annotator.projects.label_set import LabelSet
@@ -62,11 +63,11 @@ def _affected_sentences(
     visible = Q(project=project) & ~Q(sentence__changeset__in=hidden_changesets(project))
     annotations = Annotation.objects.filter(visible).values_list("sentence", "markup")
     for sentence, markup in annotations.iterator():
-        if markup.labels() & label_ids:
+        if labels.used_by(markup) & label_ids:
             found.add(sentence)
     decisions = Decision.objects.filter(visible).values_list("sentence", "markup", "edits")
     for sentence, decided, edits in decisions.iterator():
-        used = (decided.labels() if decided else set()) | {edit.label for edit in edits or ()}
+        used = (labels.used_by(decided) if decided else set()) | labels_added_by(edits or ())
         if used & label_ids:
             found.add(sentence)
     return sorted(found)

@@ -51,6 +51,7 @@ def present(
                 "save_id": mine and mine.save_id,
                 "note": note,
                 "requeued": sentence.pk in requeued,
+                "spans_fixed": sentence.pk in requeued and claims[sentence.pk].spans_fixed,
                 "flags": [flag for flag in flags if flag.sentence_id == sentence.pk],
             }
         )

@@ -1,7 +1,16 @@
 from rest_framework import serializers
 
-from annotator.api.fields import IdField, Serializer, StrictSerializer
-from annotator.corpus.spans import MAX_SPANS, SpanSerializer, SpansField, SuggestionSerializer
+from annotator.api.fields import IdField, Serializer
+from annotator.corpus.spans import (
+    MAX_SPANS,
+    MarkupValueField,
+    RelationSerializer,
+    ShowsMarkup,
+    SpanSerializer,
+    SpansField,
+    SuggestionSerializer,
+    TakesMarkup,
+)
 from annotator.labelling.serializers import NeighbourSerializer, OwnFlagSerializer
 
 
@@ -16,20 +25,20 @@ class QueueRequestSerializer(Serializer):
     )
 
 
-class TaskSerializer(NeighbourSerializer):
+class TaskSerializer(NeighbourSerializer, ShowsMarkup):
     surroundings = NeighbourSerializer(
         many=True, help_text="The document around it, itself included."
     )
     assisted = serializers.BooleanField(help_text="Whether it gets suggestions and term history.")
     suggestions = SuggestionSerializer(many=True)
     spans = SpansField(
-        source="markup",
         allow_null=True,
         help_text="Your own if you have saved it, or the accepted ones if it is requeued.",
     )
     save_id = serializers.UUIDField(allow_null=True, help_text="The `base` of your next save.")
     note = serializers.CharField(help_text="From whoever assigned it or sent it back.")
     requeued = serializers.BooleanField(help_text="Whether `spans` are the accepted ones.")
+    spans_fixed = serializers.BooleanField(help_text="Only its other layers may be changed.")
     flags = OwnFlagSerializer(many=True)
 
 
@@ -52,8 +61,7 @@ class QueuedSerializer(Serializer):
     user = IdField(required=False, help_text="Refuse this unless that user is signed in.")
 
 
-class SaveSerializer(QueuedSerializer, StrictSerializer):
-    spans = SpansField(source="markup")
+class SaveSerializer(QueuedSerializer, TakesMarkup):
     text = serializers.CharField(
         required=False, trim_whitespace=False, help_text="Refuse this unless it is the sentence's."
     )
@@ -73,7 +81,9 @@ class SaveSerializer(QueuedSerializer, StrictSerializer):
     labels_version = serializers.IntegerField(
         min_value=1, required=False, help_text="Of the labels that were on offer."
     )
-    completes = SpansField(required=False, help_text="A `requeued` task's `spans`, as they came.")
+    completes = MarkupValueField(
+        required=False, help_text="A `requeued` task's markup, as it came."
+    )
     unless_taken = serializers.BooleanField(
         required=False, help_text="Refuse this with 409 if colleagues have finished the sentence."
     )
@@ -91,6 +101,8 @@ class StaleSaveSerializer(Serializer):
         required=False, allow_null=True, help_text="Send it as `base` to overrule."
     )
     spans = SpanSerializer(many=True, required=False)
+    relations = RelationSerializer(many=True, required=False)
+    categories = serializers.ListField(child=serializers.IntegerField(), required=False)
     taken = serializers.BooleanField(required=False, help_text="Refused by `unless_taken`.")
 
 
@@ -102,10 +114,9 @@ class CommentSerializer(QueuedSerializer):
     )
 
 
-class OwnWorkSerializer(Serializer):
+class OwnWorkSerializer(ShowsMarkup):
     id = serializers.IntegerField(help_text="The sentence's.")
     text = serializers.CharField()
-    spans = SpansField(source="markup")
     saved_at = serializers.DateTimeField()
 
 

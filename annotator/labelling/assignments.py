@@ -46,7 +46,7 @@ def assign(
 def requeue_for_new_labels(project: Project, author: Author) -> int:
     """Give a person the sentences accepted while some label was not on offer. Return how many."""
     labels = LabelSet(project)
-    outdated = accepted(project).filter(labels.lacking(labels.ids.values()), is_check=False)
+    outdated = accepted(project).filter(labels.lacking(labels.active_ids), is_check=False)
     ids = [pk for (pk,) in scan(outdated)]
     assign(project, ids, [author], kind=Claim.Kind.REQUEUED)
     return len(ids)

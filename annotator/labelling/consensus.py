@@ -1,14 +1,21 @@
 """Whether the answers to a sentence agree, and which state that puts it in."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from annotator.corpus.models import Sentence
 from annotator.projects.label_set import LabelSet
-from nermodels.markup import Layer, Markup
-from nermodels.spans import Span
+from nermodels.facts import Fact
+from nermodels.layers import Layer
+from nermodels.markup import Markup, facts_to_markup
+from nermodels.spans import Span, overlap
 
 State = Sentence.State
+#: Each fact of an answer, as it reads today, with that fact as it was drawn.
+type Reading = dict[Fact[int], Fact[int]]
 
 
 class Answer(NamedTuple):
@@ -48,27 +55,56 @@ def acceptance_of(
 
 
 def consensus(answers: Sequence[Answer], labels: LabelSet) -> Answer | None:
-    """The union of the answers' spans if the answers agree, and otherwise None.
+    """The union of the answers' facts if the answers agree, and otherwise None.
 
-    They agree if no spans overlap, and each answer lacks only spans of labels that were not on
-    offer to its author.
+    They agree if each answer lacks only what was not on offer to its author, and spans overlap
+    only where one answer has both.
     """
     if len(answers) < 2:
         return answers[0] if answers else None
     readings = [_drawn_by_resolved(answer.markup, labels) for answer in answers]
-    union = {span: drawn for reading in readings for span, drawn in reading.items()}
+    union = {fact: drawn for reading in readings for fact, drawn in reading.items()}
     for answer, reading in zip(answers, readings, strict=True):
-        lacked = {span.label for span in union.keys() - reading.keys()}
-        if any(lacked - labels.unknown_ids(version) for version in answer.versions):
-            return None
-    markup = Markup(list(union.values()))
-    if Layer.NESTING in markup.layers():
+        for fact in union.keys() - reading.keys():
+            if any(_was_on_offer(fact, reading, labels, version) for version in answer.versions):
+                return None
+    if _overlap_by_different_authors(union, readings):
         return None
+    drawn_spans = {fact.span: drawn.span for fact, drawn in union.items() if not fact.rests_on}
+    markup = facts_to_markup(
+        replace(drawn, span=drawn_spans[fact.span], tail=drawn_spans.get(fact.tail))
+        for fact, drawn in union.items()
+    )
     versions = tuple({version for answer in answers for version in answer.versions})
     return Answer(markup, versions, any(answer.is_trusted for answer in answers))
 
 
-def _drawn_by_resolved(markup: Markup[int], labels: LabelSet) -> dict[Span[int], Span[int]]:
-    """Map each span, with the label that it counts as today, to that span as it was drawn."""
-    today = labels.successors
-    return {Span(s.start, s.end, today[s.label]): s for s in markup.spans if s.label in today}
+def _drawn_by_resolved(markup: Markup[int], labels: LabelSet) -> Reading:
+    facts = sorted(markup.facts(), key=lambda fact: sorted(fact.labels()))
+    return {today: fact for fact in facts if (today := labels.resolve_fact(fact))}
+
+
+def _was_on_offer(fact: Fact[int], reading: Reading, labels: LabelSet, version: int) -> bool:
+    """Whether the author of `reading`, under a version of the labels, could have marked this."""
+    if fact.labels() & labels.unknown_ids(version):
+        return False
+    if any(Fact(span) not in reading for span in fact.rests_on):
+        return False  # the missing span is the difference, if it was on offer
+    if fact.code is not None:
+        return labels.was_on(Layer.CODES, version)
+    if (span := fact.span) and fact.label is None and not labels.was_on(Layer.NESTING, version):
+        return not any(overlap(span, other) for other in _spans(reading))
+    return True
+
+
+def _overlap_by_different_authors(union: Reading, readings: Sequence[Reading]) -> bool:
+    if any(len(reading) == len(union) for reading in readings):
+        return False
+    return any(
+        overlap(a, b) and not any(Fact(a) in each and Fact(b) in each for each in readings)
+        for a, b in combinations(_spans(union), 2)
+    )
+
+
+def _spans(reading: Reading) -> list[Span[int]]:
+    return [fact.span for fact in reading if fact.span and not fact.rests_on]

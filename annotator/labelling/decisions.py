@@ -13,11 +13,13 @@ from annotator.corpus.clock import lock, read_clock
 from annotator.corpus.models import Changeset, Sentence, hidden_changesets
 from annotator.labelling.acceptance import histories, settle
 from annotator.labelling.changesets import building, touch
-from annotator.labelling.edits import Edit, edits_between, edits_overlap
+from annotator.labelling.edits import AnyEdit, edits_between, edits_overlap
 from annotator.labelling.flags import answer_flags, reopen_flags
 from annotator.labelling.models import Annotation, Author, Claim, Decision
+from annotator.labelling.validation import check_markup, check_nothing_unseen
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from nermodels.layers import ALL_LAYERS
 from nermodels.markup import Markup
 from nermodels.messages import UserError
 
@@ -55,7 +57,12 @@ def decide(
             "Someone changed this sentence while you were looking at it. Look at it again.",
             "在您查看期间，这句话已被他人修改。请重新查看。",
         )
-    markup.validate(sentence.text, labels=labels.by_id)
+    markup.validate(sentence.text, labels=labels.by_id, layers=ALL_LAYERS)
+    given = [a.markup for a in history.answers] + [a.markup for a in history.current.values()]
+    for each in history.answers:
+        check_nothing_unseen(labels.resolve(each.markup), markup, labels, labels_version)
+    check_markup(project, sentence.text, markup, labels, given=given)
+    version = min(labels_version or project.labels_version, project.labels_version)
     shown = sentence.markup
     if shown is None and (agreed := history.agreed()):
         shown = agreed.markup
@@ -64,9 +71,11 @@ def decide(
         sentence=sentence,
         author=author,
         markup=markup,
-        edits=None if shown is None else edits_between(labels.resolve(shown), markup),
+        edits=None
+        if shown is None
+        else edits_between(labels.resolve(shown), markup, labels, version),
         through=history.newest,
-        labels_version=min(labels_version or project.labels_version, project.labels_version),
+        labels_version=version,
         comment=comment,
     )
     answer_flags(sentence, author, comment, decision=decision, last_comment=last_comment)
@@ -98,7 +107,7 @@ def fix_in_bulk(
     project: Project,
     author: Author,
     title: str,
-    fixes: Mapping[int, Sequence[Edit]],
+    fixes: Mapping[int, Sequence[AnyEdit]],
     *,
     revision: int,
     details: Mapping[str, Any],
@@ -156,7 +165,9 @@ def refuse_after_bulk_change(project: Project, revision: int) -> None:
         )
 
 
-def _refuse_collision(own: Changeset, fixes: Mapping[int, Sequence[Edit]], revision: int) -> None:
+def _refuse_collision(
+    own: Changeset, fixes: Mapping[int, Sequence[AnyEdit]], revision: int
+) -> None:
     unseen = Changeset.objects.filter(
         Q(unsettled=True) | Q(settled_revision__gt=revision),
         project=own.project,

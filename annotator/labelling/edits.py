@@ -1,53 +1,188 @@
 """A change to markup, stored so that it can be applied again after earlier work is undone."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from operator import attrgetter
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotator.projects.label_set import LabelSet
-from nermodels.markup import Markup
+from nermodels.facts import Fact
+from nermodels.layers import Layer
+from nermodels.markup import Markup, facts_to_markup
 from nermodels.spans import Span, overlap
 
 
 class Edit(Struct, frozen=True, gc=False, array_like=True):
-    """Gives an extent a label or, if `label` is None, removes the span that has this extent."""
+    """Gives an extent a label or, if `label` is None, removes the spans that have this extent.
+
+    A span that gets another label keeps its attributes, codes and relations.
+    """
 
     start: int
     end: int
     label: int | None
 
 
-def edits_between(before: Markup[int], after: Markup[int]) -> list[Edit]:
-    old, new = ({(s.start, s.end): s.label for s in each.spans} for each in (before, after))
-    return [Edit(*at, new.get(at)) for at in sorted(old | new) if old.get(at) != new.get(at)]
+@dataclass(frozen=True, slots=True)  # msgspec tells two structs in a union apart only by a tag
+class FactEdit:
+    """Adds or removes an attribute, code, relation or category, or one of an extent's spans."""
+
+    fact: Fact[int]
+    adds: bool
 
 
-def edits_overlap(first: Sequence[Edit], second: Sequence[Edit]) -> bool:
-    return any(overlap(a, b) for a in first for b in second)
+AnyEdit = Edit | FactEdit
+
+
+class Edited(Protocol):
+    """An annotation or a decision."""
+
+    labels_version: Any
+
+    @property
+    def edits(self) -> Sequence[AnyEdit] | None: ...
+
+
+def edits_between(
+    before: Markup[int], after: Markup[int], labels: LabelSet, version: int
+) -> list[AnyEdit]:
+    """The edits that make `after` of `before`, as both read under a version of the labels."""
+    old, new = _by_extent(before.spans), _by_extent(after.spans)
+    of_extents = []
+    for at in sorted(old.keys() | new.keys()):
+        was, now = ([span.label for span in each.get(at, ())] for each in (old, new))
+        if was != now and len(was) <= 1 and len(now) <= 1:
+            of_extents.append(Edit(*at, now[0] if now else None))
+    if not (before.layers() or after.layers()):
+        return [*of_extents]
+    had = _edit_extents(before, of_extents, labels, version, displace=True).facts()
+    wanted = after.facts()
+    added = wanted - had
+    # A value replaces its rivals, even one that stands there only once other work is undone.
+    rivals = {replace(f, label=rival) for f in added if f.label for rival in labels.rivals(f.label)}
+    removed = sorted((had | rivals) - wanted, key=repr)
+    return [
+        *of_extents,
+        *(FactEdit(fact, adds=False) for fact in removed),
+        *(FactEdit(fact, adds=True) for fact in sorted(added, key=repr)),
+    ]
+
+
+def edits_overlap(first: Sequence[AnyEdit], second: Sequence[AnyEdit]) -> bool:
+    """Whether two lists of edits touch the same words, or both touch the categories."""
+    ours, theirs = (
+        [edit if isinstance(edit, Edit) else edit.fact.span for edit in each]
+        for each in (first, second)
+    )
+    return any(overlap(a, b) if a and b else a is b for a in ours for b in theirs)
+
+
+def labels_added_by(edits: Iterable[AnyEdit]) -> set[int]:
+    used = set()
+    for edit in edits:
+        if isinstance(edit, FactEdit):
+            used |= edit.fact.labels() if edit.adds else set()
+        elif edit.label is not None:
+            used.add(edit.label)
+    return used
 
 
 def apply_edits(
-    markup: Markup[int], edits: Sequence[Edit], labels: LabelSet, *, displace: bool
+    markup: Markup[int], event: Edited, labels: LabelSet, *, displace: bool
 ) -> Markup[int]:
-    """Return the markup with the edits made.
+    """Return the markup with an event's edits made.
 
-    Where an edit overlaps a span of another extent, `displace` removes that span. Without
-    `displace`, the edit is left out.
-
-    Spans of deleted labels never block an edit, and are never displaced: a later decision may have
-    been made while their label was only merged, and so have accepted them under the other label.
+    If spans could not nest at the time and an edit overlaps a span of another extent, `displace`
+    removes that span. Without `displace`, the edit is left out.
     """
-    live, extents = labels.successors, {(edit.start, edit.end) for edit in edits}
-    untouched = [span for span in markup.spans if (span.start, span.end) not in extents]
-    drawn = [Span(edit.start, edit.end, edit.label) for edit in edits if edit.label is not None]
-    result = [span for span in untouched if span.label in live]
-    for span in drawn:
-        if span.label in live:
-            first = bisect_right(result, span.start, key=attrgetter("end"))
-            stop = bisect_left(result, span.end, key=attrgetter("start"))
-            if displace or first == stop:
-                result[first:stop] = [span]
-    deleted = [span for span in (*untouched, *drawn) if span.label not in live]
-    return markup.with_spans(result + deleted)
+    edits, version = event.edits or (), event.labels_version
+    of_extents = [edit for edit in edits if isinstance(edit, Edit)]
+    markup = _edit_extents(markup, of_extents, labels, version, displace=displace)
+    of_facts = [edit for edit in edits if isinstance(edit, FactEdit)]
+    return _edit_facts(markup, of_facts, labels, version) if of_facts else markup
+
+
+def _edit_extents(
+    markup: Markup[int], edits: Sequence[Edit], labels: LabelSet, version: int, *, displace: bool
+) -> Markup[int]:
+    """Spans of deleted labels never block an edit, and are never displaced: a later decision may
+    have been made while their label was only merged, and so have accepted them under the other."""
+    live, nests = labels.successors, labels.was_on(Layer.NESTING, version)
+    at_extent = _by_extent(markup.bare_spans())
+    replaced = [at_extent.pop((edit.start, edit.end), []) for edit in edits]
+    #: What each span that stays has become.
+    now = {span: span for spans in at_extent.values() for span in spans}
+    drawn: set[Span[int]] = set()
+    for edit, previous in zip(edits, replaced, strict=True):
+        if edit.label is None:
+            continue
+        span = Span(edit.start, edit.end, edit.label)
+        if span.label in live and not (nests or any(each.label in live for each in previous)):
+            in_the_way = [s for s in now if s.label in live and overlap(s, span)]
+            if in_the_way and not displace:
+                continue
+            for each in in_the_way:
+                drawn.discard(now.pop(each))
+        drawn.add(span)
+        now |= dict.fromkeys(previous, span)
+    moved = (
+        replace(fact, span=fact.span and now[fact.span], tail=fact.tail and now[fact.tail])
+        for fact in markup.facts()
+        if all(span in now for span in (fact.span, fact.tail) if span)
+    )
+    return facts_to_markup([*moved, *map(Fact, drawn)])
+
+
+def _edit_facts(
+    markup: Markup[int], edits: Sequence[FactEdit], labels: LabelSet, version: int
+) -> Markup[int]:
+    """The edits name labels as their author saw them, and the markup as they were drawn."""
+
+    def shown(label: int | None) -> int | None:
+        return label and (labels.counted_as(label, version) or label)
+
+    def namesakes(named: Span[int] | None, spans: Sequence[Span[int]]) -> list[Span[int]]:
+        return [span for span in spans if named and shown(span.label) == shown(named.label)]
+
+    at_extent = _by_extent(markup.bare_spans())
+    for edit in edits:
+        if (named := edit.fact.span) and not edit.fact.rests_on:
+            spans = at_extent[named.start, named.end]
+            same = namesakes(named, spans)
+            spans[:] = [s for s in spans if s not in same] + (
+                (same or [named]) if edit.adds else []
+            )
+
+    def meant(named: Span[int] | None) -> Span[int] | None:
+        """The span that an edit names. Undoing earlier work may have given it another label."""
+        spans = at_extent[named.start, named.end] if named else []
+        return next(iter(namesakes(named, spans) or (spans if len(spans) == 1 else ())), named)
+
+    def key(fact: Fact[int]) -> Fact[int]:
+        return Fact(meant(fact.span), shown(fact.label), meant(fact.tail), fact.code)
+
+    spans_now = {span for spans in at_extent.values() for span in spans}
+    said: defaultdict[Fact[int], list[Fact[int]]] = defaultdict(list)
+    for fact in markup.facts():
+        if (fact.rests_on or fact.span is None) and spans_now.issuperset(fact.rests_on):
+            said[key(fact)].append(fact)
+    before = markup.bare_spans()
+    for edit in edits:
+        fact = edit.fact
+        if fact.span and not fact.rests_on:
+            continue
+        if edit.adds:
+            said[key(fact)] = said[key(fact)] or [replace(key(fact), label=fact.label)]
+        elif all(span in spans_now or span not in before for span in fact.rests_on):
+            said.pop(key(fact), None)
+    return facts_to_markup([*map(Fact, spans_now), *(f for same in said.values() for f in same)])
+
+
+def _by_extent(spans: Iterable[Span[int]]) -> defaultdict[tuple[int, int], list[Span[int]]]:
+    grouped = defaultdict(list)
+    for span in sorted(spans):
+        grouped[span.start, span.end].append(span)
+    return grouped

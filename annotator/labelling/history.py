@@ -10,8 +10,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
 from annotator.corpus.models import Sentence
+from annotator.labelling.carry_over import carry_over
 from annotator.labelling.consensus import Acceptance, Answer, acceptance_of, consensus
-from annotator.labelling.edits import Edit, apply_edits, edits_overlap
+from annotator.labelling.edits import AnyEdit, apply_edits, edits_overlap
 from annotator.labelling.models import Annotation
 from annotator.projects.label_set import LabelSet
 from nermodels.markup import Markup
@@ -33,7 +34,7 @@ class AnnotationEvent(Protocol):
     @property
     def markup(self) -> Markup[int]: ...
     @property
-    def edits(self) -> Sequence[Edit] | None: ...
+    def edits(self) -> Sequence[AnyEdit] | None: ...
 
 
 class DecisionEvent(Protocol):
@@ -46,7 +47,7 @@ class DecisionEvent(Protocol):
     @property
     def markup(self) -> Markup[int] | None: ...
     @property
-    def edits(self) -> Sequence[Edit] | None: ...
+    def edits(self) -> Sequence[AnyEdit] | None: ...
 
 
 class History:
@@ -77,7 +78,7 @@ class History:
         #: The versions of the label set under which each author has saved, by the author's id.
         self._versions: dict[int, tuple[int, ...]] = {}
         #: The edits of the fixes since a reviewer's last decision, and whose answers they changed.
-        self._fixes: list[Edit] = []
+        self._fixes: list[AnyEdit] = []
         self._fixed_authors: set[int] = set()
         #: Whether someone has edited the agreed spans since a reviewer's last decision, and no
         #: whole answer has come since. A project that requires review then wants a reviewer.
@@ -153,7 +154,7 @@ class History:
 
         The revision's own markup is not used, since it may hold spans that have been undone since.
         """
-        markup = apply_edits(start.markup, annotation.edits or (), self.labels, displace=True)
+        markup = apply_edits(start.markup, annotation, self.labels, displace=True)
         return Answer(markup, (*start.versions, annotation.labels_version))
 
     def _leaves_fixes_alone(self, revision: AnnotationEvent) -> bool:
@@ -183,12 +184,12 @@ class History:
         if decision.markup is None:
             if before is None:  # a fix mends accepted spans, and settles no dispute
                 return
-            markup = apply_edits(before.markup, decision.edits or (), labels, displace=False)
+            markup = apply_edits(before.markup, decision, labels, displace=False)
             self.decided = [before._replace(markup=markup)]
             self._fixes += decision.edits or ()
             self._fixed_authors.update(self.since_decided)
         elif before and decision.edits is not None:
-            markup = apply_edits(before.markup, decision.edits, labels, displace=True)
+            markup = apply_edits(before.markup, decision, labels, displace=True)
             versions = (*before.versions, decision.labels_version)
             self.decided = [Answer(markup, versions, is_trusted=True)]
         else:
@@ -207,11 +208,11 @@ class History:
         the sentence is disputed again.
         """
         labels, answers = self.labels, self.answers
-        drawn = (span for answer in answers for span in answer.markup.spans)
-        shown = [span for span in drawn if labels.counted_as(span.label, version)]
+        drawn = (fact for answer in answers for fact in answer.markup.facts())
+        shown = [fact for fact in drawn if labels.fact_as_shown(fact, version)]
         return [
             Answer(
-                labels.carry_over([*shown, *answer.markup.spans], decided, version),
+                carry_over([*shown, *answer.markup.facts()], decided, labels, version),
                 (*answer.versions, version),
                 is_trusted=True,
             )

@@ -7,6 +7,7 @@ from functools import cache, partial
 from django.db import transaction
 
 from annotator.corpus.models import Changeset, hidden_changesets
+from annotator.labelling.edits import labels_added_by
 from annotator.labelling.import_details import import_details
 from annotator.labelling.models import Annotation, Decision
 from annotator.labelling.ownership import find_heirs
@@ -56,7 +57,7 @@ def _labels_in_use(undone: Changeset) -> Iterator[int]:
         *fields
     ):
         if owner != undone.pk or document in heirs():
-            yield from (edit.label for edit in edits or () if edit.label)
+            yield from labels_added_by(edits or ())
 
 
 def remove_orphaned_labels(undone: Changeset) -> None:

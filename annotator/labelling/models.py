@@ -14,7 +14,7 @@ from annotator.corpus.models import (
     unindexed,
 )
 from annotator.json_fields import StructListField
-from annotator.labelling.edits import Edit
+from annotator.labelling.edits import AnyEdit
 from annotator.projects.models import Project
 from nermodels.markup import Markup
 from nermodels.suggestions.proposals import SuggestedSpan
@@ -68,7 +68,7 @@ class Annotation(models.Model):
     markup = MarkupField[Markup[int], Markup[int]]()
     #: What the author changed in the markup that they started from: their previous answer or, if
     #: `is_completion`, the accepted markup of a requeued sentence. None if they started afresh.
-    edits = StructListField[list[Edit] | None, list[Edit] | None](Edit, null=True)
+    edits = StructListField[list[AnyEdit] | None, list[AnyEdit] | None](AnyEdit, null=True)
     is_completion = models.BooleanField(db_default=False)
     #: The suggestions that the author was shown, as their browser reported. None means unassisted.
     suggested = StructListField[Suggested | None, Suggested | None](SuggestedSpan[int], null=True)
@@ -124,7 +124,7 @@ class Decision(models.Model):
     #: All that the reviewer accepted. None for a bulk fix, which vouches only for its edits.
     markup = MarkupField[Markup[int] | None, Markup[int] | None](null=True)
     #: The changes to the markup on which the answers agreed. None if they did not agree.
-    edits = StructListField[list[Edit] | None, list[Edit] | None](Edit, null=True)
+    edits = StructListField[list[AnyEdit] | None, list[AnyEdit] | None](AnyEdit, null=True)
     #: The id of the sentence's newest annotation at the time, after which `History` replays this.
     through = models.BigIntegerField()
     labels_version = models.IntegerField()
@@ -196,6 +196,8 @@ class Claim(models.Model):
     is_check = models.BooleanField(db_default=False)
     #: The person skipped a claim in `GIVEN`. It stays theirs, and is dealt again after `unskip`.
     is_postponed = models.BooleanField(db_default=False)
+    #: A requeue for a later layer, in which the accepted spans cannot be changed.
+    spans_fixed = models.BooleanField(db_default=False)
     overtaken_by = models.ForeignKey(
         Decision, models.SET_NULL, null=True, db_index=False, related_name="+"
     )

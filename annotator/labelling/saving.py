@@ -10,17 +10,20 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from annotator.api.errors import Conflict
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Changeset, Document, Sentence
-from annotator.corpus.spans import SpansField
+from annotator.corpus.spans import markup_to_api
 from annotator.labelling import lookups
 from annotator.labelling.acceptance import histories, settle
+from annotator.labelling.carry_over import carry_over
 from annotator.labelling.edits import edits_between
 from annotator.labelling.imported_labels import bring_back_labels
 from annotator.labelling.models import Annotation, Author, Claim, Decision, Exposure
 from annotator.labelling.overlap import update_need
 from annotator.labelling.ownership import hand_over
+from annotator.labelling.validation import check_markup, check_nothing_unseen
 from annotator.prepared import delete_row, insert_row, prepared, update_row
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from nermodels.layers import ALL_LAYERS
 from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.suggestions.proposals import SuggestedSpan
@@ -64,9 +67,8 @@ def save_annotation(
             raise Conflict("That save id has been used.", "该保存编号已被使用。")
         return repeated
     labels = LabelSet(project)
-    markup.validate(sentence.text, labels=labels.by_id)
-    if completes:
-        completes.validate(sentence.text, labels=labels.by_id)
+    for each in filter(None, (markup, completes)):
+        each.validate(sentence.text, labels=labels.by_id, layers=ALL_LAYERS)
     previous = next(iter(lookups.own_annotations([sentence.pk], author)), None)
     claim = next((c for c in lookups.claims([sentence.pk]) if c.author_id == author.pk), None)
     is_same = previous is not None and labels.resolve(previous.markup) == labels.resolve(markup)
@@ -86,15 +88,19 @@ def save_annotation(
     is_requeued |= completes is not None
     agreed = is_requeued and histories(project, [sentence.pk], labels)[sentence.pk].agreed()
     earlier = [each.markup for each in (previous, agreed) if each]
-    earlier_spans = [span for each in earlier for span in each.spans]
     start = labels.as_shown(earlier[-1], version) if completes is None and earlier else completes
+    if start:
+        check_nothing_unseen(start, markup, labels, labels_version)
+    check_markup(
+        project, sentence.text, markup, labels, given=[*earlier, *filter(None, [completes])]
+    )
     had_feedback = previous is not None and (sentence.is_decided or not previous.is_independent)
     annotation = Annotation(
         project=project,
         sentence=sentence,
         author=author,
-        markup=labels.carry_over(earlier_spans, markup, version),
-        edits=None if start is None else edits_between(start, markup),
+        markup=carry_over([f for each in earlier for f in each.facts()], markup, labels, version),
+        edits=None if start is None else edits_between(start, markup, labels, version),
         is_completion=bool(agreed) or completes is not None,
         suggested=list(suggested) if suggested or sentence.assisted else None,
         seconds=seconds,
@@ -128,7 +134,7 @@ def _stale_save(latest: Annotation, labels: LabelSet) -> Conflict:
         "You saved this sentence differently in another tab or on another computer.",
         "您已在另一个标签页或另一台电脑上保存过这句话，且内容不同。",
         save_id=latest.save_id,
-        spans=SpansField().to_representation(labels.resolve(latest.markup)),
+        **markup_to_api(labels.resolve(latest.markup)),
     )
 
 

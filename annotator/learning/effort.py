@@ -32,7 +32,7 @@ def measure_effort(project: Project) -> dict[str, Any]:
             times[suggested is not None].append((seconds, length))
         if suggested is None:
             continue
-        spans = markup.facts().spans
+        spans = markup.bare_spans()
         corrections = count_corrections(spans, (each.span for each in suggested))
         totals.update(sentences=1, spans=len(spans), corrections=corrections, right=not corrections)
         for each in suggested:

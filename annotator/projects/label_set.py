@@ -1,15 +1,17 @@
 """Reading markup that names labels by id, through the merges and deletions of those labels."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from django.db.models import Q, QuerySet
 
 from annotator.prepared import prepared
 from annotator.projects.models import Absence, Label, Project
+from nermodels.facts import Fact
+from nermodels.layers import LAYER_OF_KIND, SWITCH_NAMES, LabelKind, Layer, attribute_of
 from nermodels.markup import Markup
 from nermodels.records import Record
-from nermodels.spans import Span, overlap
 
 
 @prepared
@@ -46,11 +48,27 @@ class LabelSet:
         if version is not None:
             for label in self.by_id.values():
                 _turn_back(label, version)
-        self.active = [label for label in self.by_id.values() if label.is_active]
+        self.several_categories = project.several_categories
+        #: The active labels of each kind.
+        self.of_kind: dict[LabelKind, list[Label]] = {kind: [] for kind in LabelKind}
+        for label in self.by_id.values():
+            if label.is_active:
+                self.of_kind[LabelKind(label.kind)].append(label)
+        #: The active labels of spans.
+        self.active = self.of_kind[LabelKind.SPAN]
+        #: The layers that are on.
+        self.layers = frozenset(
+            layer for kind, layer in LAYER_OF_KIND.items() if self.of_kind[kind]
+        )
         self.retired = [
             label for label in self.by_id.values() if label.state == Label.State.RETIRED
         ]
-        self.ids = {label.name: label.pk for label in self.active}
+        self.ids_by_kind = {
+            kind: {label.name: label.pk for label in labels}
+            for kind, labels in self.of_kind.items()
+        }
+        #: The ids of the active labels of spans, by name.
+        self.ids = self.ids_by_kind[LabelKind.SPAN]
         #: The active label that each id stands for now. A deleted label's id is absent.
         self.successors: dict[int, int] = {}
         for pk, label in self.by_id.items():
@@ -59,23 +77,79 @@ class LabelSet:
             if label.is_active:
                 self.successors[pk] = label.pk
         self.names = {pk: self.by_id[now].name for pk, now in self.successors.items()}
-        self._active_ids = set(self.ids.values())
+        #: Those of every kind.
+        self.active_ids = frozenset(self.successors.values())
+        #: Whether codes have been turned off, so that those in stored markup do not count.
+        self._hides_codes = Layer.CODES not in self.layers and any(
+            label.kind == LabelKind.CODES for label in self.retired
+        )
+        self._shown: dict[int, dict[int, int]] = {}
         self._unknown: dict[int, frozenset[int]] = {}
         self._unknown_names: dict[int, frozenset[str]] = {}
 
     def resolve(self, markup: Markup[int]) -> Markup[int]:
         """Apply the merges and deletions of labels that came after the markup was drawn."""
-        if markup.labels() <= self._active_ids:
+        if self._hides_codes:
+            markup = _without_codes(markup)
+        if markup.labels() <= self.active_ids:
             return markup
         return markup.map_labels(self.successors)
 
     def named(self, markup: Markup[int]) -> Markup[str]:
         """Like `resolve`, but giving the labels' names."""
-        return markup.map_labels(self.names)
+        return (_without_codes(markup) if self._hides_codes else markup).map_labels(self.names)
 
     def stored(self, markup: Markup[str]) -> Markup[int]:
         """Give ids in place of names, which must all be active labels'."""
-        return markup.map_labels({name: self.ids[name] for name in markup.labels()})
+        ids = self.ids_by_kind
+        if missing := [name for kind, name in markup.labels_by_kind() if name not in ids[kind]]:
+            raise KeyError(*missing)
+        return markup.map_kinds(ids)
+
+    def resolve_fact(self, fact: Fact[int]) -> Fact[int] | None:
+        """Like `resolve`. None if the fact no longer counts."""
+        if self._hides_codes and fact.code is not None:
+            return None
+        return fact.map_labels(self.successors)
+
+    def used_by(self, markup: Markup[int]) -> set[int]:
+        """The ids of the labels that the markup names, and of the switches of its layers."""
+        used = markup.labels()
+        if self._switches and (layers := markup.layers()):
+            used.update(pk for pk, layer in self._switches.items() if layer in layers)
+        return used
+
+    @cached_property
+    def _switches(self) -> dict[int, Layer]:
+        return {pk: Layer(a.kind) for pk, a in self.by_id.items() if a.kind in SWITCH_NAMES}
+
+    def was_on(self, layer: Layer, version: int) -> bool:
+        """Whether nesting, or codes, were on under a version."""
+        shown = self.shown_at(version) if self._switches else {}
+        return any(pk in shown for pk, each in self._switches.items() if each == layer)
+
+    def rivals(self, label_id: int) -> set[int]:
+        """The labels that cannot stand beside this one: other values of its choice, or other
+        categories where a sentence has only one."""
+        label = self.by_id[label_id]
+        others = [a for a in self.by_id.values() if a.kind == label.kind and a is not label]
+        if label.kind == LabelKind.ATTRIBUTE:
+            return {a.pk for a in others if attribute_of(a.name) == attribute_of(label.name)}
+        is_exclusive = label.kind == LabelKind.CATEGORY and not self.several_categories
+        return {a.pk for a in others} if is_exclusive else set()
+
+    def applies_to(self, label: Label) -> list[int] | None:
+        """`Label.applies_to`, read through merges and deletions."""
+        if label.applies_to is None:
+            return None
+        return sorted({self.successors[pk] for pk in label.applies_to if pk in self.successors})
+
+    def pairs(self, label: Label) -> list[tuple[int, int]] | None:
+        """`Label.pairs`, read through merges and deletions."""
+        if label.pairs is None:
+            return None
+        now = self.successors
+        return sorted({(now[a], now[b]) for a, b in label.pairs if a in now and b in now})
 
     def record(self, text: str, markup: Markup[int] | None, version: int) -> Record:
         """The library's `Record` for a text and its stored markup, drawn under `version`."""
@@ -103,17 +177,19 @@ class LabelSet:
     def unknown_ids(self, version: int) -> frozenset[int]:
         """The active labels that a version did not offer: added later, or deleted then."""
         if version not in self._unknown:
-            known = {self.successors.get(pk) for pk in self._offered_ids(version)}
-            self._unknown[version] = frozenset(self.ids.values()).difference(known)
+            known = {self.successors.get(pk) for pk in self.shown_at(version)}
+            self._unknown[version] = self.active_ids.difference(known)
         return self._unknown[version]
 
-    def _offered_ids(self, version: int) -> set[int]:
-        """The ids of the labels that a version offered, directly or merged into another label."""
-        return {
-            pk
-            for pk, label in self.by_id.items()
-            if label.since_version <= version and self.counted_as(pk, version)
-        }
+    def shown_at(self, version: int) -> dict[int, int]:
+        """`counted_as` for each label that a version offered, directly or merged into another."""
+        if version not in self._shown:
+            self._shown[version] = {
+                pk: shown
+                for pk, label in self.by_id.items()
+                if label.since_version <= version and (shown := self.counted_as(pk, version))
+            }
+        return self._shown[version]
 
     def _turning_points(self) -> list[int]:
         """The versions at which some label came or went, in order."""
@@ -131,9 +207,10 @@ class LabelSet:
         """
         if len(set(versions)) == 1:
             return versions[0]
-        known = set().union(*map(self._offered_ids, versions))
-        within = [v for v in (*versions, *self._turning_points()) if self._offered_ids(v) <= known]
-        return max(within, key=lambda v: (-len(self.unknown_ids(v)), len(self._offered_ids(v)), v))
+        known = set().union(*map(self.shown_at, versions))
+        candidates = (*versions, *self._turning_points())
+        within = [v for v in candidates if self.shown_at(v).keys() <= known]
+        return max(within, key=lambda v: (-len(self.unknown_ids(v)), len(self.shown_at(v)), v))
 
     def knows(self, version: int, label_id: int) -> bool:
         return label_id not in self.unknown_ids(version)
@@ -156,20 +233,23 @@ class LabelSet:
     def as_shown(self, markup: Markup[int], version: int) -> Markup[int]:
         """Like `resolve`, but as the markup read under a past version."""
         shown = {pk: seen for pk in markup.labels() if (seen := self.counted_as(pk, version))}
+        if not self._shows_codes(version):
+            markup = _without_codes(markup)
         return markup.map_labels(shown)
 
-    def carry_over(
-        self, earlier: Iterable[Span[int]], markup: Markup[int], version: int
-    ) -> Markup[int]:
-        """Put back into `markup` what its author could not see of the `earlier` spans.
+    def fact_as_shown(self, fact: Fact[int], version: int) -> Fact[int] | None:
+        """Like `as_shown`. None if the fact was hidden under that version."""
+        if fact.code is not None and not self._shows_codes(version):
+            return None
+        shown = {pk: seen for pk in fact.labels() if (seen := self.counted_as(pk, version))}
+        return fact.map_labels(shown)
 
-        Under `version`, spans of deleted labels were hidden: they are added where nothing overlaps
-        them. Spans of merged labels showed under another label: if unchanged, they get their own
-        label back. So undoing the deletion or merge restores them, even after a later save.
-        """
-        seen = {(s.start, s.end, self.counted_as(s.label, version)): s for s in earlier}
-        result = [seen.get((span.start, span.end, span.label), span) for span in markup.spans]
-        for (_, _, shown), span in seen.items():
-            if shown is None and not any(overlap(span, other) for other in result):
-                result.append(span)
-        return markup.with_spans(result)
+    def _shows_codes(self, version: int) -> bool:
+        switches = [pk for pk, layer in self._switches.items() if layer == Layer.CODES]
+        return not switches or any(self.counted_as(pk, version) for pk in switches)
+
+
+def _without_codes(markup: Markup[int]) -> Markup[int]:
+    if not any(span.codes for span in markup.spans):
+        return markup
+    return markup.flat(keep=set(Layer) - {Layer.CODES})

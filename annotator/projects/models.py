@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from annotator.accounts.models import Link
 from annotator.json_fields import StructListField
+from nermodels.layers import LabelKind
 
 
 class Project(models.Model):
@@ -40,6 +41,8 @@ class Project(models.Model):
     check_share = models.FloatField(default=0.05)
     require_review = models.BooleanField(default=False)
     warn_punctuation = models.BooleanField(default=False)
+    #: Whether a sentence may have more than one category.
+    several_categories = models.BooleanField(default=False, db_default=False)
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -77,7 +80,14 @@ class Label(models.Model):
         RETIRED = "retired"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="all_labels")
-    #: The name that imports and exports use.
+    kind = models.CharField(
+        max_length=10,
+        choices=[(kind.value, kind.value) for kind in LabelKind],
+        default=LabelKind.SPAN.value,
+        db_default=LabelKind.SPAN.value,
+    )
+    #: The name that imports and exports use. All three names of a choice's value have the form
+    #: `attribute=value`.
     name = models.CharField(max_length=100)
     name_en = models.CharField(max_length=100)
     name_zh = models.CharField(max_length=100)
@@ -90,11 +100,20 @@ class Label(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True)
     absences = StructListField[list[Absence] | None, list[Absence] | None](Absence, null=True)
+    #: For an attribute's value, or the switch of codes: the ids of the span labels that take it.
+    #: None means all.
+    applies_to = models.JSONField(null=True)
+    #: For a relation: the `[head, tail]` ids of the span labels that it joins. None means any.
+    pairs = models.JSONField(null=True)
+    #: For an attribute's value: the editor gives it to each new span that it applies to.
+    is_default = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "name"], condition=models.Q(state="active"), name="label_name"
+                fields=["project", "kind", "name"],
+                condition=models.Q(state="active"),
+                name="label_name",
             )
         ]
 

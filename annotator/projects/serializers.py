@@ -1,6 +1,5 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotator.accounts.models import Link
@@ -8,9 +7,10 @@ from annotator.accounts.serializers import password_field
 from annotator.api.edits import base_field
 from annotator.api.fields import MessageField, ModelSerializer, PageQuery, Serializer
 from annotator.projects.label_set import LabelSet
-from annotator.projects.labels import MAX_LABELS, active_labels
+from annotator.projects.labels import MAX_LABELS
 from annotator.projects.models import Label, Membership, Project, Role
 from annotator.projects.templates import TEMPLATES
+from nermodels.layers import LabelKind, Layer
 
 
 class NewLabelSerializer(Serializer):
@@ -37,6 +37,24 @@ class LabelSerializer(ModelSerializer):
         fields = read_only_fields = [
             "id", "name", "name_en", "name_zh", "key", "colour", "definition", "examples",
         ]  # fmt: skip
+
+
+class LayerLabelSerializer(LabelSerializer):
+    kind = serializers.ChoiceField([kind.value for kind in LabelKind], read_only=True)
+    applies_to = serializers.ListField(
+        child=serializers.IntegerField(),
+        allow_null=True,
+        help_text="The span labels that take this value, or take codes. Null means all.",
+    )
+    pairs = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        allow_null=True,
+        help_text="The `[head, tail]` span labels that this relation joins. Null means any.",
+    )
+
+    class Meta(LabelSerializer.Meta):
+        read_only_fields = [*LabelSerializer.Meta.fields, "is_default"]
+        fields = [*read_only_fields, "kind", "applies_to", "pairs"]
 
 
 class TemplateSerializer(Serializer):
@@ -67,6 +85,7 @@ class ProjectSettingsSerializer(Serializer):
     check_share = serializers.FloatField(min_value=0, max_value=0.5)
     require_review = serializers.BooleanField()
     warn_punctuation = serializers.BooleanField()
+    several_categories = serializers.BooleanField()
 
 
 class ProjectEditSerializer(ProjectSettingsSerializer):
@@ -76,20 +95,34 @@ class ProjectEditSerializer(ProjectSettingsSerializer):
 class ProjectSerializer(ProjectSettingsSerializer):
     id = serializers.IntegerField()
     role = serializers.ChoiceField(Role.choices, help_text="Yours.")
-    labels = serializers.SerializerMethodField()
-    merged_labels = serializers.SerializerMethodField(
-        help_text="For each merged label's id, the id of the label that it counts as."
+    labels = LabelSerializer(many=True, read_only=True, help_text="Those of spans.")
+    layer_labels = LayerLabelSerializer(many=True, read_only=True, help_text="Of other kinds.")
+    layers = serializers.ListField(
+        child=serializers.ChoiceField([layer.value for layer in Layer]),
+        read_only=True,
+        help_text="Those that are on.",
+    )
+    merged_labels = serializers.DictField(
+        child=serializers.IntegerField(),
+        read_only=True,
+        help_text="For each merged label's id, the id of the label that it counts as.",
     )
     labels_version = serializers.IntegerField()
     guidelines_version = serializers.IntegerField()
     round = serializers.IntegerField()
 
-    @extend_schema_field(LabelSerializer(many=True))
-    def get_labels(self, project: Project) -> Any:
-        return LabelSerializer(active_labels(project), many=True).data
-
-    def get_merged_labels(self, project: Project) -> dict[int, int]:
-        return {pk: now for pk, now in LabelSet(project).successors.items() if pk != now}
+    def to_representation(self, project: Project) -> dict[str, Any]:
+        labels = LabelSet(project)
+        others = [a for a in labels.by_id.values() if a.is_active and a.kind != LabelKind.SPAN]
+        for label in others:  # in memory only
+            label.applies_to, label.pairs = labels.applies_to(label), labels.pairs(label)
+        schema = {
+            "labels": labels.active,
+            "layer_labels": others,
+            "layers": sorted(labels.layers),
+            "merged_labels": {pk: now for pk, now in labels.successors.items() if pk != now},
+        }
+        return super().to_representation(vars(project) | schema)
 
 
 class RoleSerializer(Serializer):

@@ -11,6 +11,7 @@ from annotator.corpus.models import Sentence, Split
 from annotator.corpus.reading import surroundings
 from annotator.labelling.acceptance import histories
 from annotator.labelling.consensus import Answer, consensus
+from annotator.labelling.edits import Edit
 from annotator.labelling.history import History
 from annotator.labelling.models import Author, Claim, Comment, Decision, Exposure
 from annotator.projects.label_set import LabelSet
@@ -153,8 +154,8 @@ def _live_decisions(
             shared = frozenset.intersection(*(frozenset(each.spans) for each in outcomes))
             markup = outcomes[0].with_spans(shared)
             made.append(CaseDecision(row.pk, by, row.comment, row.created_at, outcomes, markup))
-        elif made and row.edits:
-            edit = row.edits[0]  # every edit of a fix is a use of the same term
+        elif made and row.edits and isinstance(edit := row.edits[0], Edit):
+            # Every edit of a fix is a use of the same term.
             term = row.sentence.text[edit.start : edit.end]
             label = None if edit.label is None else labels.successors.get(edit.label, edit.label)
             made[-1].later_fixes.append(LaterFix(term, label, by, row.created_at))

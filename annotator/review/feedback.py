@@ -40,9 +40,9 @@ def describe_changes(author: Author, ids: list[int]) -> list[Change]:
     for case in describe_cases(author.project, ids):
         for answer in case.answers:
             if answer.author == author and case.decision:
-                own = answer.markup.facts().spans
+                own = answer.markup.bare_spans()
                 # The nearest outcome is theirs. Others hold colleagues' spans of a restored label.
-                decided = min(case.decision.outcomes, key=lambda m: len(own ^ m.facts().spans))
+                decided = min(case.decision.outcomes, key=lambda m: len(own ^ m.bare_spans()))
                 decision = replace(case.decision, markup=decided)
                 differences = compare_readings([answer.markup, decided])
                 changes.append(Change(case.sentence, answer.markup, decision, differences))

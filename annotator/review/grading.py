@@ -57,7 +57,7 @@ def _grade(
     assert sentence.markup is not None
     unknown = _unknown_to_either(answer.labels_version, sentence.labels_version, labels)
     right, given, shown = (
-        labels.resolve(markup).without(unknown).facts().spans
+        labels.resolve(markup).without(unknown).bare_spans()
         for markup in (sentence.markup, answer.markup, Markup(list(answer.suggested)))
     )
     counts, wrong = compare(right, given), shown - right

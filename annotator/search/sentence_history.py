@@ -63,11 +63,12 @@ def _decisions(sentence: Sentence) -> list[dict[str, Any]]:
         if state not in (Changeset.State.APPLIED, Changeset.State.UNDONE):
             continue
         undone = row.undone_at or state == Changeset.State.UNDONE
+        extents = [edit for edit in row.edits or () if isinstance(edit, Edit)]
         events.append(
             {
                 **_event("fix" if row.changeset else "decision", row),
-                "markup": _drawn(row.edits or []) if row.markup is None else row.markup,
-                "removed": [edit for edit in row.edits or () if edit.label is None],
+                "markup": _drawn(extents) if row.markup is None else row.markup,
+                "removed": [edit for edit in extents if edit.label is None],
                 "standing": "undone" if undone else standing,
                 "comment": row.comment,
             }

@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from annotator.api.fields import IdField, PageQuery, Serializer
 from annotator.corpus.models import Sentence, Split
-from annotator.corpus.spans import MAX_SPANS, SpansField, SuggestionSerializer
+from annotator.corpus.spans import MAX_SPANS, ShowsMarkup, SpansField, SuggestionSerializer
 from annotator.projects.serializers import LabelSerializer
 
 
@@ -27,11 +27,11 @@ class SearchQuery(PageQuery):
     document = IdField(required=False)
 
 
-class FoundSentenceSerializer(Serializer):
+class FoundSentenceSerializer(ShowsMarkup):
     id = serializers.IntegerField()
     text = serializers.CharField()
     state = serializers.ChoiceField(Sentence.State.choices)
-    spans = SpansField(source="markup", help_text="The accepted ones.")
+    spans = SpansField(help_text="The accepted ones.")
     source = serializers.CharField()  # type: ignore[assignment]
 
 
@@ -55,16 +55,14 @@ class ExtentSerializer(Serializer):
     end = serializers.IntegerField()
 
 
-class HistoryEventSerializer(Serializer):
+class HistoryEventSerializer(ShowsMarkup):
     kind = serializers.ChoiceField(
         ["import", "save", "check", "decision", "fix", "comment", "flag"]
     )
     author = serializers.CharField()
     created_at = serializers.DateTimeField()
     standing = serializers.ChoiceField(["current", "replaced", "undone"], required=False)
-    spans = SpansField(
-        source="markup", required=False, help_text="As drawn, so a label may be a retired one."
-    )
+    spans = SpansField(required=False, help_text="As drawn, so a label may be a retired one.")
     removed = ExtentSerializer(many=True, required=False, help_text="By a decision or a fix.")
     suggested = serializers.ListField(
         child=SuggestionSerializer(),

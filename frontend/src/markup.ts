@@ -10,11 +10,23 @@ export interface Extent {
 export interface Span extends Extent {
   /** The label's id. */
   label: number;
+  /** The ids of attributes' values, in order. */
+  attributes?: readonly number[];
+  codes?: readonly string[];
+}
+
+export interface Relation {
+  /** Positions in the spans of its markup. */
+  head: number;
+  tail: number;
+  label: number;
 }
 
 /** Immutable and in canonical order. `S` adds fields that are no part of the value, such as ids. */
 export interface Markup<S extends Span = Span> {
   readonly spans: readonly S[];
+  readonly relations?: readonly Relation[];
+  readonly categories?: readonly number[];
 }
 
 export const overlaps = (a: Extent, b: Extent) => a.start < b.end && b.start < a.end;
@@ -25,31 +37,70 @@ export const sameExtent = (a: Extent, b: Extent) => a.start === b.start && a.end
 const compareSpans = (a: Span, b: Span) => a.start - b.start || a.end - b.end || a.label - b.label;
 export const sameSpan = (a: Span, b: Span) => compareSpans(a, b) === 0;
 
-/** Sorts the spans, and keeps the first of any that share both extent and label. */
-function canonical<S extends Span>(spans: readonly S[]) {
-  return [...spans]
-    .sort(compareSpans)
-    .filter((span, at, sorted) => at === 0 || !sameSpan(span, sorted[at - 1] as S));
+const compareRelations = (a: Relation, b: Relation) =>
+  a.head - b.head || a.tail - b.tail || a.label - b.label;
+
+/** Sorts the items, and keeps the first of any that are equal. */
+function distinct<T>(items: readonly T[], compare: (a: T, b: T) => number) {
+  return [...items]
+    .sort(compare)
+    .filter((item, at, sorted) => at === 0 || compare(item, sorted[at - 1] as T) !== 0);
 }
 
-/** From the API's `spans` or `suggestions`, in any order. */
-export const fromApiSpans = <S extends Span>(spans: readonly S[]): Markup<S> => ({
-  spans: canonical(spans),
-});
+const sortedIds = (ids: readonly number[]) => distinct(ids, (a, b) => a - b);
 
-/** It copies only the API's fields, since the server refuses a span that has any other. */
-export const toApiSpans = ({ spans }: Markup): Schemas["SpanRequest"][] =>
-  spans.map(({ start, end, label }) => ({ start, end, label }));
+/**
+ * Puts other spans in place of the markup's own. Every change of spans goes through here. A relation
+ * stays if both of its spans do. `becomes` tells what an old span is now, if it has changed.
+ */
+export function withSpans<S extends Span, Old extends Span>(
+  markup: Markup<Old>,
+  spans: readonly S[],
+  becomes: (old: Old) => Span = (old) => old,
+): Markup<S> {
+  const sorted = distinct(spans, compareSpans);
+  if (!markup.relations?.length) return { ...markup, spans: sorted };
+  const now = markup.spans.map(becomes).map((old) => sorted.findIndex((s) => sameSpan(s, old)));
+  const relations = markup.relations
+    .map(({ head, tail, label }) => ({ head: now[head] ?? -1, tail: now[tail] ?? -1, label }))
+    .filter(({ head, tail }) => head >= 0 && tail >= 0 && head !== tail);
+  return withRelations({ ...markup, spans: sorted }, relations);
+}
+
+export const withRelations = <S extends Span>(
+  markup: Markup<S>,
+  relations: readonly Relation[],
+): Markup<S> => ({ ...markup, relations: distinct(relations, compareRelations) });
+
+export const withCategories = <S extends Span>(
+  markup: Markup<S>,
+  categories: readonly number[],
+): Markup<S> => ({ ...markup, categories: sortedIds(categories) });
+
+/** From a list of spans or suggestions, or an answer that has `spans` and the other layers. */
+export function fromApi<S extends Span>(given: readonly S[] | Markup<S>): Markup<S> {
+  if (!("spans" in given)) return { spans: distinct(given, compareSpans) };
+  const { spans, relations = [], categories = [] } = given;
+  return withCategories(withSpans({ spans, relations }, spans), categories);
+}
+
+/** It copies only the API's fields, since the server refuses any other, and omits empty layers. */
+export const toApi = ({ spans, relations, categories }: Markup) => ({
+  spans: spans.map(({ start, end, label, attributes, codes }): Schemas["SpanRequest"] => ({
+    start,
+    end,
+    label,
+    ...(attributes?.length ? { attributes: sortedIds(attributes) } : {}),
+    ...(codes?.length ? { codes: [...codes].sort() } : {}),
+  })),
+  ...(relations?.length
+    ? { relations: relations.map(({ head, tail, label }) => ({ head, tail, label })) }
+    : {}),
+  ...(categories?.length ? { categories: [...categories] } : {}),
+});
 
 export const sameMarkup = (a: Markup, b: Markup) =>
-  a.spans.length === b.spans.length &&
-  a.spans.every((span, at) => sameSpan(span, b.spans[at] as Span));
-
-/** Puts other spans in place of the markup's own. Every change of spans goes through here. */
-export const withSpans = <S extends Span>(markup: Markup, spans: readonly S[]): Markup<S> => ({
-  ...markup,
-  spans: canonical(spans),
-});
+  JSON.stringify(toApi(a)) === JSON.stringify(toApi(b));
 
 export const withoutSpans = <S extends Span>(markup: Markup<S>, removed: readonly S[]) =>
   withSpans(
@@ -57,16 +108,22 @@ export const withoutSpans = <S extends Span>(markup: Markup<S>, removed: readonl
     markup.spans.filter((span) => !removed.includes(span)),
   );
 
-/** Replaces each label. A span whose label maps to undefined is left out. */
+/** Replaces each label, in every layer. Whatever has a label that maps to undefined is left out. */
 export function mapLabels<S extends Span>(
   markup: Markup<S>,
   map: (label: number) => number | undefined,
 ) {
-  const spans = markup.spans.flatMap((span) => {
-    const label = map(span.label);
-    return label === undefined ? [] : { ...span, label };
-  });
-  return withSpans(markup, spans);
+  const mapIds = (ids: readonly number[]) => sortedIds(ids.flatMap((id) => map(id) ?? []));
+  const mapItems = <T extends { label: number }>(items: readonly T[]) =>
+    items.flatMap((item) => mapIds([item.label]).map((label) => ({ ...item, label })));
+  const spans = mapItems(markup.spans).map((span) =>
+    span.attributes ? { ...span, attributes: mapIds(span.attributes) } : span,
+  );
+  const others = {
+    ...withCategories(markup, mapIds(markup.categories ?? [])),
+    relations: mapItems(markup.relations ?? []),
+  };
+  return withSpans(others, spans, (old) => ({ ...old, label: map(old.label) ?? -1 }));
 }
 
 export const spansOverlapping = <S extends Span>({ spans }: Markup<S>, extent: Extent) =>
@@ -84,5 +141,5 @@ export function placeSpan<S extends Span>(markup: Markup<S>, span: S, previous?:
   const displaced = displacedBy(markup, span, previous);
   const kept = markup.spans.filter((other) => other !== previous && !displaced.includes(other));
   // `span` goes first, so that it is the one kept if it now equals another.
-  return withSpans(markup, [span, ...kept]);
+  return withSpans(markup, [span, ...kept], (old) => (old === previous ? span : old));
 }

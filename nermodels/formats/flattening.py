@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 
 from nermodels.formats.report import Kind, Place, Report
-from nermodels.markup import Layer, Markup
+from nermodels.layers import Layer
+from nermodels.markup import Markup
 from nermodels.records import Record
 
 

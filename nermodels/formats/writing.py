@@ -17,7 +17,7 @@ from nermodels.formats import (
 from nermodels.formats.flattening import flatten_records
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.zips import Entry
-from nermodels.markup import Layer
+from nermodels.layers import Layer
 from nermodels.records import Record
 from nermodels.splits import Split, named_splits
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
+from nermodels.facts import FactKind, facts_by_kind, facts_on
 from nermodels.markup import Markup
 from nermodels.records import Record
 from nermodels.spans import Span, Suggestion
@@ -67,16 +68,9 @@ def compare_markup[L: (str, int)](gold: Markup[L], predicted: Markup[L]) -> Laye
     """
     if not (gold.layers() or predicted.layers()):  # flat spans are their own facts
         return LayerCounts(compare(gold.spans, predicted.spans))
-    wanted, found = gold.facts(), predicted.facts()
-    matched = wanted.spans & found.spans
-    wanted, found = wanted.on(matched), found.on(matched)
-    return LayerCounts(
-        compare(wanted.spans, found.spans),
-        compare(wanted.attributes, found.attributes),
-        compare(wanted.codes, found.codes),
-        compare(wanted.relations, found.relations),
-        compare(wanted.categories, found.categories),
-    )
+    matched = gold.bare_spans() & predicted.bare_spans()
+    wanted, found = (facts_by_kind(facts_on(each.facts(), matched)) for each in (gold, predicted))
+    return LayerCounts(*(compare(wanted[kind], found[kind]) for kind in FactKind))
 
 
 def comparable_markup(record: Record, predicted: Predicted) -> Markup:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple, get_args
 
-from nermodels.markup import Layer, Markup
+from nermodels.layers import Layer
+from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.metrics.clusters import Cluster, cluster_spans
 from nermodels.spans import Span
@@ -31,7 +32,7 @@ def compare_readings[L: (str, int)](readings: Sequence[Markup[L]]) -> list[Diffe
     Spans are compared by extent and label. Stretches overlap only where someone's spans do.
     """
     differences = []
-    for cluster in cluster_spans([markup.facts().spans for markup in readings]):
+    for cluster in cluster_spans([markup.bare_spans() for markup in readings]):
         is_simple = max(map(len, cluster.readings)) == 1
         for part in [cluster] if is_simple else sorted(_untangled(cluster), key=_extent):
             differences.append(

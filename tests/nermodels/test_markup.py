@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nermodels.markup import Layer, Markup, Relation
+from nermodels.facts import Fact, FactKind, facts_by_kind, facts_on
+from nermodels.layers import Layer
+from nermodels.markup import Markup, Relation, facts_to_markup
 from nermodels.messages import UserError
 from nermodels.spans import Span
 
@@ -99,12 +101,17 @@ def test_flat_keeps_the_outer_spans_and_only_the_layers_asked_for():
 
 def test_facts_name_spans_by_extent_and_label():
     facts, headache = FULL.facts(), Span(1, 3, "symptom")
-    assert facts.spans == {HEAD, headache, DRUG}
-    assert facts.attributes == {(headache, "status=absent")}
-    assert facts.codes == {(headache, "R51")}
-    assert facts.relations == {(DRUG, headache, "treats"), (headache, HEAD, "site")}
-    assert facts.on({DRUG, headache}).relations == {(DRUG, headache, "treats")}
-    assert not facts.on({DRUG}).attributes
+    absent, coded = Fact(headache, "status=absent"), Fact(headache, code="R51")
+    treats, site = Fact(DRUG, "treats", headache), Fact(headache, "site", HEAD)
+    kinds = facts_by_kind(facts)
+    assert kinds[FactKind.SPAN] == {Fact(HEAD), Fact(headache), Fact(DRUG)}
+    assert kinds[FactKind.ATTRIBUTE] == {absent}
+    assert kinds[FactKind.CODE] == {coded}
+    assert kinds[FactKind.RELATION] == {treats, site}
+    assert facts - facts_on(facts, {DRUG, headache}) == {site}
+    assert facts - facts_on(facts, {DRUG}) == {absent, coded, treats, site}
+    assert facts_to_markup(facts) == FULL
+    assert facts_to_markup(facts - {Fact(headache)}) == FULL.without({"symptom"})
 
 
 @pytest.mark.parametrize(

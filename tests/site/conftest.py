@@ -9,6 +9,7 @@ from rest_framework.test import APIClient
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Sentence
+from annotator.corpus.spans import markup_to_api
 from annotator.jobs import running
 from annotator.jobs.models import Job
 from annotator.labelling.authors import imported_author
@@ -17,7 +18,9 @@ from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSe
 from annotator.projects.actions import create_project
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Membership
+from nermodels.markup import Markup
 from tests.markups import markup_of
+from tests.site.layers import add_layers
 
 
 class Person(APIClient):
@@ -45,6 +48,12 @@ class Person(APIClient):
         spans = [{"start": start, "end": end, "label": ids[name]} for start, end, name in spans]
         address = f"sentences/{getattr(sentence, 'pk', sentence)}/annotation"
         return self.put(address, {"spans": spans, "save_id": str(uuid4()), **body})
+
+    def save_markup(self, sentence, markup, **body):
+        """Save a `Markup[str]`, with any layers, as a page that shows today's labels would."""
+        self.project.refresh_from_db()
+        sent = markup_to_api(LabelSet(self.project).stored(markup))
+        return self.save(sentence, **sent | {"labels_version": self.project.labels_version} | body)
 
 
 @pytest.fixture(autouse=True)
@@ -81,6 +90,13 @@ def project(db):
     project = create_project("问答", template="medical-qa")
     project.overlap_people = 1
     project.save()
+    return project
+
+
+@pytest.fixture
+def layered(project):
+    """`project`, with every layer on: see `add_layers`."""
+    add_layers(project)
     return project
 
 
@@ -132,7 +148,10 @@ def stranger(project):
 
 @pytest.fixture
 def add(project):
-    """Import texts, or `(text, [(start, end, label name), …])` as accepted. Return sentences."""
+    """Import texts, or `(text, Markup or [(start, end, label name), …])` as accepted."""
+
+    def as_markup(marks):
+        return marks if isinstance(marks, Markup) else markup_of(*marks)
 
     def add_sentences(*items, split="train"):
         labels, author = LabelSet(project), imported_author(project, "file")
@@ -140,7 +159,7 @@ def add(project):
             NewSentence(item)
             if isinstance(item, str)
             else NewSentence(
-                item[0], annotations=[NewAnnotation(author.pk, labels.stored(markup_of(*item[1])))]
+                item[0], annotations=[NewAnnotation(author.pk, labels.stored(as_markup(item[1])))]
             )
             for item in items
         ]

@@ -14,10 +14,10 @@ from annotator.labelling import lookups
 from annotator.labelling.authors import author_of
 from annotator.labelling.changesets import building
 from annotator.labelling.decisions import decide
-from annotator.labelling.edits import edits_between
+from annotator.labelling.edits import Edit, FactEdit
 from annotator.labelling.models import Annotation, Claim
 from annotator.prepared import PreparedQuery, delete_row, insert_row, prepared, update_row
-from nermodels.markup import Markup, Relation
+from nermodels.facts import Fact, Relation
 from nermodels.spans import Span
 from tests.markups import markup_of, triples
 
@@ -113,7 +113,7 @@ def test_rows_are_written_and_read_as_django_would(project, add, annotator):
     versions = {"round": 1, "labels_version": 1, "guidelines_version": 1}
     here = {"project": project, "sentence": sentence, "author": author}
     markup = markup_of((0, 2, 1))
-    typed = {"markup": markup, "edits": edits_between(Markup(), markup)}
+    typed = {"markup": markup, "edits": [Edit(0, 2, 1), FactEdit(Fact(label=2), adds=True)]}
     insert_row(written := Annotation(**here, **versions, **typed, save_id=uuid4()))
     find = prepared(lambda key, since: Annotation.objects.filter(save_id=key, created_at__gt=since))
 

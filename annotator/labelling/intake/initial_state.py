@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from annotator.corpus.models import Sentence
 from annotator.labelling.consensus import Acceptance, Answer, acceptance_of
-from annotator.labelling.edits import Edit
+from annotator.labelling.edits import AnyEdit
 from annotator.labelling.history import History
 from annotator.labelling.intake.rows import NewSentence
 from annotator.projects.label_set import LabelSet
@@ -27,7 +27,7 @@ class _AnnotationEvent(Struct, gc=False):
     author_id: int
     changeset_id: int | None
     markup: Markup[int]
-    edits: Sequence[Edit] | None
+    edits: Sequence[AnyEdit] | None
     labels_version: int
     is_completion: bool
     is_trusted: bool
@@ -42,7 +42,7 @@ class _DecisionEvent(Struct, gc=False):
     through: int
     labels_version: int
     markup: Markup[int] | None
-    edits: Sequence[Edit] | None
+    edits: Sequence[AnyEdit] | None
 
 
 _UNLABELLED = InitialState(Acceptance(Sentence.State.OPEN), 0, ())

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from annotator.labelling.edits import Edit
+from annotator.labelling.edits import AnyEdit
 from nermodels.markup import Markup
 from nermodels.suggestions.proposals import Candidate, SuggestedSpan
 
@@ -35,14 +35,14 @@ class NewAnnotation(Struct, gc=False):
     seconds: float | None = None
     is_check: bool = False
     is_independent: bool = True
-    edits: Sequence[Edit] | None = None
+    edits: Sequence[AnyEdit] | None = None
     is_completion: bool = False
 
 
 class NewDecision(Struct, gc=False, kw_only=True):
     author_id: int
     markup: Markup[int] | None
-    edits: Sequence[Edit] | None
+    edits: Sequence[AnyEdit] | None
     #: How many of the sentence's annotations came before it.
     after: int
     is_bulk_fix: bool

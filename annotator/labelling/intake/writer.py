@@ -237,5 +237,5 @@ class Intake:
         )
 
 
-def _structs_to_json(structs: Sequence[msgspec.Struct] | None) -> str | None:
+def _structs_to_json(structs: Sequence[object] | None) -> str | None:
     return None if structs is None else msgspec.json.encode(structs).decode()

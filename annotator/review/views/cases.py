@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from annotator.api.errors import say
-from annotator.api.fields import IdField, PageQuery, Serializer, StrictSerializer, page_of
+from annotator.api.fields import IdField, PageQuery, Serializer, page_of
 from annotator.api.views import Access, endpoint
-from annotator.corpus.spans import SpansField
+from annotator.corpus.spans import TakesMarkup
 from annotator.labelling.exposure import record_seen
 from annotator.labelling.models import Decision
 from annotator.labelling.views import AuthorView
@@ -55,8 +55,7 @@ class AnswersFlagsSerializer(Serializer):
     )
 
 
-class DecideSerializer(AnswersFlagsSerializer, StrictSerializer):
-    spans = SpansField(source="markup")
+class DecideSerializer(AnswersFlagsSerializer, TakesMarkup):
     revision = IdField(help_text="The case's. It is refused with 409 if that has changed.")
     comment = s.CharField(max_length=5000, allow_blank=True, default="")
     labels_version = s.IntegerField(

@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 
 from annotator.api.fields import PageQuery, Serializer, page_of
 from annotator.api.views import Access, endpoint
-from annotator.corpus.spans import SpansField
+from annotator.corpus.spans import ShowsMarkup, SpansField
 from annotator.labelling.serializers import OwnFlagSerializer
 from annotator.labelling.views import AuthorView
 from annotator.review.tasks import refresh_comparisons
@@ -16,10 +16,10 @@ from annotator.review.views.serializers import (
 )
 
 
-class ChangeSerializer(Serializer):
+class ChangeSerializer(ShowsMarkup):
     id = s.IntegerField(source="sentence.pk", help_text="The sentence's.")
     text = s.CharField(source="sentence.text")
-    spans = SpansField(source="markup", help_text="Yours.")
+    spans = SpansField(help_text="Yours.")
     decision = CaseDecisionSerializer()
     differences = DifferenceSerializer(many=True)
 

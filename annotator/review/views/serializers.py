@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 
 from annotator.api.fields import Serializer
 from annotator.corpus.models import Sentence
-from annotator.corpus.spans import SpansField
+from annotator.corpus.spans import MarkupValueField, ShowsMarkup, SpansField
 from annotator.labelling.serializers import NeighbourSerializer, OwnFlagSerializer
 from annotator.review.queue import LISTS
 from nermodels.quality.differences import KINDS
@@ -27,11 +27,10 @@ class DifferenceSerializer(Serializer):
     end = s.IntegerField()
 
 
-class CaseAnswerSerializer(Serializer):
+class CaseAnswerSerializer(ShowsMarkup):
     author = s.IntegerField(source="author.pk")
     name = s.CharField(source="author.name")
     has_account = s.BooleanField()
-    spans = SpansField(source="markup")
     assisted = s.BooleanField()
     is_check = s.BooleanField(help_text="Given after the sentence became a known answer.")
     after_decision = s.BooleanField(help_text="It came after the last decision or bulk fix.")
@@ -45,11 +44,10 @@ class LaterFixSerializer(Serializer):
     created_at = s.DateTimeField()
 
 
-class CaseDecisionSerializer(Serializer):
+class CaseDecisionSerializer(ShowsMarkup):
     id = s.IntegerField()
     by = s.CharField()
     spans = SpansField(
-        source="markup",
         help_text="What it amounts to now: with restored labels, without undone fixes.",
     )
     comment = s.CharField()
@@ -70,13 +68,13 @@ class CaseSerializer(Serializer):
     revision = s.IntegerField(source="sentence.revision", help_text="Send it with a decision.")
     held_out = s.BooleanField()
     is_check = s.BooleanField(source="sentence.is_check", help_text="Whether it is a known answer.")
-    accepted = SpansField(allow_null=True)
+    accepted = MarkupValueField(allow_null=True)
     answers = CaseAnswerSerializer(many=True)
     differences = DifferenceSerializer(many=True)
     decision = CaseDecisionSerializer(allow_null=True, help_text="The last by a reviewer.")
     earlier_decisions = CaseDecisionSerializer(many=True, help_text="Not undone, oldest first.")
     decided = s.ListField(
-        child=SpansField(),
+        child=MarkupValueField(),
         help_text="The spans that decisions and bulk fixes have led to, if any. There are several "
         "lists if people differ in a label that was deleted or merged at the time.",
     )
@@ -85,7 +83,7 @@ class CaseSerializer(Serializer):
 
 class OpenCaseSerializer(CaseSerializer):
     surroundings = NeighbourSerializer(many=True)
-    proposal = SpansField()
+    proposal = MarkupValueField()
     lists = s.ListField(child=s.ChoiceField(LISTS), help_text="The review lists that hold it.")
     withheld = s.BooleanField(
         help_text="It needs more answers, but you have seen the others and will not be dealt it."

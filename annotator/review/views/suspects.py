@@ -8,7 +8,7 @@ from rest_framework import serializers as s
 
 from annotator.api.fields import PageQuery, Serializer, page_of
 from annotator.api.views import Access, endpoint
-from annotator.corpus.spans import SpansField
+from annotator.corpus.spans import MarkupValueField
 from annotator.jobs.control import submit_unless_running
 from annotator.jobs.models import Job
 from annotator.jobs.serializers import JobSerializer
@@ -27,8 +27,8 @@ class SuspectSerializer(Serializer):
     text = s.CharField()
     revision = s.IntegerField()
     score = s.FloatField()
-    spans = SpansField()
-    proposal = SpansField()
+    spans = MarkupValueField()
+    proposal = MarkupValueField()
     differences = DifferenceSerializer(many=True)
 
 

@@ -4,6 +4,16 @@ import { t } from "../ui";
 
 export type Project = Schemas["Project"];
 export type Label = Schemas["Label"];
+/** An attribute's value, a relation's label, a category, or the switch of nesting or codes. */
+export type LayerLabel = Schemas["LayerLabel"];
+
+export const allLabels = (project: Pick<Project, "labels" | "layer_labels">): Label[] => [
+  ...project.labels,
+  ...project.layer_labels,
+];
+
+export const labelsOfKind = (project: Pick<Project, "layer_labels">, kind: LayerLabel["kind"]) =>
+  project.layer_labels.filter((label) => label.kind === kind);
 
 /** Each role may do all that those before it may. */
 export const ROLES = ["annotator", "reviewer", "manager"] as const;

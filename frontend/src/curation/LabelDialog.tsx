@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { type Label, refreshProject, useProject } from "../app/project";
-import { fromApiSpans, mapLabels } from "../markup";
+import { fromApi, mapLabels } from "../markup";
 import {
   Button,
   Dialog,
@@ -69,7 +69,7 @@ export function LabelDialog({ kind, label, onClose }: Props) {
   });
   const changedLabel = kind === "delete" ? undefined : (into ?? label.id);
   const after = (spans: Schemas["Span"][]) =>
-    mapLabels(fromApiSpans(spans), (id) => (id === label.id ? changedLabel : id)).spans;
+    mapLabels(fromApi(spans), (id) => (id === label.id ? changedLabel : id)).spans;
   const nameField = (name: keyof typeof names, title: string) => (
     <TextField
       label={title}

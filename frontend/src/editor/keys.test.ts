@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fromApiSpans, type Span, toApiSpans } from "../markup";
+import { fromApi, type Span, toApi } from "../markup";
 import { parseCommand } from "./commandLine";
 import { copyStretch, openDraft, pickSpan, remove, selection } from "./draft";
 import { dragSelection } from "./geometry";
@@ -7,6 +7,7 @@ import { applyKey, intendedKey, isSubmitKey } from "./keys";
 import { SeenText } from "./seenText";
 import { Text } from "./text";
 
+const apiSpans = (markup: Parameters<typeof toApi>[0]) => toApi(markup).spans;
 const labels = [
   { id: 1, key: "a" },
   { id: 2, key: "b" },
@@ -33,7 +34,7 @@ function type(value: string, keys: string, spans: Span[] = []) {
       };
       return applyKey(draft, event, context) ?? draft;
     },
-    openDraft(fromApiSpans(spans)),
+    openDraft(fromApi(spans)),
   );
   return { ...draft, spans: draft.markup.spans.map(({ id: _, ...span }) => span) };
 }
@@ -112,9 +113,7 @@ describe("labelling", () => {
 
   test("a save holds what is painted, once", () => {
     expect(
-      toApiSpans(
-        openDraft(fromApiSpans([suggestion(6, 8), suggestion(0, 2), suggestion(0, 2)])).markup,
-      ),
+      apiSpans(openDraft(fromApi([suggestion(6, 8), suggestion(0, 2), suggestion(0, 2)])).markup),
     ).toEqual([span(0, 2), span(6, 8)]);
   });
 });
@@ -150,8 +149,8 @@ describe("spans that were given overlapping", () => {
   });
 
   test("a click picks the one whose name was clicked", () => {
-    const draft = openDraft(fromApiSpans(given));
-    const left = draft.markup.spans.map((span) => toApiSpans(remove(pickSpan(draft, span)).markup));
+    const draft = openDraft(fromApi(given));
+    const left = draft.markup.spans.map((span) => apiSpans(remove(pickSpan(draft, span)).markup));
     expect(left).toEqual([
       [twin, outer],
       [inner, outer],
@@ -160,9 +159,9 @@ describe("spans that were given overlapping", () => {
   });
 
   test("following an answer copies all of its spans in that stretch", () => {
-    const draft = openDraft(fromApiSpans([span(1, 3), span(6, 8)]));
-    const { markup } = copyStretch(draft, fromApiSpans([...given, span(5, 6)]), outer);
-    expect(toApiSpans(markup)).toEqual([...given, span(6, 8)]);
+    const draft = openDraft(fromApi([span(1, 3), span(6, 8)]));
+    const { markup } = copyStretch(draft, fromApi([...given, span(5, 6)]), outer);
+    expect(apiSpans(markup)).toEqual([...given, span(6, 8)]);
     expect(new Set(markup.spans.map(({ id }) => id)).size).toBe(4);
   });
 });

@@ -1,6 +1,6 @@
 import { openDraft } from "../editor/draft";
 import type { SpanOrSuggestion } from "../editor/suggestions";
-import { fromApiSpans } from "../markup";
+import { fromApi } from "../markup";
 import { readStored, readStoredUnder, watchStorage } from "../state/localStorage";
 import { Store } from "../state/store";
 import { isChanged, type ShownTask, showTask, type Task } from "./shownTask";
@@ -71,7 +71,7 @@ export class DraftStore extends Store<{ unsaved: number[] }> {
     }
     const { suggestions, marks, seconds, spansVersion = fetchedAt } = stored;
     const { cursor = 0, command = "" } = stored;
-    const draft = { ...openDraft(fromApiSpans(marks)), anchor: cursor, cursor, command };
+    const draft = { ...openDraft(fromApi(marks)), anchor: cursor, cursor, command };
     const shown = { ...showTask({ ...task, suggestions }, status), draft, seconds, spansVersion };
     const changed = isChanged(shown);
     this.setUnsaved(task.id, changed);

@@ -27,6 +27,7 @@ export async function fetchOwnTask(
     spans: unsent.body.spans,
     save_id: unsent.body.save_id ?? null,
     note: "",
+    spans_fixed: false,
     requeued: false,
   };
   try {

@@ -4,7 +4,7 @@
  */
 import type { Suggestion } from "../editor/suggestions";
 import { Text } from "../editor/text";
-import { contains, displacedBy, fromApiSpans, placeSpan, sameSpan } from "../markup";
+import { contains, displacedBy, fromApi, placeSpan, sameSpan } from "../markup";
 import type { ShownTask, Task } from "./shownTask";
 
 const FROM_RECENT_TERMS = {
@@ -39,7 +39,7 @@ export function withRecentTerms(task: Task, terms: readonly RecentTerm[]): Task 
   const present = terms.filter((term) => task.text.includes(term.text));
   if (!task.assisted || task.spans || present.length === 0) return task;
   const text = new Text(task.text);
-  let markup = fromApiSpans(task.suggestions);
+  let markup = fromApi(task.suggestions);
   for (const { text: words, label } of present) {
     for (const place of text.occurrences(words)) {
       const recent: Suggestion = { ...place, label, ...FROM_RECENT_TERMS };

@@ -1,7 +1,7 @@
 import type { Schemas } from "../api/client";
 import { type Draft, openDraft } from "../editor/draft";
 import { SeenText } from "../editor/seenText";
-import { fromApiSpans, sameMarkup, toApiSpans } from "../markup";
+import { fromApi, sameMarkup, toApi } from "../markup";
 
 /** A sentence as the queue deals it: with its suggestions, or the spans to start from. */
 export type Task = Schemas["Task"];
@@ -24,7 +24,8 @@ export interface ShownTask {
   seen: SeenText;
 }
 
-export const initialMarkup = (task: Task) => fromApiSpans(task.spans ?? task.suggestions);
+export const initialMarkup = (task: Task) =>
+  fromApi(task.spans ? { ...task, spans: task.spans } : task.suggestions);
 
 export function showTask(task: Task, status: ShownTask["status"]): ShownTask {
   return { task, draft: openDraft(initialMarkup(task)), status, seconds: 0, seen: new SeenText() };
@@ -54,14 +55,14 @@ export function enterSaves(shown: ShownTask) {
 export function saveRequest(shown: ShownTask, save_id: string, labelsVersion: number) {
   const { task, draft, seconds, spansVersion = labelsVersion } = shown;
   return {
-    spans: toApiSpans(draft.markup),
+    ...toApi(draft.markup),
     save_id,
     base: task.save_id,
     suggested: task.suggestions,
     seconds,
     // The server carries over the spans that this version hid, so it must not be too new.
     labels_version: Math.min(labelsVersion, spansVersion),
-    completes: (task.requeued && task.spans) || undefined,
+    completes: task.requeued && task.spans ? toApi(initialMarkup(task)) : undefined,
     unless_taken: task.save_id === null && !shown.secondOpinion,
   } satisfies Schemas["SaveRequest"];
 }

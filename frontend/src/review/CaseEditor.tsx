@@ -6,7 +6,7 @@ import { copyStretch, type Draft, openDraft } from "../editor/draft";
 import { isSubmitKey } from "../editor/keys";
 import { type EditorHandle, SpanEditor } from "../editor/SpanEditor";
 import { SeenText } from "../editor/seenText";
-import { fromApiSpans, toApiSpans } from "../markup";
+import { fromApi, toApi } from "../markup";
 import { Badge, Button, CheckField, ErrorNote, Notice, t } from "../ui";
 import { AlignedAnswers, type AnswerRow } from "./AlignedAnswers";
 import { CaseComment } from "./CaseComment";
@@ -85,7 +85,7 @@ function DecisionForm({
 }: DecisionFormProps) {
   const project = useProject();
   const at = atSentence(project, reviewCase.id);
-  const [draft, setDraft] = useState(() => openDraft(fromApiSpans(reviewCase.proposal)));
+  const [draft, setDraft] = useState(() => openDraft(fromApi(reviewCase.proposal)));
   // The spans of an accepted sentence stand already, so changing one needs no reading of the rest.
   const [seen] = useState(() => (reviewCase.accepted ? undefined : new SeenText()));
   const editor = useRef<EditorHandle>(null);
@@ -104,7 +104,7 @@ function DecisionForm({
   }
   async function decide(painted: Draft) {
     const body = {
-      spans: toApiSpans(painted.markup),
+      ...toApi(painted.markup),
       revision: reviewCase.revision,
       labels_version: project.labels_version,
       last_comment,

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Schemas } from "../api/client";
 import { type Label, useProject } from "../app/project";
-import { fromApiSpans } from "../markup";
+import { fromApi } from "../markup";
 import { Badge, format, Highlighted, LinkButton, Pager, t } from "../ui";
 import { AlignedAnswers, type AnswerRow } from "./AlignedAnswers";
 import { pageCount, pageQuery, reviewKey } from "./queries";
@@ -18,7 +18,10 @@ export function answerRows({ answers, decision, decided, accepted }: Case): Answ
     : decision.later_fixes.length > 0
       ? t("Decision and fix", "裁定及修正")
       : t("Decision", "裁定");
-  const row = (name: string, spans: Schemas["Span"][]) => ({ name, markup: fromApiSpans(spans) });
+  const row = (name: string, spans: Schemas["OpenCase"]["proposal"]) => ({
+    name,
+    markup: fromApi(spans),
+  });
   const rows = answers.map((answer) => row(answer.name, answer.spans));
   if (decided.length > 0) return [...rows, ...decided.map((spans) => row(name, spans))];
   const isKnownAnswer = accepted && answers.some((answer) => answer.is_check);
@@ -56,7 +59,9 @@ interface Props {
 }
 
 function AcceptedSpans({ text, accepted }: Case) {
-  return <Highlighted text={text} spans={accepted ?? []} labels={useProject().labels} />;
+  return (
+    <Highlighted text={text} spans={fromApi(accepted ?? []).spans} labels={useProject().labels} />
+  );
 }
 
 export function CaseList(props: Props) {
@@ -85,7 +90,7 @@ export function CaseList(props: Props) {
                     <AlignedAnswers
                       {...reviewCase}
                       rows={answerRows(reviewCase)}
-                      chosen={reviewCase.accepted && fromApiSpans(reviewCase.accepted)}
+                      chosen={reviewCase.accepted && fromApi(reviewCase.accepted)}
                     />
                   )}
                   {!brief &&

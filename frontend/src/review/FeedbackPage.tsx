@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok } from "../api/client";
 import { useProject } from "../app/project";
-import { fromApiSpans } from "../markup";
+import { fromApi } from "../markup";
 import { Card, Empty, Loaded, Page, Pager, t } from "../ui";
 import { AlignedAnswers } from "./AlignedAnswers";
 import { CaseComment } from "./CaseComment";
@@ -44,12 +44,12 @@ function Changes() {
                   <div className="grow">
                     <AlignedAnswers
                       {...change}
-                      chosen={fromApiSpans(change.decision.spans)}
+                      chosen={fromApi(change.decision.spans)}
                       rows={[
-                        { name: t("You", "您"), markup: fromApiSpans(change.spans) },
+                        { name: t("You", "您"), markup: fromApi(change.spans) },
                         {
                           name: t("Decision", "裁定"),
-                          markup: fromApiSpans(change.decision.spans),
+                          markup: fromApi(change.decision.spans),
                         },
                       ]}
                     />

@@ -2,7 +2,7 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { inProject, useProject } from "../app/project";
-import { fromApiSpans, sameMarkup, toApiSpans } from "../markup";
+import { fromApi, sameMarkup, toApi } from "../markup";
 import { Badge, Button, Card, Empty, ErrorNote, format, LinkButton, t } from "../ui";
 import { AlignedAnswers } from "./AlignedAnswers";
 import { atSentence, PAGE_SIZE, reviewKey, withQuery } from "./queries";
@@ -21,9 +21,8 @@ function SuspectRow({ suspect }: { suspect: Schemas["Suspect"] }) {
   /** The sentence as it was last fetched for this row, if that is newer than the list. */
   const [fetched, setFetched] = useState<Schemas["OpenCase"]>();
   const latest = fetched && fetched.revision > suspect.revision ? fetched : undefined;
-  const [accepted, proposal] = [fromApiSpans(suspect.spans), fromApiSpans(suspect.proposal)];
-  const hasChanged =
-    latest && !(latest.accepted && sameMarkup(fromApiSpans(latest.accepted), accepted));
+  const [accepted, proposal] = [fromApi(suspect.spans), fromApi(suspect.proposal)];
+  const hasChanged = latest && !(latest.accepted && sameMarkup(fromApi(latest.accepted), accepted));
   const refetch = async () => setFetched(await ok(api.GET(path, at)));
   const act = useMutation({
     mutationFn: (action: () => Promise<void>) => action(),
@@ -31,7 +30,7 @@ function SuspectRow({ suspect }: { suspect: Schemas["Suspect"] }) {
   });
   async function accept() {
     const body = {
-      spans: toApiSpans(proposal),
+      ...toApi(proposal),
       revision: (latest ?? suspect).revision,
       labels_version: project.labels_version,
       last_comment: 0, // the row shows no flags

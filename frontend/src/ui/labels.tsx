@@ -8,10 +8,21 @@ export interface DisplayLabel {
   name_en?: string;
   name_zh?: string;
   colour?: string;
+  kind?: string;
 }
 
-export const labelName = (label: DisplayLabel | undefined) =>
-  label ? t(label.name_en, label.name_zh) || label.name : "?";
+const writtenName = (label: DisplayLabel) => t(label.name_en, label.name_zh) || label.name;
+
+/** The value of a choice, which is written `status=absent`, reads "status: absent". */
+export function labelName(label: DisplayLabel | undefined) {
+  if (!label) return "?";
+  const name = writtenName(label);
+  return label.kind === "attribute" ? name.replace("=", t(": ", "：")) : name;
+}
+
+/** Of an attribute's value: "status" and "absent". A flag's own name is both. */
+export const attributeName = (value: DisplayLabel) => writtenName(value).replace(/=.*/, "");
+export const valueName = (value: DisplayLabel) => writtenName(value).replace(/^.*?=/, "");
 
 /** The custom properties from which the style sheets colour a label. */
 export function labelStyle(label: DisplayLabel | undefined) {

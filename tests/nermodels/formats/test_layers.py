@@ -11,7 +11,8 @@ from nermodels.formats import WRITERS, Report, write_records
 from nermodels.formats.flattening import flatten_records
 from nermodels.formats.writing import part_entries
 from nermodels.formats.zips import zip_stream
-from nermodels.markup import Layer, Markup, Relation
+from nermodels.layers import Layer
+from nermodels.markup import Markup, Relation
 from nermodels.records import Record
 from nermodels.spans import Span
 

@@ -42,7 +42,7 @@ def test_the_stored_form(add, markup, stored):
 
 
 @pytest.mark.parametrize(
-    ("in_span", "in_save"), [({"attributes": {"status": "absent"}}, {}), ({}, {"relations": []})]
+    ("in_span", "in_save"), [({"fragments": [[1, 3]]}, {}), ({}, {"events": []})]
 )
 def test_a_save_with_an_unknown_field_is_refused_whole(project, add, annotator, in_span, in_save):
     (sentence,) = add("无头痛")

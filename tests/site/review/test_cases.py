@@ -51,7 +51,7 @@ def test_two_reviewers_get_different_cases_and_cannot_overwrite_each_other(
 
 def test_a_decision_with_an_unknown_field_is_refused(label_twice, decide):
     sentence = label_twice([WIDE], [HEAD])
-    response = decide(sentence, HEAD, relations=[])
+    response = decide(sentence, HEAD, events=[])
     assert (response.status_code, accepted(sentence)) == (400, None)
 
 
