@@ -33,6 +33,10 @@ export interface EditorHandle {
 interface Props {
   ref?: Ref<EditorHandle>;
   text: string;
+  /** Lets the editor offer the codes that the project has given to this sentence's terms. */
+  sentenceId?: number;
+  /** Spans cannot be added, removed, relabelled or resized. The other layers can be edited. */
+  spansFixed?: boolean;
   labels: readonly (DisplayLabel & LabelKey)[];
   /** Start one with `openDraft(markup)`, and read the result from `draft.markup`. */
   draft: edit.Draft;

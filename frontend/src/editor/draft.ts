@@ -7,6 +7,7 @@ import {
   placeSpan,
   type Span,
   sameExtent,
+  sameSpan,
   spansOverlapping,
   withoutSpans,
   withSpans,
@@ -136,6 +137,16 @@ export function copyStretch(draft: Draft, other: Markup, stretch: Extent): Draft
     nextId: nextId + copies.length,
   };
   return commit(draft, edited, stretch.end);
+}
+
+/** Puts other markup in the draft, as one step of undo. The spans that stay keep their ids. */
+export function replaceMarkup(draft: Draft, markup: Markup<SpanOrSuggestion>): Draft {
+  let { nextId } = draft;
+  const spans = markup.spans.map((span) => ({
+    ...span,
+    id: draft.markup.spans.find((old) => sameSpan(old, span))?.id ?? nextId++,
+  }));
+  return commit(draft, { ...draft, markup: withSpans(markup, spans), nextId }, draft.cursor);
 }
 
 /** A label's key: labels the selection, relabels the picked span, or waits for a drag. */
