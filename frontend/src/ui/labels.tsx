@@ -1,4 +1,4 @@
-import type { CSSProperties, ReactNode } from "react";
+import type { CSSProperties } from "react";
 import { t } from "./language";
 
 /** What drawing needs of a label. A file's label that the project lacks has only a name. */
@@ -40,44 +40,6 @@ export function LabelChip({ label }: { label: DisplayLabel | undefined }) {
   return (
     <span className="label-chip" style={labelStyle(label)}>
       {labelName(label)}
-    </span>
-  );
-}
-
-interface Props {
-  text: string;
-  /** In code points. `label` is an id, or a name as in files. */
-  spans: readonly { start: number; end: number; label: number | string }[];
-  labels: readonly DisplayLabel[];
-  /** Draws the spans dashed, as suggestions. */
-  suggested?: boolean;
-}
-
-/** Read-only text with its spans, each followed by its label's name. It draws no overlap. */
-export function Highlighted({ text, spans, labels, suggested }: Props) {
-  const characters = Array.from(text);
-  const children: ReactNode[] = [];
-  let done = 0;
-  for (const { start, end, label: key } of [...spans].sort((a, b) => a.start - b.start)) {
-    if (start < done) continue;
-    const label = labels.find(({ id, name }) => id === key || name === key) ?? { name: `${key}` };
-    children.push(
-      characters.slice(done, start).join(""),
-      <mark
-        key={children.length}
-        className={suggested ? "suggested" : undefined}
-        style={labelStyle(label)}
-        data-name={labelName(label)}
-      >
-        {characters.slice(start, end).join("")}
-      </mark>,
-    );
-    done = end;
-  }
-  return (
-    <span className="highlighted" lang="zh-Hans">
-      {children}
-      {characters.slice(done).join("")}
     </span>
   );
 }
