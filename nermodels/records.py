@@ -1,7 +1,7 @@
 """The unit that every format reads and writes, and that every model learns from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nermodels.markup import Markup
@@ -27,3 +27,9 @@ class Record:
     def spans(self) -> list[Span] | None:
         """The spans of its markup, in text order."""
         return None if self.markup is None else list(self.markup.spans)
+
+    def flat(self) -> Record:
+        """With its outer spans and no other layer, which is what taggers and lexicons learn."""
+        if self.markup is None or not self.markup.layers():
+            return self
+        return replace(self, markup=self.markup.flat())

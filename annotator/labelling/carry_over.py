@@ -26,22 +26,31 @@ def carry_over(
     drawn = {shown: fact for shown, fact in readings if shown}
 
     def as_drawn(span: Span[int] | None) -> Span[int] | None:
-        shown = span and labels.fact_as_shown(Fact(span), version)
-        return drawn[shown].span if shown and shown in drawn else span
+        return span and drawn.get(Fact(span), Fact(span)).span
 
-    def on_drawn_spans(fact: Fact[int]) -> Fact[int]:
-        return replace(fact, span=as_drawn(fact.span), tail=as_drawn(fact.tail))
-
-    facts = {on_drawn_spans(replace(f, label=drawn.get(f, f).label)) for f in markup.facts()}
+    facts = {
+        Fact(as_drawn(fact.span), drawn.get(fact, fact).label, as_drawn(fact.tail), fact.code)
+        for fact in markup.facts()
+    }
+    spans = {fact.span for fact in facts if fact.span and not fact.rests_on}
+    new = {(s.start, s.end): s for s in markup.bare_spans() if Fact(s) not in drawn}
+    hidden = [fact for shown, fact in readings if not shown]
     nests = labels.was_on(Layer.NESTING, version)
-    for fact in (on_drawn_spans(fact) for shown, fact in readings if not shown):
-        if fact.label is not None:
-            is_free = facts.isdisjoint(replace(fact, label=r) for r in labels.rivals(fact.label))
-        elif fact.span and fact.code is None and not nests:
-            spans = (other.span for other in facts if other.span and not other.rests_on)
-            is_free = not any(overlap(fact.span, span) for span in spans)
-        else:
-            is_free = True
-        if is_free:
-            facts.add(fact)
-    return facts_to_markup(facts)
+    for span in [fact.span for fact in reversed(hidden) if fact.span and not fact.rests_on]:
+        if (span.start, span.end) not in new if nests else not any(overlap(span, s) for s in spans):
+            spans.add(span)
+
+    def successor(span: Span[int] | None) -> Span[int] | None:
+        """The span that an earlier one is now, which its author may have given another label."""
+        shown = span and labels.fact_as_shown(Fact(span), version)
+        if not (span and shown):
+            return span
+        kept = drawn[shown].span
+        return kept if kept in spans else new.get((span.start, span.end), span)
+
+    for fact in reversed(hidden):
+        if fact.rests_on or not fact.span:
+            fact = replace(fact, span=successor(fact.span), tail=successor(fact.tail))
+            if facts.isdisjoint(labels.rival_facts(fact)):
+                facts.add(fact)
+    return facts_to_markup([*facts, *map(Fact, spans)])

@@ -86,6 +86,8 @@ def _drawn_by_resolved(markup: Markup[int], labels: LabelSet) -> Reading:
 
 def _was_on_offer(fact: Fact[int], reading: Reading, labels: LabelSet, version: int) -> bool:
     """Whether the author of `reading`, under a version of the labels, could have marked this."""
+    if any(rival in reading for rival in labels.rival_facts(fact)):
+        return True  # they chose otherwise
     if fact.labels() & labels.unknown_ids(version):
         return False
     if any(Fact(span) not in reading for span in fact.rests_on):

@@ -61,8 +61,8 @@ def edits_between(
     had = _edit_extents(before, of_extents, labels, version, displace=True).facts()
     wanted = after.facts()
     added = wanted - had
-    # A value replaces its rivals, even one that stands there only once other work is undone.
-    rivals = {replace(f, label=rival) for f in added if f.label for rival in labels.rivals(f.label)}
+    # Changing a choice removes every other value, even one that stands only after an undo.
+    rivals = {rival for fact in wanted ^ had for rival in labels.rival_facts(fact)}
     removed = sorted((had | rivals) - wanted, key=repr)
     return [
         *of_extents,
@@ -112,28 +112,31 @@ def _edit_extents(
     have been made while their label was only merged, and so have accepted them under the other."""
     live, nests = labels.successors, labels.was_on(Layer.NESTING, version)
     at_extent = _by_extent(markup.bare_spans())
-    replaced = [at_extent.pop((edit.start, edit.end), []) for edit in edits]
     #: What each span that stays has become.
-    now = {span: span for spans in at_extent.values() for span in spans}
-    drawn: set[Span[int]] = set()
-    for edit, previous in zip(edits, replaced, strict=True):
-        if edit.label is None:
-            continue
-        span = Span(edit.start, edit.end, edit.label)
+    now = {span: span for span in markup.bare_spans()}
+    #: The spans that the edits give, with those that each replaces.
+    drawn: dict[Span[int], list[Span[int]]] = {}
+    for edit in edits:
+        there = at_extent[edit.start, edit.end]
+        seen = [span for span in there if labels.counted_as(span.label, version)]
+        for span in seen or there:
+            del now[span]
+        if edit.label is not None:
+            drawn[Span(edit.start, edit.end, edit.label)] = seen
+    for span, previous in drawn.items():
         if span.label in live and not (nests or any(each.label in live for each in previous)):
-            in_the_way = [s for s in now if s.label in live and overlap(s, span)]
+            in_the_way = [old for old, s in now.items() if s.label in live and overlap(s, span)]
             if in_the_way and not displace:
                 continue
-            for each in in_the_way:
-                drawn.discard(now.pop(each))
-        drawn.add(span)
-        now |= dict.fromkeys(previous, span)
+            for old in in_the_way:
+                del now[old]
+        now |= dict.fromkeys(previous or [span], span)
     moved = (
         replace(fact, span=fact.span and now[fact.span], tail=fact.tail and now[fact.tail])
         for fact in markup.facts()
         if all(span in now for span in (fact.span, fact.tail) if span)
     )
-    return facts_to_markup([*moved, *map(Fact, drawn)])
+    return facts_to_markup([*moved, *map(Fact, now.values())])
 
 
 def _edit_facts(

@@ -71,10 +71,8 @@ def check_markup(
     facts = labels.resolve(markup).facts()
     for fact in facts.difference(*(each.facts() for each in given)):
         _check_fit(fact, text, labels)
-        if fact.label is not None:
-            for rival in labels.rivals(fact.label):
-                if Fact(fact.span, rival) in facts:
-                    raise _exclusive(labels.by_id[fact.label], labels.by_id[rival])
+        if rival := next((each for each in labels.rival_facts(fact) if each in facts), None):
+            raise _exclusive(*(labels.by_id[pk] for pk in sorted(fact.labels() ^ rival.labels())))
 
 
 def _check_kind(fact: Fact[int], labels: LabelSet) -> None:
@@ -113,7 +111,6 @@ def _describe(span: Span[int], text: str, labels: LabelSet) -> Message:
 
 
 def _exclusive(a: Label, b: Label) -> UserError:
-    a, b = sorted((a, b), key=lambda label: label.pk)
     return UserError(
         f"Choose “{a.name_en}” or “{b.name_en}”, not both.",
         f"“{a.name_zh}”和“{b.name_zh}”只能选一个。",

@@ -8,14 +8,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.corpus.clock import changed_since, read_clock
-from annotator.corpus.models import Sentence, Split
+from annotator.corpus.models import Entity, Sentence, Split
 from annotator.jobs.models import Job
 from annotator.learning.datasets import training_sentences
 from annotator.learning.models import Plan, Version
 from annotator.learning.versions import request_check, versions_of
 from annotator.projects.models import Project
 from nermodels import MODELS
-from nermodels.markup import Markup
 from nermodels.suggestions.retraining import Tier, WaitsFor, missing_data, new_sentences_wanted
 
 WHILE_RUNNING = datetime.max.replace(tzinfo=UTC)
@@ -66,8 +65,7 @@ class NextRun:
             return WaitsFor.RUN
         if self._plan.schedule == Plan.Schedule.MANUAL:
             return WaitsFor.REQUEST
-        train = training_sentences(self._project).filter(split=Split.TRAIN)
-        has_spans = train.exclude(markup=Markup()).exists
+        has_spans = Entity.objects.of(self._project).filter(sentence__split=Split.TRAIN).exists
         missing = missing_data(new=self.new, wanted=self.wanted, has_spans=has_spans)
         if missing != WaitsFor.NOTHING:
             return missing

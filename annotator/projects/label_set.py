@@ -138,6 +138,12 @@ class LabelSet:
         is_exclusive = label.kind == LabelKind.CATEGORY and not self.several_categories
         return {a.pk for a in others} if is_exclusive else set()
 
+    def rival_facts(self, fact: Fact[int]) -> list[Fact[int]]:
+        """The facts that cannot stand beside this one."""
+        if fact.label is None or fact.tail:
+            return []
+        return [Fact(fact.span, rival) for rival in self.rivals(fact.label)]
+
     def applies_to(self, label: Label) -> list[int] | None:
         """`Label.applies_to`, read through merges and deletions."""
         if label.applies_to is None:
@@ -155,7 +161,11 @@ class LabelSet:
         """The library's `Record` for a text and its stored markup, drawn under `version`."""
         if markup is None:
             return Record(text)
-        return Record(text, self.named(markup), unknown_labels=self.unknown_at(version))
+        unknown = self.unknown_at(version)
+        if self.layers and unknown:  # models would take a new category for its namesake span label
+            ids = self.unknown_ids(version)
+            unknown -= {name for name, pk in self.ids.items() if pk not in ids}
+        return Record(text, self.named(markup), unknown_labels=unknown)
 
     def since_versions(self) -> dict[str, int]:
         """By active label's name, the first version with that label or a label merged into it."""

@@ -70,6 +70,8 @@ def read_labelled(paths: Iterable[Path]) -> list[Record]:
         say(line)
     if len(labelled) < len(records):
         say(f"Left out {len(records) - len(labelled):,} records that are not labelled.")
+    if layers := {layer for r in labelled if r.markup for layer in r.markup.layers()}:
+        say(f"Models learn the outer spans, and none of: {', '.join(sorted(layers))}.")
     return labelled
 
 

@@ -8,7 +8,7 @@ from nermodels.spans import Span, overlap
 
 def count_corrections[L: (str, int)](gold: Iterable[Span[L]], suggested: Iterable[Span[L]]) -> int:
     """Count true spans to draw, and wrong suggestions that drawing those does not replace."""
-    wanted, shown = set(gold), set(suggested)
+    wanted, shown = {span.bare() for span in gold}, set(suggested)
     to_draw = wanted - shown
     left = [span for span in shown - wanted if not any(overlap(span, new) for new in to_draw)]
     return len(to_draw) + len(left)

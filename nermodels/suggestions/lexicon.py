@@ -71,7 +71,8 @@ class LiveLexicon:
     def accept(self, changes: Iterable[tuple[Hashable, Record | None]]) -> None:
         """Learn sentences by key. A known key replaces the earlier answer; None withdraws it."""
         added, revised = [], False
-        for key, record in changes:
+        for key, given in changes:
+            record = given and given.flat()
             if self._accepted.get(key) == record:
                 continue
             revised |= self._accepted.pop(key, None) is not None

@@ -63,16 +63,14 @@ def train(
 
 
 def _labelled(records: Iterable[Record]) -> list[Record]:
-    """Those that are labelled and have text. Taggers learn only spans that do not overlap."""
+    """Those that are labelled and have text. Of spans that overlap, taggers learn the longer."""
     labelled = []
     for number, record in enumerate(records, 1):
-        spans = record.spans or ()
-        edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(record.text)]
-        if edges != sorted(edges) or any(span.start == span.end for span in spans):
+        if not all(0 <= span.start < span.end <= len(record.text) for span in record.spans or ()):
             raise UserError(
-                f"Record {number} has a span that is empty, overlaps another or leaves its text.",
-                f"第 {number} 条记录中有实体为空、相互重叠或超出文本范围。",
+                f"Record {number} has a span that is empty or leaves its text.",
+                f"第 {number} 条记录中有实体为空或超出文本范围。",
             )
         if record.markup is not None and record.text:
-            labelled.append(record)
+            labelled.append(record.flat())
     return labelled

@@ -17,7 +17,8 @@ from annotator.labelling.decisions import decide
 from annotator.labelling.edits import Edit, FactEdit
 from annotator.labelling.models import Annotation, Claim
 from annotator.prepared import PreparedQuery, delete_row, insert_row, prepared, update_row
-from nermodels.facts import Fact, Relation
+from nermodels.facts import Fact
+from nermodels.markup import Markup, Relation
 from nermodels.spans import Span
 from tests.markups import markup_of, triples
 
