@@ -5,6 +5,7 @@ import argparse
 from nermodels.formats import ReadOptions
 from nermodels.formats.reading import READERS
 from nermodels.formats.source import ENCODINGS
+from nermodels.layers import ALL_LAYERS, Layer
 
 
 def add_read_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +25,23 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     add("--tag-column", type=int, metavar="N", help="of several columns of tags, counted from 1")
     add("--as-plain-text", action="store_true", help="read a file as text though it looks labelled")
     add("--code-points", action="store_true", help="a doccano file does not count UTF-16 units")
+    add(
+        "--layers",
+        type=_layers,
+        default=ALL_LAYERS,
+        metavar="LAYER,...",
+        help=f"keep only these, or none, and not all of {', '.join(Layer)}",
+    )
     add("--strip-html", action="store_true", help="in text that is not labelled")
+
+
+def _layers(given: str) -> frozenset[Layer]:
+    names = set(given.lower().replace(",", " ").replace("，", " ").split())
+    if unknown := names - {*Layer, "all", "none"}:
+        raise argparse.ArgumentTypeError(
+            f"{min(unknown)} is no layer. Choose among {', '.join(Layer)}, or all or none."
+        )
+    return frozenset(layer for layer in Layer if layer in names or "all" in names)
 
 
 def read_options(args: argparse.Namespace) -> ReadOptions:
@@ -38,6 +55,7 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         tag_column=args.tag_column,
         as_plain_text=args.as_plain_text,
         code_points=args.code_points,
+        layers=args.layers,
     )
 
 

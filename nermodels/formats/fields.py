@@ -67,6 +67,11 @@ def _may_be_spans(key: str, value: Any) -> bool:
     return nested or any(word in key.lower() for word in ("label", "entit", "span", "ner"))
 
 
+def label_of(value: Any) -> str:
+    """Empty for anything but a name or a number."""
+    return str(value).strip() if type(value) in (str, int) else ""
+
+
 def make_span(start: Any, end: Any, label: Any) -> Span:
     if type(start) is int and type(end) is int and type(label) is str:
         return Span(start, end, label.strip())

@@ -4,18 +4,22 @@ from collections.abc import Iterable, Iterator
 
 import orjson
 
-from nermodels.formats import fields
+from nermodels.formats import fields, layer_fields
 from nermodels.formats.fields import Row
+from nermodels.formats.json_rows import rows_of
 from nermodels.formats.offsets import match_quote
 from nermodels.formats.raw import RawRecord, span_to_suggestion
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Source
+from nermodels.layers import Layer
+from nermodels.markup import Relation
+from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.spans import Span, Suggestion
 
 _ROW_FIELDS = {"id", "text", "spans", "annotator", "model", "suggestions", "unknown_labels"}
 _PRODIGY_FIELDS = _ROW_FIELDS | {"answer", "tokens", "relations"}
-_SPAN_FIELDS = {"start", "end", "label", "text", "confidence", "source"}
+_SPAN_FIELDS = {"start", "end", "label", "text", "confidence", "source", "attributes", "codes"}
 #: Prodigy's answer and bookkeeping, which say nothing more about the entity.
 _SPAN_FIELDS |= {"answer", "token_start", "token_end", "input_hash", "_input_hash"}
 _PRODIGY_ANSWERS = ("accept", "reject", "ignore")
@@ -27,11 +31,16 @@ def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     if "id" in row or "annotator" in row:
         record.id, record.annotator = fields.id_of(row), fields.name_of(row.get("annotator"))
     if not _ROW_FIELDS.issuperset(row):
-        record.meta = fields.meta_of(row, _ROW_FIELDS, place, source.report)
+        read = _read_layers(row, record, place, source)
+        known = _ROW_FIELDS | read if read else _ROW_FIELDS
+        record.meta = fields.meta_of(row, known, place, source.report)
     items = fields.objects_of(row, "spans")
     if _is_prediction(row, items):
         record.model = str(row.get("model") or "")
         record.suggestions = _suggestions(items, record, place, source.report)
+        lost = len(record.relations) + len(record.categories)
+        source.report.note(Kind.SUGGESTED_LAYERS, place, lost)
+        record.spans, record.relations, record.categories = None, (), frozenset()
         return [record]
     if row.get("spans") is not None:
         record.spans = list(_spans(items, text, place, source.report))
@@ -42,6 +51,51 @@ def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
         names = fields.list_of(row, "unknown_labels")
         record.unknown_labels = frozenset(str(name).strip() for name in names)
     return [record]
+
+
+def _read_layers(row: Row, record: RawRecord, place: Place, source: Source) -> set[str]:
+    """Read `relations` and `categories`, unless they are metadata. Return the fields read."""
+    read = set()
+    if "categories" in row:
+        categories = layer_fields.categories_in(row["categories"])
+        if categories is None:
+            pass
+        elif Layer.CATEGORIES not in source.options.layers:
+            source.report.note(Kind.CATEGORIES_LEFT_OUT, place, len(categories))
+        elif categories or row.get("spans") is not None or source.scan_once(_has_categories):
+            record.spans, record.categories = [], categories
+            read.add("categories")
+    items = row.get("relations")
+    if type(items) is list and (any(map(_is_relation, items)) if items else "spans" in row):
+        record.relations = [_relation(item, place, source.report) for item in items]
+        record.spans = [] if items else record.spans
+        read.add("relations")
+    return read
+
+
+def _has_categories(source: Source) -> bool:
+    """Whether an empty list of categories is someone's answer, and not just an unused field."""
+    rows = (row for _, row in rows_of(source) if type(row) is dict)
+    return any(layer_fields.categories_in(row.get("categories")) for row in rows)
+
+
+def _is_relation(item: object) -> bool:
+    return (
+        type(item) is dict
+        and "label" in item
+        and type(item.get("head")) is type(item.get("tail")) is int
+    )
+
+
+def _relation(item: Row, place: Place, report: Report) -> Relation:
+    if not _is_relation(item):
+        raise UserError(
+            'A relation needs a "label", and a "head" and a "tail" that are positions in "spans".',
+            "每个关系都需要“label”，以及表示在“spans”中的位置的“head”和“tail”。",
+        )
+    if len(item) > 3:
+        fields.note_other_fields(item, {"head", "tail", "label"}, place, report)
+    return Relation(item["head"], item["tail"], fields.label_of(item["label"]))
 
 
 def _is_prediction(row: Row, items: list[Row]) -> bool:
@@ -81,19 +135,23 @@ def _spans(items: list[Row], text: str, place: Place, report: Report) -> Iterato
         if len(item) > 3:
             fields.note_other_fields(item, _SPAN_FIELDS, place, report)
             span = match_quote(span, fields.quote_in(item, span, text), text, place, report)
+            if "attributes" in item or "codes" in item:
+                span = layer_fields.with_layers(span, item, place, report)
         yield span
 
 
 def _suggestions(
     items: list[Row], record: RawRecord, place: Place, report: Report
 ) -> list[Suggestion]:
+    spans = list(_spans(items, record.text, place, report))
+    report.note(Kind.SUGGESTED_LAYERS, place, sum(len(s.attributes) + len(s.codes) for s in spans))
     return [
         span_to_suggestion(
             span,
             confidence=fields.confidence_of(item, "confidence"),
             source=str(item.get("source") or record.model or ""),
         )
-        for item, span in zip(items, _spans(items, record.text, place, report), strict=True)
+        for item, span in zip(items, spans, strict=True)
     ]
 
 

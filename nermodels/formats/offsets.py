@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from typing import Any
 
+from msgspec.structs import replace
+
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.messages import UserError
 from nermodels.spans import Span
@@ -48,7 +50,7 @@ def match_quote(span: Span, quote: Any, text: str, place: Place, report: Report)
         units = len(quote.encode("utf-16-le")) // 2
         if text.startswith(quote, candidate) and end - start in (len(quote) - 1, len(quote), units):
             report.note(Kind.SHIFTED, place)
-            return Span(candidate, candidate + len(quote), span.label)
+            return replace(span, start=candidate, end=candidate + len(quote))
     check_inside(start, end, len(text))
     raise misquoted(span)
 

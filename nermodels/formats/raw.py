@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nermodels.formats.report import Place
-from nermodels.markup import Markup
+from nermodels.markup import Markup, Relation
 from nermodels.records import Record
 from nermodels.spans import Span, Suggestion
 
 
 @dataclass(slots=True)
 class RawRecord:
-    """Has the fields of `Record`, but a list of spans in place of its markup.
+    """Has the fields of `Record`, but the parts of its markup in place of the whole.
 
-    `Markup` would sort them, and the file's order decides which of two labels on one extent stays.
+    `Markup` would sort the spans, and the file's order decides which stays when they are flattened.
     """
 
     text: str
-    #: They may overlap or lie outside the text until `check_record` has seen them.
+    #: They may repeat or lie outside the text until `check_record` has seen them.
     spans: Sequence[Span] | None = None
     id: str | int | None = None
     annotator: str | None = None
@@ -26,11 +26,14 @@ class RawRecord:
     suggestions: Sequence[Suggestion] = ()
     unknown_labels: frozenset[str] = frozenset()
     model: str | None = None
+    #: They index `spans` in the file's order. Like `categories`, they count only beside `spans`.
+    relations: Sequence[Relation] = ()
+    categories: frozenset[str] = frozenset()
 
     def to_record(self) -> Record:
         return Record(
             self.text,
-            None if self.spans is None else Markup(self.spans),
+            None if self.spans is None else Markup(self.spans, self.relations, self.categories),
             self.id,
             self.annotator,
             self.meta,

@@ -72,7 +72,7 @@ def _checked(source: Source) -> Iterator[RawLocated]:
             if source.options.unfinished_as_labelled and record.model is None:
                 record.spans = record.spans or []
             try:
-                check_record(record, place, source.report)
+                check_record(record, place, source.report, layers=source.options.layers)
             except UserError as error:
                 source.refuse_or_skip(place, error.message)
             else:

@@ -64,6 +64,29 @@ class Kind(Enum):
         "Nested or overlapping spans left out; the outer, longer one was kept",
         "嵌套或重叠的标注已略去，保留了较长的外层标注",
     )
+    ATTRIBUTES_LEFT_OUT = Message(
+        "Attributes left out, with their layer or their span", "属性已随其标注层或所在的标注略去"
+    )
+    CODES_LEFT_OUT = Message(
+        "Codes left out, with their layer or their span", "编码已随其标注层或所在的标注略去"
+    )
+    RELATIONS_LEFT_OUT = Message(
+        "Relations left out, with their layer or one of their spans",
+        "关系已随其标注层或一端的标注略去",
+    )
+    CATEGORIES_LEFT_OUT = Message(
+        "Categories of sentences left out, with their layer", "句子类别已随其标注层略去"
+    )
+    SUGGESTED_LAYERS = Message(
+        "Attributes, codes, relations and categories of predictions or unfinished records, left "
+        "out: a suggestion is a plain span",
+        "预测结果或未标完的记录中的属性、编码、关系和类别已略去：建议只包含位置和标签",
+    )
+    SELF_RELATION = Message("Relations from a span to itself, left out", "两端相同的关系已略去")
+    REPEATED_RELATION = Message("Relations given twice, kept once", "重复的关系只保留了一次")
+    RENAMED_ATTRIBUTE = Message(
+        "Attributes with “=” in their name, which became “＝”", "属性名中的“=”已改为“＝”"
+    )
     REPEATED_SPAN = Message("Spans given twice, kept once", "重复的标注只保留了一次")
     EMPTY_SPAN = Message("Spans with no text or no label, left out", "没有文字或标签的标注已略去")
     SHIFTED = Message(
@@ -89,7 +112,7 @@ class Kind(Enum):
         "Files with a further column of tags, which was not read", "另有一列标记未读入的文件"
     )
     SPAN_FIELD = Message(
-        "Fields of a span besides its place and label, left out", "标注中位置和标签以外的字段已略去"
+        "Fields of a span that cannot be read, left out", "标注中无法识别的字段已略去"
     )
     JOINED = Message(
         "Discontinuous spans broken only by white space, joined", "仅被空白隔开的不连续标注已合并"

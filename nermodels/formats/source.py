@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +10,8 @@ from typing import IO, Any
 
 from nermodels.formats.raw import RawRecord
 from nermodels.formats.report import Kind, Place, Report, Unit
+from nermodels.formats.schema import Schema
+from nermodels.layers import ALL_LAYERS, Layer
 from nermodels.messages import Message, UserError
 from nermodels.records import Record
 
@@ -70,6 +72,8 @@ class ReadOptions:
     as_plain_text: bool = False
     #: A doccano file counts code points, where doccano itself counts UTF-16 units.
     code_points: bool = False
+    #: Any other layer is left out and reported. With none, only the outer spans are read.
+    layers: Set[Layer] = ALL_LAYERS
     #: From a source's name to its own `question_columns` and `answer_columns`.
     files: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
@@ -97,6 +101,8 @@ class Source:
     answer_columns: list[str] = field(default_factory=list, init=False)
     #: From each label of a YEDDA configuration to its key.
     label_keys: dict[str, str] = field(default_factory=dict, init=False)
+    #: The labels of a brat `annotation.conf`, once it has been read.
+    schema: Schema = field(default=(), init=False)
     _stream: IO[bytes] | None = field(default=None, init=False)
     _scans: dict[object, Any] = field(default_factory=dict, init=False)
 
@@ -112,7 +118,7 @@ class Source:
     def mark_unfinished(self, place: Place, record: RawRecord) -> RawRecord:
         """Make a record that nobody finished "not labelled", unless the user chose otherwise."""
         if not self.options.unfinished_as_labelled:
-            record.spans = None
+            record.spans, record.relations, record.categories = None, (), frozenset()
             self.report.note(Kind.UNFINISHED, place)
         return record
 

@@ -1,0 +1,67 @@
+"""Reads attributes, codes and categories from JSON values, which may be mere metadata instead."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from nermodels.formats import limits
+from nermodels.formats.fields import Row
+from nermodels.formats.report import Kind, Place, Report
+from nermodels.messages import Message
+from nermodels.spans import Span
+
+
+def names_in(value: Any) -> frozenset[str] | None:
+    """One string or number, or a list of them. None for any other value."""
+    names = set()
+    for item in value if type(value) is list else (value,):
+        if type(item) in (str, int, float):
+            names.add(str(item).strip())
+        elif item is not None:
+            return None
+    return frozenset(names - {""})
+
+
+def categories_in(value: Any) -> frozenset[str] | None:
+    """None for a value that cannot be categories, such as objects or running text."""
+    names = None if value is None or value == "" else names_in(value)
+    return names if names is not None and all(map(limits.is_label, names)) else None
+
+
+def attribute_label(name: str, value: str | None, place: Place, report: Report) -> str:
+    """`status=absent`, or the name alone for a flag, whose value is None."""
+    if "=" in name:  # the first "=" of a label ends the attribute's name
+        report.note(Kind.RENAMED_ATTRIBUTE, place)
+        name = name.replace("=", "＝")
+    return name.strip() if value is None else f"{name.strip()}={value.strip()}"
+
+
+def with_layers(span: Span, item: Row, place: Place, report: Report) -> Span:
+    """The span with the `attributes` and `codes` of the object that it was read from."""
+    given = item.get("attributes") or {}
+    if type(given) is dict:
+        attributes = _attributes(given, place, report)
+    elif (attributes := categories_in(given)) is None:  # a list of labels, as in ["negated"]
+        _note_unread("attributes", place, report)
+    if (codes := names_in(item.get("codes") or None)) is None:
+        _note_unread("codes", place, report)
+    return replace(span, attributes=attributes or frozenset(), codes=codes or frozenset())
+
+
+def _attributes(given: Mapping[str, Any], place: Place, report: Report) -> frozenset[str] | None:
+    labels = set()
+    for name, values in given.items():
+        for value in values if type(values) is list else (values,):
+            if value is None or value is False or (type(value) is str and not value.strip()):
+                continue
+            label = attribute_label(name, None if value is True else str(value), place, report)
+            if name.strip() and type(value) not in (dict, list) and limits.is_label(label):
+                labels.add(label)
+            else:
+                _note_unread(f"attributes.{name[:40]}", place, report)
+    return frozenset(labels)
+
+
+def _note_unread(name: str, place: Place, report: Report) -> None:
+    report.note(Kind.SPAN_FIELD, place, detail=Message(name, name))
