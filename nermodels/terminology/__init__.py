@@ -1,0 +1,1 @@
+"""Terminologies: reading them as they are published, and searching them."""
