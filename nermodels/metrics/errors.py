@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from nermodels.metrics.clusters import Cluster, cluster_spans
+from nermodels.metrics.clusters import Cluster, align_spans
 from nermodels.spans import Span
 
 ErrorKind = Literal["wrong_type", "wrong_boundary", "split", "merged", "missed", "spurious"]
@@ -43,10 +43,10 @@ class ErrorGroup:
 def find_errors(
     gold: Sequence[Span], predicted: Sequence[Span]
 ) -> Iterator[tuple[ErrorKind, Cluster]]:
-    """Yield one error for each chain of overlapping spans that does not match exactly."""
+    """Yield one error for each cluster of spans that does not match exactly."""
     if gold == predicted:
         return
-    for cluster in cluster_spans([gold, predicted]):
+    for cluster in align_spans([gold, predicted]):
         wanted, found = cluster.readings
         if wanted != found:
             yield _kind(wanted, found), cluster

@@ -7,16 +7,20 @@ stores them, so a change to a layout below needs a migration that deletes its `C
 
 import struct
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import zip_longest
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nermodels.facts import Fact, FactKind, facts_on
 from nermodels.markup import Markup
-from nermodels.quality.differences import KINDS, compare_readings, require_only_spans
+from nermodels.metrics.unknown import NO_NAMES, Names, without_unknown
+from nermodels.quality.differences import KINDS, Kind, compare_readings
+from nermodels.quality.questions import LAYERS, facts_by_question
 from nermodels.spans import Span
 
 Table = NDArray[Any]
@@ -25,6 +29,9 @@ Assistance = Literal["unassisted", "mixed", "assisted"]
 ASSISTANCE: tuple[Assistance, ...] = get_args(Assistance)
 NO_LABEL = 0
 NO_ROUND = 0
+#: Stands for a layer. Its one row for a pair has each person's categories together as one label.
+CATEGORY_SETS = "category sets"
+_ROW_LAYERS = (*LAYERS, CATEGORY_SETS)
 
 
 def _layout(**columns: str) -> tuple[struct.Struct, np.dtype[Any]]:
@@ -46,6 +53,7 @@ _PAIR_ROW, _PAIR_TABLE = _layout(
 )
 # One row for the offsets of a span, with each person's label there. `term` is a hash of the text
 # from `start` to `end`. It is set on the first row of each difference and is 0 on the others.
+# The other layers have rows here too, one for each fact or two rival facts: see `_kind_number`.
 _SPAN_ROW, _SPAN_TABLE = _layout(first="i", second="i", kind="b", start="i", end="i", term="q")
 # How many characters the first person gave one label and the second another.
 _CHARACTER_ROW, _CHARACTER_TABLE = _layout(first="i", second="i", count="i")
@@ -71,10 +79,17 @@ class Pair(NamedTuple):
     #: Whether it counts in the overall figures. A superseded one counts only in its round.
     is_latest: bool = True
 
-    def comparable_markup(self) -> tuple[Markup[int], Markup[int]]:
-        """Each side's markup, without the labels that either person did not have."""
-        unknown = self.first.unknown_labels | self.second.unknown_labels
-        return self.first.markup.without(unknown), self.second.markup.without(unknown)
+    @property
+    def unknown_labels(self) -> frozenset[int]:
+        return self.first.unknown_labels | self.second.unknown_labels
+
+    def comparable_markup(self, names: Names = NO_NAMES) -> tuple[Markup[int], Markup[int]]:
+        """Each side's markup, without the labels and layers that either person did not have."""
+        first, second, unknown = self.first.markup, self.second.markup, self.unknown_labels
+        return (
+            without_unknown(first, unknown, beside=second, names=names),
+            without_unknown(second, unknown, beside=first, names=names),
+        )
 
     @property
     def assistance(self) -> Assistance:
@@ -95,13 +110,27 @@ def hash_term(term: str) -> int:
     return int.from_bytes(blake2b(term.encode(), digest_size=6).digest()) + 1
 
 
-def compare_sentence(sentence: int, text: str, pairs: Iterable[Pair]) -> PackedComparisons:
+def compare_sentence(
+    sentence: int,
+    text: str,
+    pairs: Iterable[Pair],
+    *,
+    names: Names = NO_NAMES,
+    categories: Collection[int] = (),
+) -> PackedComparisons:
+    """`names` tell which values make one choice, and which labels are switches. `categories` are
+    those on offer, without which choosing none would be no answer."""
     pair_rows: list[bytes] = []
     spans: list[bytes] = []
     characters: list[bytes] = []
     for pair in pairs:
-        first, second = pair.comparable_markup()
+        first, second = pair.comparable_markup(names)
         span_rows = list(_span_rows(text, first, second))
+        if first.layers() or second.layers():
+            span_rows += _fact_rows(text, first, second, names)
+        if first.categories or second.categories or set(categories) - pair.unknown_labels:
+            chosen = (_combined_label(list(each.categories)) for each in (first, second))
+            span_rows.append(_SPAN_ROW.pack(*chosen, _kind_number(CATEGORY_SETS), 0, 0, 0))
         character_rows = _character_rows(len(text), first, second)
         who = (pair.first.person, pair.second.person, ASSISTANCE.index(pair.assistance))
         sizes = (len(span_rows), len(character_rows))
@@ -115,7 +144,7 @@ def _span_rows(text: str, first: Markup[int], second: Markup[int]) -> Iterator[b
     for difference in compare_readings([first, second]):
         ours, theirs = difference.readings
         if difference.kind in ("agreed", "label"):
-            labels = [(ours[0].label, theirs[0].label)]
+            labels = [(a.label, b.label) for a, b in zip(ours, theirs, strict=True)]
         else:
             labels = [(span.label, NO_LABEL) for span in ours]
             labels += [(NO_LABEL, span.label) for span in theirs]
@@ -124,6 +153,35 @@ def _span_rows(text: str, first: Markup[int], second: Markup[int]) -> Iterator[b
         for pair in labels:
             yield _SPAN_ROW.pack(*pair, kind, start, end, term)
             term = 0
+
+
+def _fact_rows(text: str, first: Markup[int], second: Markup[int], names: Names) -> Iterator[bytes]:
+    """The rows of attributes, codes and relations on spans that both have, and of categories."""
+    matched = first.bare_spans() & second.bare_spans()
+    ours, theirs = (facts_on(markup.facts(), matched) for markup in (first, second))
+    for question, facts in facts_by_question(ours | theirs, names).items():
+        rows: list[tuple[int, int, Kind]]
+        rows = [(label, label, "agreed") for label in _counted_under(facts & ours & theirs)]
+        only = _counted_under(facts - theirs), _counted_under(facts - ours)
+        for a, b in zip_longest(*only, fillvalue=NO_LABEL):
+            if a == b:  # two codes, or two directions, would read as a match on one row
+                rows += [(a, NO_LABEL, "label"), (NO_LABEL, b, "label")]
+            else:
+                rows.append((a, b, "label" if a and b else "missing"))
+        start, end = question.extent
+        for a, b, kind in rows:
+            number = _kind_number(question.layer, kind)
+            yield _SPAN_ROW.pack(a, b, number, start, end, hash_term(text[start:end]))
+
+
+def _counted_under(facts: Iterable[Fact[int]]) -> list[int]:
+    """Each fact's label. A code has none, and counts under its span's."""
+    return sorted(fact.label or min(fact.labels()) for fact in facts)
+
+
+def _kind_number(layer: str, kind: Kind = "agreed") -> int:
+    """A row's layer and kind of difference in one number. Spans take the lowest."""
+    return _ROW_LAYERS.index(layer) * len(KINDS) + KINDS.index(kind)
 
 
 def _character_rows(length: int, first: Markup[int], second: Markup[int]) -> list[bytes]:
@@ -135,7 +193,6 @@ def _character_rows(length: int, first: Markup[int], second: Markup[int]) -> lis
 def _character_labels(length: int, markup: Markup[int]) -> list[int]:
     """Each character's label. Inside several spans, their labels together count as one."""
     if markup.layers():
-        require_only_spans(markup)
         covering: list[list[int]] = [[] for _ in range(length)]
         for span in markup.spans:
             for labels in covering[span.start : span.end]:
@@ -179,6 +236,24 @@ class Comparisons:
     def for_characters(self, of_pairs: Table) -> Table:
         return np.repeat(of_pairs, self.pairs["characters"])
 
+    def of_layer(self, layer: str) -> Comparisons:
+        """Keep the rows of one `FactKind`, or of `CATEGORY_SETS`, as if they were spans' rows."""
+        kinds = self.spans["kind"] - _kind_number(layer)
+        keep = (kinds >= 0) & (kinds < len(KINDS))
+        if layer == FactKind.SPAN and keep.all():
+            return self
+        chosen = self.with_rows(keep, every_pair=layer == FactKind.SPAN)
+        chosen.spans["kind"] %= len(KINDS)
+        return chosen
+
+    def with_rows(self, keep: Table, *, every_pair: bool = False) -> Comparisons:
+        """Keep some rows of `spans`, and the pairs that own one."""
+        pairs = self.pairs.copy()
+        owners = self.for_spans(np.arange(len(pairs)))
+        pairs["spans"] = np.bincount(owners[keep], minlength=len(pairs))
+        chosen = Comparisons(pairs, self.spans.compress(keep), self.characters)
+        return chosen if every_pair else chosen._with_pairs(pairs["spans"] > 0)
+
     def select(
         self,
         *,
@@ -193,19 +268,28 @@ class Comparisons:
             keep &= pairs["assistance"] == ASSISTANCE.index(assistance)
         for person in people:
             keep &= (pairs["first"] == person) | (pairs["second"] == person)
+        return self._with_pairs(keep)
+
+    def _with_pairs(self, keep: Table) -> Comparisons:
         if keep.all():
             return self
         return Comparisons(
-            pairs.compress(keep),
+            self.pairs.compress(keep),
             self.spans.compress(self.for_spans(keep)),
             self.characters.compress(self.for_characters(keep)),
         )
 
     def sentences(
-        self, *, labels: Iterable[int] = (), kind: str | None = None, term: str | None = None
+        self,
+        *,
+        layer: FactKind = FactKind.SPAN,
+        labels: Iterable[int] = (),
+        kind: str | None = None,
+        term: str | None = None,
     ) -> list[int]:
         """The sentences behind a figure, those with a matching difference first, newest first."""
-        spans, labels = self.spans, list(labels)
+        chosen, labels = self.of_layer(layer), list(labels)
+        spans, sentence = chosen.spans, chosen.pairs["sentence"]
         match = np.ones(len(spans), dtype=bool)
         for label in labels:
             match &= (spans["first"] == label) | (spans["second"] == label)
@@ -213,7 +297,7 @@ class Comparisons:
             match &= spans["kind"] == KINDS.index(kind)
         if term is not None:
             match &= spans["term"] == hash_term(term)
-        owners = self.for_spans(self.pairs["sentence"])
+        owners = chosen.for_spans(sentence)
         disputed = np.unique(owners[match & (spans["kind"] != KINDS.index("agreed"))])
-        everything = owners[match] if labels or kind or term else self.pairs["sentence"]
+        everything = owners[match] if labels or kind or term else sentence
         return [*disputed[::-1].tolist(), *np.setdiff1d(everything, disputed)[::-1].tolist()]

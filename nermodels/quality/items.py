@@ -18,6 +18,11 @@ class Item[L: (str, int) = str]:
     meta: dict[str, Any] = field(default_factory=dict)
     #: Labels that did not exist when one of the readings was made.
     unknown_labels: frozenset[L] = frozenset()
+    #: Which of them each annotator lacked. Anyone who is not in it lacked them all.
+    unknown_by: dict[str, frozenset[L]] = field(default_factory=dict)
+
+    def unknown_to(self, annotator: str) -> frozenset[L]:
+        return self.unknown_by.get(annotator, self.unknown_labels)
 
 
 def records_to_items(files: Mapping[str, Iterable[Record]]) -> list[Item]:
@@ -26,7 +31,7 @@ def records_to_items(files: Mapping[str, Iterable[Record]]) -> list[Item]:
     Texts match with white space ignored, since people add and delete it in YEDDA as they work.
     """
     items: dict[tuple[str, int], Item] = {}
-    readings: list[tuple[tuple[str, int], str, str, Markup]] = []
+    readings: list[tuple[tuple[str, int], str, str, Markup, frozenset[str]]] = []
     for name, stream in files.items():
         records = list(stream)
         ids_name_sentences = _annotators_share_ids(records)
@@ -44,14 +49,14 @@ def records_to_items(files: Mapping[str, Iterable[Record]]) -> list[Item]:
             if record.markup is not None:
                 item.unknown_labels |= record.unknown_labels
                 markup = move_markup(record.markup, record.text, item.text)
-                readings.append((key, annotator, name, markup))
+                readings.append((key, annotator, name, markup, record.unknown_labels))
 
     # Two tools' exports may both say "admin". Neither reading may replace the other.
     times = Counter(row[:2] for row in {row[:3] for row in readings})
     namesakes = {annotator for (_, annotator), count in times.items() if count > 1}
-    for key, annotator, name, markup in readings:
+    for key, annotator, name, markup, unknown in readings:
         person = f"{annotator} ({name})" if annotator in namesakes else annotator
-        items[key].readings[person] = markup
+        items[key].readings[person], items[key].unknown_by[person] = markup, unknown
     return list(items.values())
 
 

@@ -28,15 +28,19 @@ class Coefficients:
 class CharacterTable:
     """The coefficients of some comparisons. Each sum has a value for each resample."""
 
-    def __init__(self, comparisons: Comparisons, resampler: Resampler) -> None:
-        self._comparisons, self._resampler = comparisons, resampler
-        rows = comparisons.characters
+    def __init__(
+        self, comparisons: Comparisons, resampler: Resampler, *, of_rows: bool = False
+    ) -> None:
+        """With `of_rows`, the things labelled are not characters but the rows of one layer."""
+        self._resampler = resampler
+        rows = comparisons.spans if of_rows else comparisons.characters
+        self._spread = comparisons.for_spans if of_rows else comparisons.for_characters
         labels = np.union1d(rows["first"], rows["second"])
         self._labels = len(labels)
         self._first = np.searchsorted(labels, rows["first"])
         self._second = np.searchsorted(labels, rows["second"])
-        self._count = rows["count"].astype(np.float64)
-        self._block = comparisons.for_characters(resampler.block_of_pair)
+        self._count = np.ones(len(rows)) if of_rows else rows["count"].astype(np.float64)
+        self._block = self._spread(resampler.block_of_pair)
 
     def measure(self, couple: Table, sentences: list[int]) -> tuple[Coefficients, list[Estimate]]:
         """Return the coefficients of everyone, and Cohen's kappa of each couple of people.
@@ -44,7 +48,7 @@ class CharacterTable:
         `couple` gives each pair of readings its couple's number, and `sentences` says how many
         sentences each couple shares.
         """
-        resampler, spread = self._resampler, self._comparisons.for_characters
+        resampler, spread = self._resampler, self._spread
         couples, observed, expected = self._cohen(spread(couple), sentences)
         pairs = np.bincount(resampler.sentence_rank)[resampler.sentence_rank]
         people = (1 + np.sqrt(1 + 8 * pairs)) / 2  # since n people make n(n - 1) / 2 pairs
@@ -57,6 +61,11 @@ class CharacterTable:
         alpha = self._coefficient(differing * (values - 1), by_chance, resampler.sentences)
         cohen = self._coefficient(observed, expected, resampler.sentences)
         return Coefficients(characters, cohen, fleiss, alpha), couples
+
+    def cohen(self, couple: Table, sentences: list[int]) -> Estimate:
+        """Only everyone's Cohen's kappa. It alone does not need all pairs to label each thing."""
+        _, observed, expected = self._cohen(self._spread(couple), sentences)
+        return self._coefficient(observed, expected, self._resampler.sentences)
 
     def _cohen(self, couple: Table, sentences: list[int]) -> tuple[list[Estimate], Table, Table]:
         kappas: list[Estimate] = []

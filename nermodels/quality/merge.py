@@ -18,9 +18,9 @@ from unicodedata import category
 import numpy as np
 
 from nermodels.markup import Markup
-from nermodels.quality.differences import require_only_spans
 from nermodels.quality.items import Item
 from nermodels.quality.logistic import Features, fit_logistic, predict_logistic
+from nermodels.quality.merge_layers import with_layers
 from nermodels.records import Record
 from nermodels.spans import Span, overlap
 
@@ -34,14 +34,13 @@ class _Votes:
     """The spans that some people marked in one sentence."""
 
     def __init__(self, readings: Mapping[str, Markup]) -> None:
-        self.by_person = {name: markup.spans for name, markup in readings.items()}
+        self.by_person = {name: sorted(markup.bare_spans()) for name, markup in readings.items()}
         self.counts = Counter(span for spans in self.by_person.values() for span in spans)
         #: Each two spans that one person marked together, in markup whose spans nest.
         self._together: set[tuple[Span, Span]] = set()
         for markup in readings.values():
             if markup.layers():
-                require_only_spans(markup)
-                self._together.update(permutations(markup.spans, 2))
+                self._together.update(permutations(markup.bare_spans(), 2))
 
     def compete(self, a: Span, b: Span) -> bool:
         """Overlapping spans are two views of one entity, unless someone marked them both."""
@@ -69,7 +68,7 @@ class Merger:
                 hidden_spans += len(answer.spans)
                 for span in sorted(others.counts):
                     examples.append(_features(item.text, span, others))
-                    marked.append(span in answer.spans)
+                    marked.append(span in answer.bare_spans())
         if not examples:
             return cls()
         weights, chances = fit_logistic(examples, marked, prior=PRIOR, penalty=PENALTY)
@@ -78,7 +77,12 @@ class Merger:
         best_f1 = float(np.max(2 * hits / (hidden_spans + 1 + np.arange(len(hits)))))
         return cls(weights, best_f1 / 2)
 
-    def merge(self, text: str, readings: Mapping[str, Markup]) -> Markup:
+    def merge(
+        self,
+        text: str,
+        readings: Mapping[str, Markup],
+        unknown: Mapping[str, frozenset[str]] | None = None,
+    ) -> Markup:
         """Keep each span that a majority marked, then the likeliest that compete with none kept."""
         votes = _Votes(readings)
         kept = [span for span, count in votes.counts.items() if 2 * count > len(readings)]
@@ -94,7 +98,7 @@ class Merger:
         for span in sorted(likely, key=lambda span: -likely[span]):
             if not any(votes.compete(span, other) for other in kept):
                 kept.append(span)
-        return Markup(kept)
+        return with_layers(kept, readings, unknown or {})
 
 
 def merge_items(items: Sequence[Item]) -> Iterator[Record]:

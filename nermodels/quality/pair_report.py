@@ -4,13 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from html import escape
+from itertools import permutations
 
+from nermodels.facts import Fact, FactKind
+from nermodels.markup import Markup
 from nermodels.messages import Message
 from nermodels.metrics.counts import ratio
+from nermodels.metrics.intervals import Interval
 from nermodels.metrics.text import percent, percent_range
-from nermodels.quality.agreement import SpanAgreement, SpanTable, compare_items
+from nermodels.metrics.unknown import NO_NAMES, Names, name_of, without_unknown
+from nermodels.quality.agreement import compare_items
 from nermodels.quality.differences import Difference, Kind, compare_readings
+from nermodels.quality.disputes import Dispute, find_disputes
 from nermodels.quality.items import Item
+from nermodels.quality.layer_agreement import measure_layers
+from nermodels.quality.span_table import SpanAgreement, SpanTable
 from nermodels.spans import Span, flatten
 
 KIND_NAMES: dict[Kind, Message] = {
@@ -18,6 +26,12 @@ KIND_NAMES: dict[Kind, Message] = {
     "label": Message("label", "标签不同"),
     "boundary": Message("boundary", "边界不同"),
     "missing": Message("the other missed it", "另一人未标"),
+}
+LAYER_NAMES = {
+    FactKind.ATTRIBUTE: Message("Attributes", "属性"),
+    FactKind.CODE: Message("Codes", "编码"),
+    FactKind.RELATION: Message("Relations", "关系"),
+    FactKind.CATEGORY: Message("Categories", "类别"),
 }
 STYLE = """
 body{font:16px/1.6 system-ui,"Noto Sans CJK SC","Microsoft YaHei",sans-serif;color:#26221d;
@@ -39,9 +53,13 @@ def pair_to_html[L: (str, int)](
     *,
     language: str = "en",
     label_names: Mapping[L, str] | None = None,
+    names: Names = NO_NAMES,
     scope: str = "",
 ) -> Iterator[str]:
-    """`scope` is a sentence that says which of their work this is, if not all of it."""
+    """`label_names` are shown, and `names` are the schema's, for labels that are given by id.
+
+    `scope` is a sentence that says which of their work this is, if not all of it.
+    """
 
     def say(en: str, zh: str) -> str:
         return escape(Message(en, zh).in_language(language))
@@ -51,12 +69,9 @@ def pair_to_html[L: (str, int)](
         for item in items
         if first in item.readings and second in item.readings
     ]
-    shared = [
-        (item.text, [markup.without(item.unknown_labels) for markup in item.readings.values()])
-        for item in items
-    ]
+    shared = [(item.text, _comparable(item, names)) for item in items]
     # F1 and its interval are measured as in every other agreement figure, so that they match.
-    compared = compare_items(items)
+    compared = compare_items(items, names)
     table = SpanTable(compared.comparisons)
     shown = {
         label: (label_names or {}).get(label) or str(label) for label in compared.labels.values()
@@ -88,23 +103,66 @@ def pair_to_html[L: (str, int)](
     for name, agreement, of_first, of_second in rows:
         cells = _score_cells(agreement, of_first, of_second, say("not defined", "无定义"))
         yield f"<tr><th>{name}<td>{'<td>'.join(cells)}"
-    names = {kind: say(*name) for kind, name in KIND_NAMES.items()}
-    legend = " ".join(f'<mark class="{kind}">{name}</mark>' for kind, name in names.items())
-    yield f"</table><p>{legend}</p>"
+    yield "</table>"
+    named = {number: name_of(label, names) for number, label in compared.labels.items()}
+    for layer in measure_layers(compared.comparisons, person=int, label=int, names=named):
+        headings = [say(*LAYER_NAMES[layer.layer]), "F1", say("95% interval", "95% 区间")]
+        yield f'<p><table class="scores"><tr><th>{"<th>".join(headings)}'
+        figures = [(escape(shown[compared.labels[n]]), a.f1) for n, a in layer.by_label.items()]
+        for name, f1 in [*figures, (say("All", "全部"), layer.overall.f1)]:
+            yield f"<tr><th>{name}<td>{percent(f1.value)}<td>{_range(f1.interval)}"
+        yield "</table>"
+    kinds = {kind: say(*name) for kind, name in KIND_NAMES.items()}
+    legend = " ".join(f'<mark class="{kind}">{name}</mark>' for kind, name in kinds.items())
+    yield f"<p>{legend}</p>"
 
     sections = defaultdict(list)
     for text, sides in shared:
         differences = compare_readings(sides)
-        sections[all(d.kind == "agreed" for d in differences)].append((text, differences))
+        disputes = find_disputes(sides, names=names)
+        sections[not disputes].append((text, differences, disputes))
     for agreed, heading in enumerate([say("Disagreements", "有分歧"), say("Agreed", "一致")]):
         yield f"<h2>{heading} ({len(sections[bool(agreed)]):,})</h2>"
-        for text, differences in sections[bool(agreed)]:
+        for text, differences, disputes in sections[bool(agreed)]:
             lines = (
-                f"<tr><th>{escape(name)}<td>" + "".join(_marked(text, line, names, shown))
+                f"<tr><th>{escape(name)}<td>" + "".join(_marked(text, line, kinds, shown))
                 for side, name in enumerate((first, second))
                 for line in _lines(differences, side)
             )
-            yield f"<section><table>{''.join(lines)}</table></section>\n"
+            others = (
+                f"<tr><th>{say(*LAYER_NAMES[dispute.layer])}<td>"
+                + escape(_options(text, dispute, (first, second), shown))
+                for dispute in disputes
+                if dispute.layer != FactKind.SPAN
+            )
+            yield f"<section><table>{''.join(lines)}{''.join(others)}</table></section>\n"
+
+
+def _comparable[L: (str, int)](item: Item[L], names: Names) -> list[Markup[L]]:
+    unknown = {label for person in item.readings for label in item.unknown_to(person)}
+    return [
+        without_unknown(markup, unknown, beside=other, names=names)
+        for markup, other in permutations(item.readings.values())
+    ]
+
+
+def _options[L: (str, int)](
+    text: str, dispute: Dispute[L], people: Sequence[str], shown: Mapping[L, str]
+) -> str:
+    """A line for each person, with their side of a dispute above the spans."""
+
+    def describe(fact: Fact[L]) -> str:
+        terms = " → ".join(text[span.start : span.end] for span in fact.rests_on)
+        return f"{terms} {fact.code if fact.label is None else shown[fact.label]}".strip()
+
+    return "\n".join(
+        f"{person}: {', '.join(sorted(map(describe, option or ()))) or '—'}"
+        for person, option in zip(people, dispute.options, strict=True)
+    )
+
+
+def _range(interval: Interval | None) -> str:
+    return percent_range(interval).replace(" to ", "–")
 
 
 def _score_cells(
@@ -116,7 +174,7 @@ def _score_cells(
     shares = ratio(matching, of_second), ratio(matching, of_first), f1.value
     return [
         *(not_defined if share is None else percent(share) for share in shares),
-        percent_range(f1.interval).replace(" to ", "–"),
+        _range(f1.interval),
         f"{of_first:,}",
         f"{of_second:,}",
     ]

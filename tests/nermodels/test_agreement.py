@@ -8,7 +8,6 @@ from sklearn.metrics import cohen_kappa_score
 
 from nermodels.cli import main
 from nermodels.markup import Markup
-from nermodels.messages import UserError
 from nermodels.metrics.counts import compare_markup
 from nermodels.metrics.text import percent
 from nermodels.quality.agreement import measure_items
@@ -172,12 +171,6 @@ def test_the_html_report_gives_an_inner_span_a_line_of_its_own():
     inner = '左侧<mark class="missing">头<small>body · the other missed it</small></mark>痛'
     assert f"<tr><th>x<td>{outer}<tr><th>x<td>{inner}<tr><th>y<td>{outer}</table>" in page
     assert "All<td>100.0<td>50.0<td>66.7" in page
-
-
-def test_a_layer_that_agreement_does_not_cover_is_refused():
-    absent = Span(2, 4, "a", frozenset({"status=absent"}))
-    with pytest.raises(UserError, match="also has: attributes"):
-        measure_items([item_of(TEXT, {"x": [absent], "y": [absent.bare()]})])
 
 
 def test_a_label_that_one_person_did_not_have_is_no_disagreement():

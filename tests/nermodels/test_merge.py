@@ -1,12 +1,10 @@
 import json
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nermodels.cli import main
 from nermodels.markup import Markup
-from nermodels.messages import UserError
 from nermodels.quality.items import Item
 from nermodels.quality.merge import Merger, merge_items
 from nermodels.spans import Span, keep_disjoint
@@ -56,12 +54,6 @@ def test_an_inner_span_is_voted_on_apart_from_the_span_around_it():
 def test_spans_that_nobody_marked_together_are_not_nested():
     merged = Merger().merge(TEXT, {"x": Markup([HEADACHE]), "y": Markup([Span(2, 3, "body")])})
     assert len(merged.spans) == 1
-
-
-def test_a_layer_that_merging_would_lose_is_refused():
-    reading = Markup([HEADACHE], categories=frozenset({"question"}))
-    with pytest.raises(UserError, match="also has: categories"):
-        list(merge_items([Item(TEXT, {"x": reading})]))
 
 
 def test_the_command_writes_one_line_for_each_sentence(tmp_path, capsys):
