@@ -7,6 +7,7 @@ from nermodels.messages import Message
 FIELD_NAMES = {
     "annotator": Message("Annotator", "标注员"),
     "answer_columns": Message("Answer columns", "回答列"),
+    "applies_to": Message("Applies to", "适用的标签"),
     "attributes": Message("Attributes", "属性"),
     "authors": Message("People", "人员"),
     "categories": Message("Categories", "类别"),
@@ -26,6 +27,7 @@ FIELD_NAMES = {
     "folds": Message("Folds", "折数"),
     "format": Message("Format", "格式"),
     "guidelines": Message("Guidelines", "标注规范"),
+    "is_default": Message("Default", "默认值"),
     "key": Message("Key", "快捷键"),
     "label": Message("Label", "标签"),
     "labels": Message("Labels", "标签"),
@@ -41,6 +43,7 @@ FIELD_NAMES = {
     "order": Message("Order of the queue", "队列顺序"),
     "overlap_people": Message("People for each shared sentence", "每个重复标注句的人数"),
     "overlap_share": Message("Shared sentences", "重复标注比例"),
+    "pairs": Message("Label pairs", "标签对"),
     "password": Message("Password", "密码"),
     "paths": Message("Paths", "路径"),
     "question_columns": Message("Question columns", "问题列"),
@@ -61,6 +64,7 @@ FIELD_NAMES = {
     "until": Message("Last day", "截止日期"),
     "username": Message("Name", "用户名"),
     "users": Message("People", "人员"),
+    "values": Message("Values", "取值"),
     "warn_punctuation": Message("Warn on punctuation inside a span", "标注中含标点时提醒"),
 }
 CHOICE_NAMES = {

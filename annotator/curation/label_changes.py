@@ -13,8 +13,8 @@ from annotator.accounts.models import User
 from annotator.api.errors import Conflict
 from annotator.corpus.clock import tick
 from annotator.curation.models import LabelChange
+from annotator.projects.attributes import NAMES
 from annotator.projects.labels import (
-    NAMES,
     change_label,
     raise_labels_version,
     restore_label,

@@ -26,7 +26,7 @@ def create_project(
     project = Project.objects.create(
         name=name, guidelines=chosen.guidelines if chosen else "", labels_version=0
     )
-    add_labels(project, labels or (chosen.labels if chosen else ()))
+    add_labels(project, labels or (chosen.labels + chosen.layer_labels if chosen else ()))
     if by:
         Membership.objects.create(project=project, user=by, role=Role.MANAGER)
     return project
@@ -49,6 +49,8 @@ def change_project(project: Project, changes: dict[str, Any], *, by: User | None
         audit(by, project.pk, "settings", en, zh)
         Guidelines.objects.create(project=project, version=version, text=project.guidelines)
         changes["guidelines_version"] = version + 1
+    if "several_categories" in changes:  # open editors must fetch the rule
+        changes["labels_version"] = project.labels_version + 1
     for name, value in changes.items():
         setattr(project, name, value)
     project.save(update_fields=list(changes))

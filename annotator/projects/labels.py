@@ -2,10 +2,14 @@
 
 import colorsys
 from collections.abc import Collection, Sequence
+from copy import copy
 from typing import Any
 
 from django.db import transaction
 
+from annotator.projects import attributes, scopes
+from annotator.projects.attributes import NAMES
+from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Absence, Label, Project
 from nermodels.layers import SWITCH_NAMES, LabelKind, attribute_of
 from nermodels.messages import UserError
@@ -24,8 +28,10 @@ COLOURS = (
 )  # fmt: skip
 #: Of each kind.
 MAX_LABELS = 200
-#: The fields for a label's name in files, and for the names that the pages show in each language.
-NAMES = ("name", "name_en", "name_zh")
+_SHOWN_SWITCH_NAMES = {
+    LabelKind.NESTING: {"name_en": "Nesting", "name_zh": "嵌套"},
+    LabelKind.CODES: {"name_en": "Codes", "name_zh": "编码"},
+}
 
 
 def active_labels(project: Project) -> list[Label]:
@@ -35,40 +41,75 @@ def active_labels(project: Project) -> list[Label]:
 
 @transaction.atomic
 def add_labels(project: Project, wanted: Sequence[dict[str, Any]]) -> list[Label]:
-    """Add labels as one new version of the set. Only `name` is needed; the rest is filled in."""
+    """Add labels as one new version of the set. Only `name` is needed; the rest is filled in.
+
+    `applies_to` and `pairs` give span labels by id or by name, those earlier in `wanted` included.
+    """
     if not wanted:
         return []
     raise_labels_version(project)
-    labels = active_labels(project)
+    every = list(project.all_labels.order_by("id"))
     asked_keys = {fields.get("key") for fields in wanted}
     for fields in wanted:
         name, kind = fields["name"], fields.get("kind", LabelKind.SPAN)
+        active = [label for label in every if label.is_active]
         defaults = {
-            "name_en": name,
-            "name_zh": name,
-            "key": free_key(name, asked_keys | {label.key for label in labels}, kind),
-            "colour": _free_colour([label for label in labels if label.kind == kind]),
+            **_SHOWN_SWITCH_NAMES.get(kind, {}),
+            "key": free_key(name, asked_keys | {label.key for label in active}, kind),
+            "colour": _free_colour([label for label in active if label.kind == kind]),
         }
         given = {field: value for field, value in fields.items() if value}
+        given |= scopes.scope_with_ids(given, every)
         label = Label(project=project, since_version=project.labels_version, **defaults | given)
-        _check(label, labels, NAMES)
-        _save(label, labels)
-        labels.append(label)
-    return labels[-len(wanted) :]
+        like = next(iter(attributes.other_values(label, active)), None)
+        if like and "applies_to" not in fields:
+            label.applies_to = like.applies_to
+        attributes.complete_names(label, like)
+        _check(label, active, NAMES)
+        _save(label, every)
+        every.append(label)
+    return every[-len(wanted) :]
+
+
+@transaction.atomic
+def add_attribute(project: Project, **fields: Any) -> list[Label]:
+    """Add a flag, or a choice with all of its values: see `attribute_labels`."""
+    project.lock_and_refresh()
+    attributes.check_attribute_is_new(Label(name=fields["name"]), active_labels(project))
+    return add_labels(project, attributes.attribute_labels(**fields))
 
 
 @transaction.atomic
 def change_label(label: Label, changes: dict[str, Any]) -> None:
+    """A change to an attribute's own name, or to what it applies to, reaches all of its values."""
+    project = label.project
     if label.pk:  # `save` writes every field, so a stale instance would undo others' changes
-        label.project.lock_and_refresh()
+        project.lock_and_refresh()
         label.refresh_from_db()
-    differing = {field for field, value in changes.items() if getattr(label, field) != value}
-    for field, value in changes.items():
+    was, others = copy(label), list(project.all_labels.exclude(pk=label.pk))
+    active = [other for other in others if other.is_active and label.is_active]
+    for field, value in (changes | scopes.scope_with_ids(changes, others)).items():
         setattr(label, field, value)
-    label.name_en, label.name_zh = label.name_en or label.name, label.name_zh or label.name
-    others = active_labels(label.project) if label.is_active else []
-    others = [other for other in others if other != label]
-    _check(label, others, differing | {"name"})
+    if changes.keys() & scopes.SCOPE_FIELDS:
+        scopes.keep_retired(label, was, LabelSet(project))
+    attributes.complete_names(label, was)
+    differing = {field for field in changes if getattr(label, field) != getattr(was, field)}
+    attributes.check_renaming(was, label, [other for other in others if other.is_active])
+    _check(label, active, differing | {"name"})
+    if differing & {*scopes.SCOPE_FIELDS, "is_default"}:
+        raise_labels_version(project)
+    if differing & scopes.SCOPE_FIELDS:
+        scopes.record_scope(label, was, project.labels_version)
+    # Retired values follow too, so that they rejoin their attribute if they are restored.
+    for value in attributes.other_values(was, others) if differing else ():
+        if "applies_to" in differing:
+            scopes.record_scope(value, value, project.labels_version)
+            value.applies_to = label.applies_to
+        for field in differing.intersection(NAMES):
+            own = attributes.name_parts(value)[field]
+            setattr(value, field, f"{attribute_of(getattr(label, field))}={own}")
+        _check_lengths(value)
+        value.save()
     _save(label, others)
 
 
@@ -76,10 +117,7 @@ def _save(label: Label, others: Sequence[Label]) -> None:
     """Save a label. If it is its attribute's default, no other value is."""
     label.save()
     if label.is_default:
-        attribute = label.kind, attribute_of(label.name)
-        rivals = [
-            other.pk for other in others if (other.kind, attribute_of(other.name)) == attribute
-        ]
+        rivals = [other.pk for other in attributes.other_values(label, others)]
         Label.objects.filter(pk__in=rivals).update(is_default=False)
 
 
@@ -133,12 +171,13 @@ def _check(label: Label, others: Sequence[Label], changed: Collection[str]) -> N
             f"A project has at most {MAX_LABELS} labels.", f"每个项目最多 {MAX_LABELS} 个标签。"
         )
     if name != SWITCH_NAMES.get(LabelKind(label.kind), name):
-        raise UserError("A layer cannot be renamed.", "标注层不能重命名。")
-    if not name.isprintable() or not 0 < len(name) <= 100:
-        raise UserError(
-            f"A label's name is 1 to 100 characters on one line, unlike {name[:100]!r}.",
-            f"标签名须为单行的 1 至 100 个字符：{name[:100]!r}。",
-        )
+        switch = SWITCH_NAMES[LabelKind(label.kind)]
+        raise UserError(f"This layer is always named {switch}.", f"此标注层的名称固定为 {switch}。")
+    if label.kind in SWITCH_NAMES and same_kind:
+        raise UserError("This layer is on already.", "此标注层已启用。")
+    _check_lengths(label)
+    attributes.check_attribute_names(label, same_kind)
+    scopes.check_fields_fit_kind(label)
     for field in NAMES:
         shown = getattr(label, field)
         if field in changed and any(getattr(other, field) == shown for other in same_kind):
@@ -153,3 +192,12 @@ def _check(label: Label, others: Sequence[Label], changed: Collection[str]) -> N
         )
     if key and any(other.key == key for other in others):
         raise UserError(f"Another label has the key {key}.", f"快捷键 {key} 已被其他标签使用。")
+
+
+def _check_lengths(label: Label) -> None:
+    for name in (getattr(label, field) for field in NAMES):
+        if not 0 < len(name) <= 100 or (name == label.name and not name.isprintable()):
+            raise UserError(
+                f"A label's name is 1 to 100 characters on one line, unlike {name[:100]!r}.",
+                f"标签名须为单行的 1 至 100 个字符：{name[:100]!r}。",
+            )

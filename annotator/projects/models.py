@@ -28,7 +28,7 @@ class Project(models.Model):
     name = models.CharField(max_length=100, unique=True)
     guidelines = models.TextField(blank=True)
     guidelines_version = models.PositiveIntegerField(default=1)
-    #: Raised whenever a label is added, renamed, retired or restored.
+    #: Raised whenever a label is added, renamed, retired or restored, or what it allows changes.
     labels_version = models.PositiveIntegerField(default=1)
     round = models.PositiveIntegerField(default=1)
 
@@ -69,6 +69,14 @@ class Absence(Struct, array_like=True):
     merged_into: int | None
 
 
+class EarlierScope(Struct, array_like=True):
+    """A label's `applies_to` and `pairs` in the versions of the label set before a change."""
+
+    until_version: int
+    applies_to: list[int] | None
+    pairs: list[list[int]] | None
+
+
 class Label(models.Model):
     """A label's row stays for as long as its project, because annotations name it by id."""
 
@@ -105,6 +113,9 @@ class Label(models.Model):
     applies_to = models.JSONField(null=True)
     #: For a relation: the `[head, tail]` ids of the span labels that it joins. None means any.
     pairs = models.JSONField(null=True)
+    earlier_scopes = StructListField[list[EarlierScope] | None, list[EarlierScope] | None](
+        EarlierScope, null=True
+    )
     #: For an attribute's value: the editor gives it to each new span that it applies to.
     is_default = models.BooleanField(default=False, db_default=False)
 

@@ -5,12 +5,13 @@ from rest_framework import serializers
 from annotator.accounts.models import Link
 from annotator.accounts.serializers import password_field
 from annotator.api.edits import base_field
-from annotator.api.fields import MessageField, ModelSerializer, PageQuery, Serializer
+from annotator.api.fields import IdField, MessageField, ModelSerializer, PageQuery, Serializer
 from annotator.projects.label_set import LabelSet
 from annotator.projects.labels import MAX_LABELS
 from annotator.projects.models import Label, Membership, Project, Role
+from annotator.projects.scopes import with_scope_of_today
 from annotator.projects.templates import TEMPLATES
-from nermodels.layers import LabelKind, Layer
+from nermodels.layers import SWITCH_NAMES, LabelKind, Layer
 
 
 class NewLabelSerializer(Serializer):
@@ -25,8 +26,70 @@ class NewLabelSerializer(Serializer):
     )
 
 
-class LabelEditSerializer(NewLabelSerializer):
+def _applies_to_field() -> serializers.ListField:
+    return serializers.ListField(
+        child=IdField(),
+        allow_null=True,
+        allow_empty=False,
+        max_length=MAX_LABELS,
+        required=False,
+        help_text="The span labels that take this attribute, or take codes. Null means all.",
+    )
+
+
+class NewValueSerializer(NewLabelSerializer):
+    is_default = serializers.BooleanField(
+        required=False, help_text="The editor gives this value to each new span that takes it."
+    )
+
+
+class LabelFieldsSerializer(NewValueSerializer):
+    applies_to = _applies_to_field()
+    pairs = serializers.ListField(
+        child=serializers.ListField(child=IdField(), min_length=2, max_length=2),
+        allow_null=True,
+        allow_empty=False,
+        max_length=5000,
+        required=False,
+        help_text="The `[head, tail]` span labels that this relation joins. Null means any.",
+    )
+    kind = serializers.ChoiceField(
+        [kind.value for kind in LabelKind],
+        required=False,
+        help_text="By default `span`. It never changes. `nesting` and `codes` turn that layer on.",
+    )
+
+
+class AnyNewLabelSerializer(LabelFieldsSerializer):
+    name = serializers.CharField(
+        max_length=100,
+        required=False,
+        help_text="As it is written in files. A choice's value is `attribute=value`. "
+        "Only the kinds `nesting` and `codes` need no name.",
+    )
+
+    def validate(self, fields: dict[str, Any]) -> dict[str, Any]:
+        if not (name := fields.get("name") or SWITCH_NAMES.get(fields.get("kind", ""))):
+            raise serializers.ValidationError({"name": [self.error_messages["required"]]})
+        return fields | {"name": name}
+
+
+class LabelEditSerializer(LabelFieldsSerializer):
     base = base_field()
+
+
+class NewAttributeSerializer(NewValueSerializer):
+    applies_to = _applies_to_field()
+    values = serializers.ListField(
+        child=NewValueSerializer(),
+        max_length=MAX_LABELS,
+        required=False,
+        help_text="Those of a choice, each named without its attribute. A flag has none.",
+    )
+
+
+class NewAssertionSerializer(Serializer):
+    applies_to = _applies_to_field()
 
 
 class LabelSerializer(ModelSerializer):
@@ -60,7 +123,8 @@ class LayerLabelSerializer(LabelSerializer):
 class TemplateSerializer(Serializer):
     id = serializers.CharField()
     name = MessageField()
-    labels = NewLabelSerializer(many=True)
+    labels = NewLabelSerializer(many=True, help_text="Those of spans.")
+    layers = serializers.ListField(child=serializers.ChoiceField([layer.value for layer in Layer]))
 
 
 class NewProjectSerializer(Serializer):
@@ -114,11 +178,9 @@ class ProjectSerializer(ProjectSettingsSerializer):
     def to_representation(self, project: Project) -> dict[str, Any]:
         labels = LabelSet(project)
         others = [a for a in labels.by_id.values() if a.is_active and a.kind != LabelKind.SPAN]
-        for label in others:  # in memory only
-            label.applies_to, label.pairs = labels.applies_to(label), labels.pairs(label)
         schema = {
             "labels": labels.active,
-            "layer_labels": others,
+            "layer_labels": [with_scope_of_today(label, labels) for label in others],
             "layers": sorted(labels.layers),
             "merged_labels": {pk: now for pk, now in labels.successors.items() if pk != now},
         }

@@ -1,10 +1,12 @@
 from django.urls import include, path
 
-from annotator.projects.views import jobs, members, projects
+from annotator.projects.views import jobs, labels, members, projects
 
 within_project = [
-    path("labels", projects.Labels.as_view()),
-    path("labels/<int:label_id>", projects.OneLabel.as_view()),
+    path("labels", labels.Labels.as_view()),
+    path("labels/<int:label_id>", labels.OneLabel.as_view()),
+    path("attributes", labels.Attributes.as_view()),
+    path("attributes/assertion", labels.Assertion.as_view()),
     path("audit", projects.Audit.as_view()),
     path("members", members.Members.as_view()),
     path("members/<int:user_id>", members.OneMember.as_view()),

@@ -1,9 +1,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.shortcuts import get_object_or_404
 
-from annotator.accounts.audit import audit, audit_settings
 from annotator.accounts.models import AuditEntry
 from annotator.accounts.serializers import AuditEntrySerializer
 from annotator.api.edits import resolve_edit
@@ -12,10 +10,8 @@ from annotator.api.views import Access, View, endpoint
 from annotator.projects import serializers
 from annotator.projects.access import ProjectView, projects_of
 from annotator.projects.actions import change_project, create_project
-from annotator.projects.labels import add_labels, change_label
-from annotator.projects.models import Label, Project
+from annotator.projects.models import Project
 from annotator.projects.templates import TEMPLATES
-from nermodels.messages import Message
 
 
 class Templates(View):
@@ -56,39 +52,6 @@ class OneProject(ProjectView):
             changes = resolve_edit(serializers.ProjectSettingsSerializer(), self.project, data)
             change_project(self.project, changes, by=self.user)
         return self.project
-
-
-class Labels(ProjectView):
-    @endpoint(
-        Access.MANAGER,
-        body=serializers.NewLabelSerializer,
-        returns=serializers.LabelSerializer,
-        status=201,
-    )
-    def post(self, data: dict[str, Any]) -> Label:
-        """Add a label. In sentences that are already labelled, it counts as unknown."""
-        with transaction.atomic():
-            (label,) = add_labels(self.project, [data])
-            en, zh = f"Added the label {label.name}", f"添加了标签“{label.name}”"
-            audit(self.user, self.project.pk, "settings", en, zh)
-        return label
-
-
-class OneLabel(ProjectView):
-    @endpoint(
-        Access.MANAGER, body=serializers.LabelEditSerializer, returns=serializers.LabelSerializer
-    )
-    def patch(self, label_id: int, data: dict[str, Any]) -> Label:
-        with transaction.atomic():
-            self.project.lock_and_refresh()
-            label = get_object_or_404(
-                self.project.all_labels, pk=label_id, state=Label.State.ACTIVE
-            )
-            changes = resolve_edit(serializers.NewLabelSerializer(), label, data)
-            subject = Message(f"the label {label.name}", f"标签“{label.name}”")
-            audit_settings(self.user, self.project.pk, subject, label, changes)
-            change_label(label, changes)
-        return label
 
 
 class Audit(ProjectView):

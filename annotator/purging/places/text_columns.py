@@ -145,7 +145,7 @@ NOT_MASKED = {
         "learning.Run": "model curve",
         "learning.LearningState": "pool_pass",
         "learning.Version": "model weights merged_labels imports score verdict",
-        "projects.Label": "key colour absences applies_to pairs",
+        "projects.Label": "key colour absences applies_to pairs earlier_scopes",
         "review.Comparison": "pairs spans characters",
         "review.ReviewState": "compared_labels",
         "review.Suspect": "markup proposal",
