@@ -12,8 +12,8 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 from annotator.api import handlers
 
 APPS = [
-    "accounts", "projects", "editor", "learning", "review", "search", "dashboard", "curation",
-    "deletion", "exchange", "purging", "installation",
+    "accounts", "projects", "coding", "editor", "learning", "review", "search", "dashboard",
+    "curation", "deletion", "exchange", "purging", "installation",
 ]  # fmt: skip
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from annotator.api.errors import Conflict
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Label, Project
+from annotator.terminology.codes import check_codes
 from nermodels.facts import Fact, FactKind
 from nermodels.layers import ALL_LAYERS, LabelKind, Layer
 from nermodels.markup import Markup
@@ -73,6 +74,8 @@ def check_markup(
         _check_fit(fact, text, labels)
         if rival := next((each for each in labels.rival_facts(fact) if each in facts), None):
             raise _exclusive(*(labels.by_id[pk] for pk in sorted(fact.labels() ^ rival.labels())))
+    had = {code for each in given for span in each.spans for code in span.codes}
+    check_codes(project, {fact.code for fact in facts if fact.code is not None} - had)
 
 
 def _check_kind(fact: Fact[int], labels: LabelSet) -> None:

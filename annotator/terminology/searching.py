@@ -82,7 +82,8 @@ def _cached(key: Hashable, version: Hashable, load: Callable[[], _Loaded]) -> _L
 def _load(terminology: Terminology, version: Hashable) -> _Loaded:
     parts = IndexPart.objects.filter(terminology=terminology).order_by("number")
     content = b"".join(parts.values_list("content", flat=True))
-    if len(content) < terminology.index_bytes and terminology != terminology_of(terminology.project):
+    is_short = len(content) < terminology.index_bytes
+    if is_short and terminology != terminology_of(terminology.project):
         raise _Replaced
     return _Loaded(version, TerminologyIndex.from_bytes(content), len(content), {})
 

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from nermodels.terminology.concepts import Concept
 from nermodels.terminology.lines import UNITS, Integers, Lines, Test, Units, join_lines, to_units
-from nermodels.terminology.pinyin import initials_of
+from nermodels.terminology.pinyin import Initials, initials_of
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _MOST_WORDS = 8
@@ -90,11 +90,11 @@ class TerminologyIndex:
         np.add.at(counts, names.units, 1)
         weights = np.log1p(len(names) / np.maximum(counts, 1)).astype(np.float32)
         weights[ord("\n")] = 0
-        characters = map(chr, np.flatnonzero(counts))
-        initials = {letter: (letter, letter) for letter in ascii_lowercase}
+        initials = initials_of(map(chr, np.flatnonzero(counts))) if pinyin else {}
+        initials |= {each: Initials(frozenset(each), frozenset(each)) for each in ascii_lowercase}
         rows = [
             (ord(character), *(sum(map(_bit, letters)) for letters in readings))
-            for character, readings in (initials | (initials_of(characters) if pinyin else {})).items()
+            for character, readings in initials.items()
         ]
         sizes = np.array([1 + len(concept.synonyms) for concept in concepts], np.int32)
         return cls(

@@ -23,7 +23,8 @@ OPEN_TO = {
     Access.ANNOTATOR: "get ~/review/feedback, get ~/review/feedback/flags,"
     " get ~, post ~/queue, delete ~/queue/skipped, get ~/progress, get ~/my-work,"
     " get ~/sentences/*/annotation, put ~/sentences/*/annotation, post ~/sentences/*/skip,"
-    " post ~/sentences/*/comments, get ~/sentences/*/term-history",
+    " post ~/sentences/*/comments, get ~/codes, post ~/codes/names,"
+    " post ~/sentences/*/earlier-codes, get ~/sentences/*/term-history",
 }
 
 

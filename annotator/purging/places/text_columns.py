@@ -122,6 +122,10 @@ NOT_MASKED = {
         "corpus.Entity": "text",
         "exchange.Upload": "files",
     },
+    "The terminology is written anew, with the string masked": {
+        "terminology.Terminology": "name",
+        "terminology.StoredConcept": "code name synonyms",
+    },
     "It belongs to an account or to the installation, and to no project": {
         "accounts.User": "*",
         "accounts.Link": "*",

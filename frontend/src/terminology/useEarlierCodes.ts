@@ -47,7 +47,7 @@ export function earlierCodesQuery(
 }
 
 function commonest(uses: Schemas["CodeUse"][] = []) {
-  return new Map(uses.toReversed().map(({ term, codes }) => [term, codes.map((c) => c.code)]));
+  return new Map([...uses].reverse().map(({ term, codes }) => [term, codes.map((c) => c.code)]));
 }
 
 /**
