@@ -36,10 +36,10 @@ def json_to_markup(text: str | bytes) -> Markup[int]:
     return stored_to_markup(_decode(text))
 
 
-def json_to_spans(text: str | bytes) -> Sequence[Span[int]]:
-    """Only the spans, for a pass over every row. It is quicker, since it builds no `Markup`."""
+def json_to_stored(text: str | bytes) -> StoredMarkup:
+    """For a pass over every row. It is quicker, since it builds no `Markup` for plain spans."""
     stored: StoredMarkup = _decode(text)
-    return stored if isinstance(stored, list) else stored.spans
+    return stored
 
 
 def markup_to_json(markup: Markup[int] | None) -> str | None:

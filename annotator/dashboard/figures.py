@@ -9,6 +9,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotator.corpus.models import Sentence, Split
+from annotator.dashboard.layers import accepted_by_version, layer_figures
 from annotator.labelling.authors import overlap_people
 from annotator.labelling.models import Claim
 from annotator.projects.label_set import LabelSet
@@ -45,6 +46,7 @@ def dashboard_of(project: Project, *, utc_offset: int) -> dict[str, Any]:
         "waiting": _waiting(project, states),
         **_pace(counts, remaining, timedelta(minutes=utc_offset)),
         "labels": _by_label(counts, labels),
+        **({"layers": layer_figures(project, counts, labels)} if labels.layers else {}),
         **_by_source(counts, labels),
     }
 
@@ -112,9 +114,7 @@ def _by_label(counts: Counts, labels: LabelSet) -> list[dict[str, Any]]:
     for entity, count in counts.entities.items():
         if entity.label in labels.successors:
             lengths[labels.successors[entity.label]][entity.length] += count
-    versions: Counter[int] = Counter()
-    for group, count in counts.sentences.items():
-        versions[group.labels_version] += count * (group.state == State.ACCEPTED)
+    versions = accepted_by_version(counts)
     return [
         {
             "label": label.pk,

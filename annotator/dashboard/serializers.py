@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from annotator.api.fields import Serializer
-from annotator.search.serializers import LabelTotalSerializer
+from annotator.search.serializers import CodeTotalSerializer, LabelTotalSerializer
 
 
 class DashboardQuery(Serializer):
@@ -47,6 +47,48 @@ class DashboardSourceSerializer(EntityLengthsSerializer):
     labels = LabelTotalSerializer(many=True)
 
 
+class DashboardLayerSerializer(Serializer):
+    unknown_in = serializers.IntegerField(
+        help_text="Sentences accepted while the project lacked the layer, or one of its labels."
+    )
+
+
+class DashboardNestingSerializer(DashboardLayerSerializer):
+    nested = serializers.IntegerField(help_text="Spans that share a character with another.")
+
+
+class DashboardAttributeSerializer(Serializer):
+    values = LabelTotalSerializer(many=True)
+    unset = serializers.IntegerField(help_text="Spans that it applies to, and that have no value.")
+
+
+class DashboardAttributesSerializer(DashboardLayerSerializer):
+    attributes = DashboardAttributeSerializer(many=True)
+
+
+class DashboardCodesSerializer(DashboardLayerSerializer):
+    coded = serializers.IntegerField(help_text="Spans with a code.")
+    uncoded = serializers.IntegerField(help_text="Spans that take codes, and have none.")
+    distinct = serializers.IntegerField()
+    commonest = CodeTotalSerializer(many=True)
+
+
+class DashboardRelationsSerializer(DashboardLayerSerializer):
+    labels = LabelTotalSerializer(many=True)
+
+
+class DashboardCategoriesSerializer(DashboardRelationsSerializer):
+    unset = serializers.IntegerField(help_text="Accepted sentences with no category.")
+
+
+class DashboardLayersSerializer(Serializer):
+    nesting = DashboardNestingSerializer(required=False)
+    attributes = DashboardAttributesSerializer(required=False)
+    codes = DashboardCodesSerializer(required=False)
+    relations = DashboardRelationsSerializer(required=False)
+    categories = DashboardCategoriesSerializer(required=False)
+
+
 class DashboardSerializer(Serializer):
     total = serializers.IntegerField()
     states = DashboardStatesSerializer()
@@ -62,5 +104,6 @@ class DashboardSerializer(Serializer):
     pace_days = serializers.IntegerField()
     finish = serializers.DateField(allow_null=True)
     labels = DashboardLabelSerializer(many=True)
+    layers = DashboardLayersSerializer(required=False, help_text="Those that are on, if any.")
     sources = DashboardSourceSerializer(many=True, help_text="The largest.")
     more_sources = serializers.IntegerField()

@@ -2,7 +2,7 @@
 
 The database takes seconds to pass over a million rows, and any save would outdate a cached total.
 So the index keeps about 60 bytes for each sentence, and before each use it fetches only the
-sentences that have changed.
+sentences that have changed. Only a sentence with layers takes more.
 """
 
 import threading
@@ -20,74 +20,18 @@ from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
 from annotator.corpus.clock import changed_since, read_clock
-from annotator.corpus.codec import json_to_spans
+from annotator.corpus.codec import json_to_stored, stored_to_markup
 from annotator.corpus.id_arrays import NO_IDS, Ids, ids_of, rows_of
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation
 from annotator.projects.models import Project
+from annotator.search.groups import (Batch, CategoryGroup, EntityGroup, GroupedRows, LayeredSpan, RelationGroup, SentenceGroup, layered_spans)
 from annotator.search.text_index import TextIndex
+from nermodels.markup import Markup
 
 #: Answers are counted by the quarter of an hour, since every time zone starts its day on one.
 SLOT_SECONDS = 900
 _PARTIAL = Sentence.State.PARTIAL.value
-
-
-class SentenceGroup(NamedTuple):
-    """All that filters and counts ask about a sentence. A project has few distinct groups."""
-
-    source: str
-    state: str
-    split: str
-    labels_version: int
-    #: How many more answers a partly labelled sentence needs. 0 in any other state.
-    missing_answers: int
-
-
-class EntityGroup(NamedTuple):
-    """All that filters and counts ask about an accepted span."""
-
-    source: str
-    #: The id stored in the span. Read it through `LabelSet`, as that label may be retired by now.
-    label: int
-    length: int
-
-
-class _Batch(NamedTuple):
-    sentence_ids: Ids
-    codes: NDArray[np.int32]
-
-    @classmethod
-    def of(cls, sentence_ids: list[int], codes: list[int]) -> _Batch:
-        return cls(np.array(sentence_ids, np.int64), np.array(codes, np.int32))
-
-
-class GroupedRows[Group: (SentenceGroup, EntityGroup)]:
-    """A row for each sentence, or each span: the id of its sentence and the code of its group."""
-
-    def __init__(self, group_type: type[Group]) -> None:
-        self._group_type: type[Group] = group_type
-        #: Gives the next code to a new group. Keys are plain tuples, which are quicker to make.
-        self.code_of: dict[tuple[Any, ...], int] = defaultdict(count().__next__)
-        self._sentence_ids, self._codes = NO_IDS, np.empty(0, np.int32)
-
-    def replace(self, outdated: Ids, new: list[_Batch]) -> None:
-        """Drop the rows of the `outdated` sentences, and add new rows."""
-        kept = np.isin(self._sentence_ids, outdated, invert=True)
-        batches = [_Batch(self._sentence_ids[kept], self._codes[kept]), *new]
-        self._sentence_ids = np.concatenate([batch.sentence_ids for batch in batches])
-        self._codes = np.concatenate([batch.codes for batch in batches])
-
-    def counts(self) -> dict[Group, int]:
-        totals = np.bincount(self._codes, minlength=len(self.code_of)).tolist()
-        return {group: total for group, total in zip(self._groups(), totals, strict=True) if total}
-
-    def where(self, is_wanted: Callable[[Group], bool]) -> Ids:
-        """The sentence id of each row in a wanted group, in no particular order."""
-        chosen = np.array([is_wanted(group) for group in self._groups()], bool)[self._codes]
-        return self._sentence_ids[np.flatnonzero(chosen)]
-
-    def _groups(self) -> Iterator[Group]:
-        return map(self._group_type._make, self.code_of)
 
 
 class SentenceIndex:
@@ -98,6 +42,8 @@ class SentenceIndex:
         #: The ids of the visible sentences, in the order of import.
         self.ids = NO_IDS
         self.sentences, self.entities = GroupedRows(SentenceGroup), GroupedRows(EntityGroup)
+        self.layered_spans = GroupedRows(LayeredSpan)
+        self.relations, self.categories = GroupedRows(RelationGroup), GroupedRows(CategoryGroup)
         self.texts = TextIndex()
         #: How many first answers people gave in each slot of `SLOT_SECONDS`, counted from 1970.
         self.answers: Counter[int] = Counter()
@@ -123,23 +69,53 @@ class SentenceIndex:
 
     def _reload(self, outdated: Ids, ids: Ids) -> None:
         """Forget the `outdated` sentences, and fetch those with these `ids`."""
-        sentence_code, entity_code = self.sentences.code_of, self.entities.code_of
-        new_sentences, new_entities = [], []
+        tables = self.sentences, self.entities, self.layered_spans, self.relations, self.categories
         fields = "document__source", "state", "split", "labels_version", "needed", "answers"
         # Having the ORM build a `Markup` for each row would slow the first request by a third.
-        for rows in rows_of(ids, *fields, Cast("markup", TextField())):
-            sentence_ids, sentence_codes, entity_sentence_ids, entity_codes = [], [], [], []
-            for pk, source, state, split, version, needed, answers, stored in rows:
-                missing = needed - answers if state == _PARTIAL else 0
-                sentence_ids.append(pk)
-                sentence_codes.append(sentence_code[source, state, split, version, missing])
-                for span in json_to_spans(stored) if stored else ():
-                    entity_sentence_ids.append(pk)
-                    entity_codes.append(entity_code[source, span.label, span.end - span.start])
-            new_sentences.append(_Batch.of(sentence_ids, sentence_codes))
-            new_entities.append(_Batch.of(entity_sentence_ids, entity_codes))
-        self.sentences.replace(outdated, new_sentences)
-        self.entities.replace(outdated, new_entities)
+        new = [self._batches(rows) for rows in rows_of(ids, *fields, Cast("markup", TextField()))]
+        for at, table in enumerate(tables):
+            table.replace(outdated, [batches[at] for batches in new])
+
+    def _batches(self, rows: list[tuple[Any, ...]]) -> list[Batch]:
+        """The new rows of each of the index's tables."""
+        sentence_number, entity_number = self.sentences.number_of, self.entities.number_of
+        sentence_ids, sentence_numbers, entity_sentence_ids, entity_numbers = [], [], [], []
+        layered: list[tuple[int, Markup[int]]] = []
+        for pk, source, state, split, version, needed, answers, column in rows:
+            missing = needed - answers if state == _PARTIAL else 0
+            sentence_ids.append(pk)
+            sentence_numbers.append(sentence_number[source, state, split, version, missing])
+            if not column:
+                continue
+            stored = json_to_stored(column)
+            if isinstance(stored, list):
+                spans, is_layered, reached = stored, False, 0
+                for span in stored:  # nested spans with nothing else are stored as a list too
+                    if span.start < reached:
+                        is_layered = True
+                    reached = span.end
+            else:
+                spans, is_layered = list(stored.spans), True
+            for span in spans:
+                entity_sentence_ids.append(pk)
+                entity_numbers.append(
+                    entity_number[source, span.label, span.end - span.start, is_layered]
+                )
+            if is_layered:
+                layered.append((pk, stored_to_markup(stored)))
+        return [
+            Batch.of(sentence_ids, sentence_numbers),
+            Batch.of(entity_sentence_ids, entity_numbers),
+            self.layered_spans.batch_of([(pk, s) for pk, m in layered for s in layered_spans(m)]),
+            self.relations.batch_of(
+                [
+                    (pk, (r.label, m.spans[r.head].label, m.spans[r.tail].label))
+                    for pk, m in layered
+                    for r in m.relations
+                ]
+            ),
+            self.categories.batch_of([(pk, (m.categories,)) for pk, m in layered if m.categories]),
+        ]
 
     def _count_answers(self, project: Project) -> None:
         earlier = Annotation.objects.filter(
@@ -180,6 +156,9 @@ class Counts(NamedTuple):
 
     sentences: dict[SentenceGroup, int]
     entities: dict[EntityGroup, int]
+    layered_spans: dict[LayeredSpan, int]
+    relations: dict[RelationGroup, int]
+    categories: dict[CategoryGroup, int]
     #: As `SentenceIndex.answers`.
     answers: dict[int, int]
 
@@ -192,4 +171,4 @@ class Counts(NamedTuple):
 
 def counts_of(project: Project) -> Counts:
     with index_of(project) as index:
-        return Counts(index.sentences.counts(), index.entities.counts(), dict(index.answers))
+        return Counts(index.sentences.counts(), index.entities.counts(), index.layered_spans.counts(), index.relations.counts(), index.categories.counts(), dict(index.answers))

@@ -4,10 +4,11 @@ from typing import Any
 
 from annotator.corpus.models import Changeset, Sentence, hidden_changesets
 from annotator.corpus.reading import surroundings
-from annotator.labelling.edits import Edit
+from annotator.labelling.edits import Edit, FactEdit
 from annotator.labelling.models import Annotation, Comment, Decision
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from annotator.search.changes import Choice, changes_in, choices_in
 from nermodels.markup import Markup
 from nermodels.spans import Span
 
@@ -16,6 +17,8 @@ def history_of(project: Project, sentence: Sentence) -> dict[str, Any]:
     """Events keep their spans as they were drawn, so they may name retired labels."""
     labels = LabelSet(project)
     events = [*_annotations(project, sentence), *_decisions(sentence), *_comments(sentence)]
+    events.sort(key=lambda event: event["created_at"])
+    _add_changes(events, labels)
     document = sentence.document
     return {
         "id": sentence.pk,
@@ -33,9 +36,30 @@ def history_of(project: Project, sentence: Sentence) -> dict[str, Any]:
             "sentences": document.sentences.count(),
         },
         "surroundings": surroundings([sentence])[sentence.pk],
-        "events": sorted(events, key=lambda event: event["created_at"]),
+        "events": events,
         "retired_labels": labels.retired,
     }
+
+
+def _add_changes(events: list[dict[str, Any]], labels: LabelSet) -> None:
+    """Tell each event's edits, against the values and categories that its author started from."""
+    earlier: list[tuple[dict[str, Any], set[Choice]]] = []
+    for event in (each for each in events if "edits" in each):
+        standing = [
+            choices
+            for other, choices in earlier
+            if not (other.get("undone_at") and other["undone_at"] <= event["created_at"])
+            and event.get("revises") in (None, other.get("annotator"))
+        ]
+        before = standing[-1] if standing else set()
+        if event["edits"] is not None:
+            event["changes"] = list(changes_in(event["edits"], before, labels))
+        after = choices_in(event["markup"].facts(), labels)
+        if event["kind"] == "fix":
+            facts = [edit for edit in event["edits"] or () if isinstance(edit, FactEdit)]
+            after |= before - choices_in((edit.fact for edit in facts), labels)
+            after |= choices_in((edit.fact for edit in facts if edit.adds), labels)
+        earlier.append((event, after))
 
 
 def _annotations(project: Project, sentence: Sentence) -> list[dict[str, Any]]:
@@ -44,6 +68,9 @@ def _annotations(project: Project, sentence: Sentence) -> list[dict[str, Any]]:
         {
             **_event("import" if row.changeset_id else "check" if row.is_check else "save", row),
             "markup": row.markup,
+            "edits": row.edits,
+            "annotator": row.author_id,
+            "revises": None if row.is_completion else row.author_id,
             "standing": "current" if row.is_current else "replaced",
             "suggested": row.suggested,
             "seconds": row.seconds,
@@ -62,12 +89,16 @@ def _decisions(sentence: Sentence) -> list[dict[str, Any]]:
         state = row.changeset.state if row.changeset else Changeset.State.APPLIED
         if state not in (Changeset.State.APPLIED, Changeset.State.UNDONE):
             continue
-        undone = row.undone_at or state == Changeset.State.UNDONE
+        undone = row.undone_at
+        if row.changeset and state == Changeset.State.UNDONE:
+            undone = undone or row.changeset.changed_at
         extents = [edit for edit in row.edits or () if isinstance(edit, Edit)]
         events.append(
             {
                 **_event("fix" if row.changeset else "decision", row),
                 "markup": _drawn(extents) if row.markup is None else row.markup,
+                "edits": row.edits,
+                "undone_at": undone,
                 "removed": [edit for edit in extents if edit.label is None],
                 "standing": "undone" if undone else standing,
                 "comment": row.comment,

@@ -1,7 +1,7 @@
 """Finding the sentences that pass a set of filters."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -12,20 +12,32 @@ from annotator.labelling.models import Annotation
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.search.index import SentenceIndex, index_of
+from annotator.search.groups import layered_spans
+from annotator.search.span_filter import SpanFilters, SpanTest, span_test, spans_where
 from annotator.search.terms import ids_counted_as
 from nermodels.markup import Markup
 
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
+    """`SearchQuery` says what each means."""
+
     text: str = ""
     entity: str = ""
-    label: int | None = None
+    span: SpanFilters = field(default_factory=SpanFilters)
+    category: int | None = None
+    categorised: bool | None = None
     author: int | None = None
     state: str = ""
     split: str = ""
     source: str = ""
     document: int | None = None
+
+    @classmethod
+    def from_query(cls, query: dict[str, Any]) -> Filters:
+        of_span = {each.name for each in fields(SpanFilters)}
+        span = SpanFilters(**{name: value for name, value in query.items() if name in of_span})
+        return cls(span=span, **{name: query[name] for name in query.keys() - of_span})
 
 
 def search(project: Project, filters: Filters, *, offset: int, limit: int) -> dict[str, Any]:
@@ -36,8 +48,13 @@ def search(project: Project, filters: Filters, *, offset: int, limit: int) -> di
         ids = index.ids
     for matching in matches:
         ids = ids[np.isin(ids, matching)]
-    page = rows_of(ids[offset : offset + limit], "text", "state", "markup", "document__source")
-    sentences = [
+    if filters.entity and filters.span.ask_about_layers():
+        ids = _with_entity_that_passes(ids, filters.entity, span_test(filters.span, labels))
+    return {"count": len(ids), "sentences": found_sentences(ids[offset : offset + limit], labels)}
+
+
+def found_sentences(ids: Ids, labels: LabelSet) -> list[dict[str, Any]]:
+    return [
         {
             "id": pk,
             "text": text,
@@ -45,10 +62,15 @@ def search(project: Project, filters: Filters, *, offset: int, limit: int) -> di
             "markup": labels.resolve(markup or Markup()),
             "source": source,
         }
-        for rows in page
+        for rows in rows_of(ids, "text", "state", "markup", "document__source")
         for pk, text, state, markup, source in rows
     ]
-    return {"count": len(ids), "sentences": sentences}
+
+
+def with_category(index: SentenceIndex, category: int | None, labels: LabelSet) -> Ids:
+    """The sentences that have a category or, for None, any."""
+    wanted = set(ids_counted_as(category, labels))
+    return index.categories.where(lambda group: not wanted.isdisjoint(group.categories))
 
 
 def _matches_in_database(project: Project, labels: LabelSet, filters: Filters) -> Iterator[Ids]:
@@ -56,7 +78,7 @@ def _matches_in_database(project: Project, labels: LabelSet, filters: Filters) -
         entities = Entity.objects.filter(
             project=project,
             text=filters.entity[: Entity.MAX_TEXT],
-            label_id__in=ids_counted_as(filters.label, labels),
+            label_id__in=ids_counted_as(filters.span.label, labels),
         )
         yield ids_of(entities, "sentence")
     if filters.author is not None:
@@ -69,9 +91,13 @@ def _matches_in_database(project: Project, labels: LabelSet, filters: Filters) -
 def _matches_in_index(index: SentenceIndex, labels: LabelSet, filters: Filters) -> Iterator[Ids]:
     if filters.text:
         yield index.texts.containing(filters.text)
-    if filters.label is not None and not filters.entity:
-        wanted = ids_counted_as(filters.label, labels)
-        yield index.entities.where(lambda group: group.label in wanted)
+    if filters.span.ask_about_layers() or (filters.span.label is not None and not filters.entity):
+        yield spans_where(index, span_test(filters.span, labels))
+    if filters.category is not None or filters.categorised:
+        yield with_category(index, filters.category, labels)
+    if filters.categorised is False:
+        accepted = index.sentences.where(lambda group: group.state == Sentence.State.ACCEPTED)
+        yield np.setdiff1d(accepted, with_category(index, None, labels), assume_unique=True)
     if filters.state or filters.split or filters.source:
         yield index.sentences.where(
             lambda group: (
@@ -82,10 +108,17 @@ def _matches_in_index(index: SentenceIndex, labels: LabelSet, filters: Filters) 
         )
 
 
-def label_use(project: Project, label_id: int, *, samples: int = 5) -> dict[str, Any]:
-    """The preview of a label change: how many accepted spans have the label, with examples."""
-    wanted = ids_counted_as(label_id, LabelSet(project))
-    with index_of(project) as index:
-        entities = len(index.entities.where(lambda group: group.label in wanted))
-    found = search(project, Filters(label=label_id), offset=0, limit=samples)
-    return {"entities": entities, "sentences": found["count"], "samples": found["sentences"]}
+def _with_entity_that_passes(ids: Ids, entity: str, passes: SpanTest) -> Ids:
+    """These sentences have the entity, and a span that passes. Keep those where the two are one."""
+    longest = Entity.MAX_TEXT
+    kept = [
+        pk
+        for rows in rows_of(ids, "text", "markup")
+        for pk, text, markup in rows
+        if markup
+        and any(
+            text[span.start : span.end][:longest] == entity[:longest] and passes(group)
+            for span, group in zip(markup.spans, layered_spans(markup), strict=True)
+        )
+    ]
+    return np.array(kept, np.int64)

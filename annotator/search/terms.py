@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from annotator.corpus.models import Entity
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from nermodels.layers import Layer
 
 
 def ids_counted_as(label_id: int | None, labels: LabelSet) -> list[int]:
@@ -18,7 +19,7 @@ def ids_counted_as(label_id: int | None, labels: LabelSet) -> list[int]:
 def frequent_terms(
     project: Project, *, text: str, label: int | None, offset: int, limit: int
 ) -> dict[str, Any]:
-    """A page of terms, each with all of the labels that it has been accepted with."""
+    """A page of terms, each with all of the labels and codes that it has been accepted with."""
     labels = LabelSet(project)
     entities = chosen = Entity.objects.of(project)
     if text:
@@ -33,7 +34,7 @@ def frequent_terms(
     for term, pk, count in on_page.values_list("text", "label_id").annotate(Count("id")):
         if pk in labels.successors:
             uses[term][labels.successors[pk]] += count
-    terms = [
+    terms: list[dict[str, Any]] = [
         {
             "text": term,
             "count": count,
@@ -41,4 +42,16 @@ def frequent_terms(
         }
         for term, count in page[:limit]
     ]
+    if Layer.CODES in labels.layers:
+        codes = _codes_by_term(on_page.filter(label_id__in=list(labels.successors)))
+        for row in terms:
+            row["codes"] = [{"code": c, "count": n} for c, n in codes[row["text"]].most_common()]
     return {"terms": terms, "more": len(page) > limit}
+
+
+def _codes_by_term(entities: QuerySet[Entity]) -> dict[str, Counter[str]]:
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    coded = entities.filter(codes__isnull=False).values_list("text", "codes")
+    for term, codes, count in coded.annotate(Count("id")).order_by("codes"):
+        uses[term].update(dict.fromkeys(codes, count))
+    return uses

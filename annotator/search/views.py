@@ -31,7 +31,7 @@ class SentenceSearch(ProjectView):
         from annotator.search.sentences import Filters, search
 
         paging = {name: query.pop(name) for name in ("offset", "limit")}
-        return search(self.project, Filters(**query), **paging)
+        return search(self.project, Filters.from_query(query), **paging)
 
 
 class Facets(ProjectView):
