@@ -5,7 +5,6 @@ Plain spans are a bare list, `[[start, end, label id], …]`. Markup with more i
 …], "categories": ids}`.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec

@@ -2,13 +2,14 @@ from rest_framework import serializers
 
 from annotator.api.fields import IdField, MessageField, ModelSerializer, Serializer
 from annotator.curation.models import LabelChange
-from annotator.search.serializers import FoundSentenceSerializer
+from annotator.search.serializers import FoundSentenceSerializer, RestingSerializer
 
 
 class LabelUseSerializer(Serializer):
     entities = serializers.IntegerField()
     sentences = serializers.IntegerField()
     samples = FoundSentenceSerializer(many=True)
+    resting = RestingSerializer(help_text="What is said of a span label's spans.")
 
 
 class LabelNamesSerializer(Serializer):

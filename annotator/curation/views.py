@@ -28,7 +28,7 @@ class LabelUse(LabelView):
     @endpoint(Access.MANAGER, returns=serializers.LabelUseSerializer)
     def get(self, label_id: int) -> dict[str, Any]:
         """The preview of a change: the accepted spans that have this label."""
-        from annotator.search.sentences import label_use  # numpy would enlarge an idle site
+        from annotator.search.label_use import label_use  # numpy would enlarge an idle site
 
         return label_use(self.project, self.label(label_id).pk)
 

@@ -6,18 +6,16 @@ sentences that have changed. Only a sentence with layers takes more.
 """
 
 import threading
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Exists, OuterRef, TextField
 from django.db.models.functions import Cast
-from numpy.typing import NDArray
 
 from annotator.corpus.clock import changed_since, read_clock
 from annotator.corpus.codec import json_to_stored, stored_to_markup
@@ -25,7 +23,16 @@ from annotator.corpus.id_arrays import NO_IDS, Ids, ids_of, rows_of
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation
 from annotator.projects.models import Project
-from annotator.search.groups import (Batch, CategoryGroup, EntityGroup, GroupedRows, LayeredSpan, RelationGroup, SentenceGroup, layered_spans)
+from annotator.search.groups import (
+    Batch,
+    CategoryGroup,
+    EntityGroup,
+    GroupedRows,
+    LayeredSpan,
+    RelationGroup,
+    SentenceGroup,
+    layered_spans,
+)
 from annotator.search.text_index import TextIndex
 from nermodels.markup import Markup
 
@@ -171,4 +178,11 @@ class Counts(NamedTuple):
 
 def counts_of(project: Project) -> Counts:
     with index_of(project) as index:
-        return Counts(index.sentences.counts(), index.entities.counts(), index.layered_spans.counts(), index.relations.counts(), index.categories.counts(), dict(index.answers))
+        return Counts(
+            index.sentences.counts(),
+            index.entities.counts(),
+            index.layered_spans.counts(),
+            index.relations.counts(),
+            index.categories.counts(),
+            dict(index.answers),
+        )

@@ -11,8 +11,8 @@ from annotator.corpus.models import Entity, Sentence
 from annotator.labelling.models import Annotation
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
-from annotator.search.index import SentenceIndex, index_of
 from annotator.search.groups import layered_spans
+from annotator.search.index import SentenceIndex, index_of
 from annotator.search.span_filter import SpanFilters, SpanTest, span_test, spans_where
 from annotator.search.terms import ids_counted_as
 from nermodels.markup import Markup
