@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotator.api.errors import say
-from annotator.api.fields import MessageField, ModelSerializer, Serializer
+from annotator.api.fields import MessageField, ModelSerializer, Serializer, StrictSerializer
 from annotator.corpus.models import Split
 from annotator.exchange.importing.choices import MODES, NO_SPLIT
 from annotator.exchange.importing.control import STATES, state_of
@@ -12,8 +12,11 @@ from annotator.exchange.models import Upload
 from annotator.jobs.serializers import JobSerializer
 from nermodels.formats.reading import READERS
 from nermodels.formats.source import ENCODINGS
+from nermodels.layers import LabelKind, Layer
 
 _SPLITS = [*Split.values, NO_SPLIT]
+_LAYERS = [layer.value for layer in Layer]
+_KINDS = [kind.value for kind in LabelKind]
 
 
 def _choice(choices: Any, help_text: str) -> Any:
@@ -34,6 +37,18 @@ def _flag(help_text: str) -> Any:
 
 def _names(**options: Any) -> Any:
     return serializers.ListField(child=serializers.CharField(), **options)
+
+
+def _label_mapping(help_text: str = "") -> Any:
+    child = serializers.CharField(allow_blank=True, max_length=100)
+    return serializers.DictField(child=child, required=False, help_text=help_text)
+
+
+class LabelsByKindSerializer(StrictSerializer):
+    span = _label_mapping()
+    attribute = _label_mapping()
+    relation = _label_mapping()
+    category = _label_mapping()
 
 
 class FileChoicesSerializer(Serializer):
@@ -66,12 +81,20 @@ class ImportChoicesSerializer(Serializer):
     split = _choice(_SPLITS, "By default it follows the files' names or the records.")
     source = _text("For records that name none. By default, the file's or folder's name.")
     files = serializers.DictField(child=FileChoicesSerializer(), required=False)
-    labels = serializers.DictField(
-        child=serializers.CharField(allow_blank=True, max_length=100),
-        required=False,
-        help_text='From a label in the files to the project\'s, or to "" to leave its spans out.',
+    labels = _label_mapping(
+        'From a label in the files, of any kind, to the project\'s, or to "" to leave it out.'
     )
-    create_labels = _flag("Without it, a label that the project lacks stops the import.")
+    labels_by_kind = LabelsByKindSerializer(required=False, help_text="It overrides `labels`.")
+    layers = serializers.ListField(
+        child=serializers.ChoiceField(_LAYERS),
+        required=False,
+        allow_null=True,
+        max_length=len(_LAYERS),
+        help_text="The layers to keep. By default, all.",
+    )
+    create_labels = _flag("Without it, a label or layer that the project lacks stops the import.")
+    keep_schema = _flag("Do not widen what the project's labels apply to.")
+    complete = _flag("The files were labelled for every layer, so what they lack is absent.")
 
 
 @extend_schema_field(str)
@@ -137,6 +160,26 @@ class ImportLabelSerializer(Serializer):
     is_new = serializers.BooleanField()
 
 
+class ImportLayerLabelSerializer(Serializer):
+    kind = serializers.ChoiceField(_KINDS)
+    name = serializers.CharField()
+    count = serializers.IntegerField()
+    target = serializers.CharField()
+    is_new = serializers.BooleanField()
+
+
+class ImportLayerSerializer(Serializer):
+    layer = serializers.ChoiceField(_LAYERS)
+    count = serializers.IntegerField(help_text="Its marks in the files.")
+    is_new = serializers.BooleanField(help_text="The import turns it on.")
+    is_left_out = serializers.BooleanField()
+
+
+class MisfitSerializer(Serializer):
+    what = MessageField()
+    count = serializers.IntegerField()
+
+
 class ImportKeySerializer(Serializer):
     label = serializers.CharField()  # type: ignore[assignment]
     key = serializers.CharField()
@@ -154,11 +197,21 @@ class SampleSpanSerializer(Serializer):
     start = serializers.IntegerField()
     end = serializers.IntegerField()
     label = serializers.CharField()  # type: ignore[assignment]
+    attributes = _names(required=False)
+    codes = _names(required=False)
+
+
+class SampleRelationSerializer(Serializer):
+    head = serializers.IntegerField()
+    tail = serializers.IntegerField()
+    label = serializers.CharField()  # type: ignore[assignment]
 
 
 class ImportSampleSerializer(Serializer):
     text = serializers.CharField()
     spans = SampleSpanSerializer(many=True)
+    relations = SampleRelationSerializer(many=True, required=False)
+    categories = _names(required=False)
     suggested = serializers.BooleanField()
     place = MessageField()
 
@@ -168,7 +221,17 @@ class ImportSummarySerializer(Serializer):
     counts = ImportCountsSerializer()
     files = ImportFileSerializer(many=True, help_text="The first of them, if there are many.")
     file_count = serializers.IntegerField()
-    labels = ImportLabelSerializer(many=True)
+    labels = ImportLabelSerializer(many=True, help_text="Those of spans.")
+    layer_labels = ImportLayerLabelSerializer(many=True, default=list)
+    layers = ImportLayerSerializer(many=True, default=list, help_text="Those that the files have.")
+    unknown_layers = serializers.ListField(
+        child=serializers.ChoiceField([*_LAYERS, "spans"]),
+        default=list,
+        help_text="The project's layers of which some of the files say nothing.",
+    )
+    misfits = MisfitSerializer(
+        many=True, default=list, help_text="What the project's schema does not allow so far."
+    )
     label_keys = ImportKeySerializer(many=True, default=list, help_text="From a YEDDA `.config`.")
     notes = FileNoteSerializer(many=True)
     samples = ImportSampleSerializer(many=True)
@@ -178,7 +241,10 @@ class UndoPreviewSerializer(Serializer):
     removed = serializers.IntegerField(help_text="Documents that leave the project.")
     in_other_imports = serializers.IntegerField(help_text="Documents that a later import keeps.")
     worked_on = serializers.IntegerField(help_text="Documents that stay for people's work on them.")
-    labels = _names(help_text="The labels that go, by name.")
+    labels = _names(help_text="The labels of spans that go, by name.")
+    layer_labels = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The ids of the other labels that go."
+    )
 
 
 class UploadSerializer(ModelSerializer):

@@ -14,6 +14,12 @@ class ImportDetails(TypedDict, total=False):
     created: list[int]
     #: The ids of the labels that were retired when the import was undone.
     removed: list[int]
+    #: Each `Allowance` that the import's files need.
+    needs: list[list[int]]
+    #: Each `Allowance` that the import added to the schema, and that no undo has withdrawn.
+    allowed: list[list[int]]
+    #: Each `Allowance` that was withdrawn when the import was undone.
+    withdrawn: list[list[int]]
     #: Whether the import's files or options gave its documents' splits, in place of `split_of`.
     gave_splits: bool
     #: `[key before, key after]` for each label whose shortcut the import changed, by label id.

@@ -15,7 +15,7 @@ from annotator.labelling import lookups
 from annotator.labelling.acceptance import histories, settle
 from annotator.labelling.carry_over import carry_over
 from annotator.labelling.edits import edits_between
-from annotator.labelling.imported_labels import bring_back_labels
+from annotator.labelling.imported_labels import bring_back_schema
 from annotator.labelling.models import Annotation, Author, Claim, Decision, Exposure
 from annotator.labelling.overlap import update_need
 from annotator.labelling.ownership import hand_over
@@ -80,10 +80,10 @@ def save_annotation(
             "这句话在您这里等待期间，已由同事完成。",
             taken=True,
         )
-    if bring_back_labels(project, markup.labels() - labels.successors.keys()):
+    version = min(labels_version or project.labels_version, project.labels_version)
+    if bring_back_schema(project, markup, labels, version):
         labels = LabelSet(project)
     keep_if_undone(sentence)
-    version = min(labels_version or project.labels_version, project.labels_version)
     is_requeued = claim is not None and claim.kind == Claim.Kind.REQUEUED
     is_requeued |= completes is not None
     agreed = is_requeued and histories(project, [sentence.pk], labels)[sentence.pk].agreed()

@@ -43,8 +43,11 @@ class LabelSet:
     The moment is now, or when the set had a past `version`. Names are always today's.
     """
 
-    def __init__(self, project: Project, version: int | None = None) -> None:
-        self.by_id = {label.pk: label for label in _all_labels(project)}
+    def __init__(
+        self, project: Project, version: int | None = None, *, labels: Iterable[Label] = ()
+    ) -> None:
+        """`labels` stand in for the stored ones, to show what a change would do."""
+        self.by_id = {label.pk: label for label in labels or _all_labels(project)}
         if version is not None:
             for label in self.by_id.values():
                 _turn_back(label, version)
@@ -166,11 +169,6 @@ class LabelSet:
             ids = self.unknown_ids(version)
             unknown -= {name for name, pk in self.ids.items() if pk not in ids}
         return Record(text, self.named(markup), unknown_labels=unknown)
-
-    def since_versions(self) -> dict[str, int]:
-        """By active label's name, the first version with that label or a label merged into it."""
-        latest_first = sorted(self.names, key=lambda pk: -self.by_id[pk].since_version)
-        return {self.names[pk]: self.by_id[pk].since_version for pk in latest_first}
 
     def counted_as(self, label_id: int, version: int) -> int | None:
         """The id of the label that `label_id` showed as under a version. None if deleted then."""

@@ -159,6 +159,14 @@ class Kind(Enum):
         "为避免同一文本同时出现在训练集、验证集、测试集中而略去的记录",
     )
     LABEL_DROPPED = Message("Spans of labels that you chose to leave out", "所选不导入的标签的标注")
+    LAYER_LABEL_DROPPED = Message(
+        "Attributes, relations and categories that you chose to leave out",
+        "所选不导入的属性、关系和类别",
+    )
+    UNKNOWN_CODE = Message(
+        "Codes that the project's terminology lacks, kept as they are",
+        "项目的术语集中没有的编码，已原样保留",
+    )
     UNLABELLED_LEFT_OUT = Message(
         "Records that are not labelled, left out: this format would show them as having no entity",
         "未标注的记录已略去：此格式会把它们写成“没有实体”",

@@ -18,7 +18,7 @@ from nermodels.suggestions.proposals import Candidate
 def align(document: ImportDocument, known: ImportDocument) -> list[ImportSentence] | None:
     """The document's work, as one sentence for each of `known`'s.
 
-    None unless each of the document's sentences is a run of `known`'s, and no span crosses two.
+    None unless each of the document's sentences is a run of `known`'s, and its work can be divided.
     """
     aligned = []
     targets = iter(known.sentences)
@@ -43,15 +43,21 @@ def align(document: ImportDocument, known: ImportDocument) -> list[ImportSentenc
 
 
 def _divide_work(sentence: ImportSentence, pieces: list[ImportSentence]) -> bool:
-    """Give each piece its share of the sentence's work. False if a span crosses two pieces."""
+    """Give each piece its share of the sentence's work.
+
+    False if a span or a relation crosses two pieces, or several pieces would share its categories.
+    """
     move = extent_mover(sentence.text, "".join(piece.text for piece in pieces))
     bounds = list(accumulate((len(piece.text) for piece in pieces), initial=0))
     for author, markup in sentence.annotations.items():
         whole = markup.moved(move)
         if (spans := _by_piece(whole.spans, bounds)) is None:
             return False
-        for piece, share, offset in zip(pieces, spans, bounds, strict=False):
-            piece.annotations[author] = _shifted(whole.with_spans(share), -offset)
+        shares = [whole.with_spans(share) for share in spans]
+        if markup.layers() and sum(len(share.facts()) for share in shares) != len(markup.facts()):
+            return False
+        for piece, share, offset in zip(pieces, shares, bounds, strict=False):
+            piece.annotations[author] = _shifted(share, -offset)
     moved = (
         Candidate(*extent, each.label, each.confidence)
         for each in sentence.suggestions

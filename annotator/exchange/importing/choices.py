@@ -2,6 +2,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nermodels.formats import ReadOptions
+from nermodels.layers import ALL_LAYERS, SWITCH_NAMES, LabelKind, Layer
 
 #: How labelled records enter.
 MODES = ("accepted", "annotations", "suggestions")
@@ -22,6 +23,8 @@ class Choices:
     tag_column: int | None = None
     as_plain_text: bool = False
     code_points: bool = False
+    #: The layers to keep. None is all.
+    layers: list[str] | None = None
     strip_html: bool = False
     mask_numbers: bool = True
 
@@ -31,9 +34,29 @@ class Choices:
     source: str = ""
     #: From a file's name to its own `annotator`, `split`, `question_columns` and `answer_columns`.
     files: dict[str, dict[str, Any]] = field(default_factory=dict)
-    #: From a label in the files to the project's name for it, or to "" to leave its spans out.
+    #: From a label in the files, of any kind, to the project's name for it, or to "" to leave its
+    #: marks out. An attribute's name stands for each of its values.
     labels: dict[str, str] = field(default_factory=dict)
+    #: The same for each kind of label by itself. It overrides `labels`.
+    labels_by_kind: dict[str, dict[str, str]] = field(default_factory=dict)
+    #: Create labels, turn layers on and, unless `keep_schema`, widen what labels apply to.
     create_labels: bool = False
+    keep_schema: bool = False
+    #: The files were labelled for all of the project's layers, so what they lack is absent.
+    complete: bool = False
+
+    @property
+    def widens_schema(self) -> bool:
+        return self.create_labels and not self.keep_schema
+
+    @property
+    def kept_layers(self) -> frozenset[Layer]:
+        if self.mode == "suggestions":  # a suggestion is a flat span
+            return frozenset()
+        return ALL_LAYERS if self.layers is None else frozenset(map(Layer, self.layers))
+
+    def mapping_of(self, kind: LabelKind) -> dict[str, str]:
+        return {} if kind in SWITCH_NAMES else self.labels | self.labels_by_kind.get(kind, {})
 
     def read_options(self) -> ReadOptions:
         return ReadOptions(
@@ -46,5 +69,6 @@ class Choices:
             tag_column=self.tag_column,
             as_plain_text=self.as_plain_text,
             code_points=self.code_points,
+            layers=self.kept_layers,
             files=self.files,
         )

@@ -1,48 +1,46 @@
 """Counting the sentences that an import leaves to a reviewer, since their annotations differ."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import chain
 
-from annotator.exchange.importing.documents import ImportSentence
-from annotator.exchange.importing.label_mapping import LabelMapping
+from annotator.exchange.importing.plan import ImportPlan
+from annotator.exchange.importing.planned_labels import PlannedLabels
 from annotator.exchange.importing.stored_documents import ACCEPTED
-from nermodels.markup import Markup
+from annotator.labelling.consensus import Answer, consensus
 
 
-class Disagreements:
-    def __init__(self, mapping: LabelMapping) -> None:
-        self._mapping = mapping
-        #: The upload's annotations so far of each of the project's sentences, by author.
-        self._uploaded: dict[int, dict[str, Markup]] = defaultdict(dict)
-        #: The ids of the sentences on which the upload differs from itself or from the project.
-        self.stored_ids: set[int] = set()
+def count_differing(plan: ImportPlan, planned: PlannedLabels) -> int:
+    """It waits for the whole plan, since only that shows what each file knows nothing of."""
+    if not plan.counts["added_to_known"]:
+        return 0
+    return sum(
+        any(answer.markup != answers[0].markup for answer in answers)
+        and consensus(answers, planned.labels) is None
+        for answers in chain(_of_stored_sentences(plan, planned), _of_new_sentences(plan, planned))
+    )
 
-    def in_new(self, sentence: ImportSentence) -> bool:
-        """Whether the annotations of a sentence that is new to the project differ."""
-        annotations = sentence.annotations
-        return len(annotations) > 1 and self._differ(annotations.values(), sentence)
 
-    def add_to_stored(self, stored: ImportSentence, new: ImportSentence, author: str) -> None:
-        """Take in one more annotation of a sentence that the project has."""
-        uploaded = self._uploaded[stored.id]
-        uploaded[author] = new.annotations[author]
-        earlier = dict(stored.annotations)
+def _of_new_sentences(plan: ImportPlan, planned: PlannedLabels) -> Iterator[list[Answer]]:
+    for document in plan.new_documents:
+        for sentence in document.sentences:
+            if len(sentence.annotations) > 1:
+                yield [
+                    planned.answer(author, markup, sentence.unknown_labels.get(author, ()))
+                    for author, markup in sentence.annotations.items()
+                ]
+
+
+def _of_stored_sentences(plan: ImportPlan, planned: PlannedLabels) -> Iterator[list[Answer]]:
+    uploaded: dict[int, dict[str, Answer]] = defaultdict(dict)
+    for (pk, author), each in plan.annotations.items():
+        if not each.repeats:
+            uploaded[pk][author] = planned.answer(author, each.markup, each.unknown_labels)
+    for pk, new in uploaded.items():
+        earlier = {name: each.answer() for name, each in plan.stored_work.get(pk, {}).items()}
         accepted = earlier.pop(ACCEPTED, None)
-        unrevised = [markup for name, markup in earlier.items() if name not in uploaded]
+        unrevised = [answer for name, answer in earlier.items() if name not in new]
         # Accepted markup speaks for all earlier work, unless that work is what is being revised.
-        if accepted is not None and (unrevised or accepted not in earlier.values()):
+        if accepted and (unrevised or all(a.markup != accepted.markup for a in earlier.values())):
             unrevised = [accepted]
-        unknown = self._mapping.new_labels if unrevised else ()
-        if self._differ([*unrevised, *uploaded.values()], stored, new, unknown=unknown):
-            self.stored_ids.add(stored.id)
-        else:
-            self.stored_ids.discard(stored.id)
-
-    def _differ(
-        self, answers: Iterable[Markup], *sentences: ImportSentence, unknown: Iterable[str] = ()
-    ) -> bool:
-        """A label that one of the authors could not use makes no difference."""
-        mapping = self._mapping
-        names = {name for s in sentences for each in s.unknown_labels.values() for name in each}
-        ignored = {*map(mapping.target_of, names), *unknown}
-        return len({mapping.resolve(markup).without(ignored) for markup in answers}) > 1
+        yield [*unrevised, *new.values()]

@@ -116,7 +116,7 @@ def _document(records: list[Record], defaults: FileDefaults, keep_whole: bool) -
                 for start, end in split_sentences(text)
             ]
             continue
-        author = (record.annotator or defaults.author)[:255]
+        author = defaults.author_of(record)
         if not sentences or sentences[-1].text != text or author in sentences[-1].annotations:
             sentences.append(ImportSentence(text, 0, role, meta=meta))
         if record.markup is not None:

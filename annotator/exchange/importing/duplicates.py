@@ -8,12 +8,11 @@ from itertools import zip_longest
 from typing import Any
 
 from annotator.exchange.importing.alignment import align
-from annotator.exchange.importing.disagreements import Disagreements
 from annotator.exchange.importing.documents import ImportDocument, ImportSentence
 from annotator.exchange.importing.file_defaults import FileDefaults
 from annotator.exchange.importing.plan import ImportPlan, PlannedAnnotation
 from annotator.exchange.importing.qa_threads import KnownThreads, Thread, thread_of
-from annotator.exchange.importing.stored_documents import StoredDocuments
+from annotator.exchange.importing.stored_documents import ACCEPTED, StoredDocuments
 from annotator.labelling.intake import NewRepeat
 from annotator.labelling.models import Annotation
 from nermodels.formats.report import Kind, Place
@@ -24,7 +23,6 @@ class Deduplicator:
     def __init__(self, plan: ImportPlan) -> None:
         project = plan.upload.project
         self._plan, self._counts = plan, plan.counts
-        self.disagreements = Disagreements(plan.mapping)
         self._stored = StoredDocuments(project, plan.labels)
         self._threads = KnownThreads(project)
         self._accounts = set(project.author_set.exclude(user=None).values_list("name", flat=True))
@@ -63,9 +61,7 @@ class Deduplicator:
                 counts["labelled"] += 1
                 for markup in annotations.values():
                     counts["spans"] += len(markup.spans)
-                if len(annotations) > 1:
-                    counts["added_to_known"] += len(annotations) - 1
-                    counts["differing"] += self.disagreements.in_new(sentence)
+                counts["added_to_known"] += len(annotations) - 1
             if sentence.suggestions:
                 counts["suggested"] += 1
         self._plan.new_documents.add(document)
@@ -134,25 +130,40 @@ class Deduplicator:
         is_anonymous = old.id and author == self._anonymous_author
         rivals = old.annotations if is_anonymous else [author]
         if repeated := [name for name in rivals if self._same(old.annotations.get(name), markup)]:
-            if old.id:  # an imported author is never the account of the same name
-                is_own = not is_anonymous and author not in self._accounts
-                repeats = Annotation.Repeats.OWN if is_own else Annotation.Repeats.ANY
-                places = (self._stored.annotation_places.get((old.id, name)) for name in repeated)
-                first_place = min(filter(None, places), default=None)
-                planned = PlannedAnnotation(markup, unknown, repeats.value, first_place)
-                self._plan.annotations.setdefault((old.id, author), planned)
+            if old.id:
+                self._add_repeat(old, author, PlannedAnnotation(markup, unknown), repeated)
             return False
         counts = self._counts
         counts["added_to_known" if old.id or old.annotations else "labelled"] += 1
         counts["spans"] += len(markup.spans)
-        if old.id:
-            self._plan.annotations[old.id, author] = PlannedAnnotation(markup, unknown)
-            self.disagreements.add_to_stored(old, new, author)
-        else:
-            counts["differing"] -= self.disagreements.in_new(old)
+        if not old.id:
             old.annotations[author], old.unknown_labels[author] = markup, unknown
-            counts["differing"] += self.disagreements.in_new(old)
+            return True
+        if work := self._stored.work.get(old.id):
+            self._plan.stored_work[old.id] = work
+        revised = work.get(author) if work and self._is_own(author) else None
+        self._plan.annotations[old.id, author] = PlannedAnnotation(
+            markup, unknown, original=revised
+        )
         return True
+
+    def _is_own(self, author: str) -> bool:
+        """Whether stored work under this name is the author's, and not an account's namesake."""
+        return author != self._anonymous_author and author not in self._accounts
+
+    def _add_repeat(
+        self, old: ImportSentence, author: str, planned: PlannedAnnotation, repeated: list[str]
+    ) -> None:
+        """`repeated` are the authors whose stored work has the same markup."""
+        work = self._stored.work[old.id]
+        repeats = Annotation.Repeats.OWN if self._is_own(author) else Annotation.Repeats.ANY
+        is_accepted = self._same(old.annotations.get(ACCEPTED), planned.markup)
+        planned = planned._replace(
+            repeats=repeats.value,
+            place=min(filter(None, (work[name].place for name in repeated)), default=None),
+            original=work[repeated[0]] if is_accepted else None,
+        )
+        self._plan.annotations.setdefault((old.id, author), planned)
 
     def _merge_suggestions(self, new: ImportSentence, old: ImportSentence) -> bool:
         if not new.suggestions:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from annotator.exchange.importing.choices import NO_SPLIT, Choices
 from nermodels.formats.source import Source
+from nermodels.records import Record
 
 #: An upload of more files than this has one for each document, not one for each person.
 _LARGEST_TEAM = 30
@@ -28,6 +29,9 @@ class FileDefaults(NamedTuple):
     split: str | None
     #: For records that name no source.
     source: str
+
+    def author_of(self, record: Record) -> str:
+        return (record.annotator or self.author)[:255]
 
     def split_for(self, named_by_record: object) -> str | None:
         if self.split:

@@ -1,48 +1,64 @@
 """Creating an import's new labels so that nobody sees them unless the import succeeds."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
 
-from annotator.projects.label_set import LabelSet
-from annotator.projects.labels import add_labels
+from annotator.corpus.models import Changeset
+from annotator.exchange.importing.label_mapping import LabelName
+from annotator.exchange.importing.planned_labels import PlannedLabels
+from annotator.labelling.allowances import set_allowances
+from annotator.labelling.import_details import import_details
+from annotator.projects.labels import active_labels, add_labels
 from annotator.projects.models import Label, Project
+from nermodels.layers import LabelKind, attribute_of
 
 
 @contextmanager
-def pending_labels(
-    project: Project, names: Iterable[str], delays: Mapping[str, int]
-) -> Iterator[tuple[LabelSet, list[Label]]]:
-    """Yield the set as it will be once `publish_labels` is called, and the new labels.
+def pending_labels(project: Project, names: Iterable[LabelName]) -> Iterator[list[Label]]:
+    """Yield the new labels, as they will be once published. If they are not, they are deleted.
 
-    Those that are still pending at the end are deleted. `delays` says how many versions of the set
-    after the next one each label arrives.
+    They get their keys in the order of `names`.
     """
     with transaction.atomic():
-        added = add_labels(project, [{"name": name} for name in names])
-        for label in added:
-            label.since_version += delays[label.name]
-        Label.objects.bulk_update(added, ["since_version"])
-        labels = LabelSet(project)
+        present = active_labels(project)
+        added = add_labels(project, [_fields(name, present) for name in names])
+        rows = Label.objects.filter(pk__in=[label.pk for label in added])
         if added:  # what people save meanwhile must not pass for work that knew them
-            Label.objects.filter(pk__in=[label.pk for label in added]).update(
-                state=Label.State.PENDING
-            )
+            rows.update(state=Label.State.PENDING)
             project.labels_version -= 1
             project.save(update_fields=["labels_version"])
     try:
-        yield labels, added
+        yield added
     finally:
-        Label.objects.filter(
-            pk__in=[label.pk for label in added], state=Label.State.PENDING
-        ).delete()
+        rows.filter(state=Label.State.PENDING).delete()
 
 
-def publish_labels(project: Project, pending: Sequence[Label]) -> None:
-    if pending:
-        Label.objects.filter(pk__in=[label.pk for label in pending]).update(
-            state=Label.State.ACTIVE
-        )
-        project.labels_version = max(label.since_version for label in pending)
-        project.save(update_fields=["labels_version"])
+def _fields(new: LabelName, present: list[Label]) -> dict[str, str]:
+    """A new value of one of the project's choices is shown under that choice's names."""
+    fields = {"kind": new.kind.value, "name": new.name}
+    attribute, is_choice, value = new.name.partition("=")
+    for label in present if new.kind == LabelKind.ATTRIBUTE and is_choice else ():
+        if label.kind == new.kind and attribute_of(label.name) == attribute:
+            for field in ("name_en", "name_zh"):
+                fields[field] = f"{attribute_of(getattr(label, field))}={value}"[:100]
+    return fields
+
+
+def publish_labels(changeset: Changeset, planned: PlannedLabels) -> None:
+    """Call it in the transaction that applies the import."""
+    project = changeset.project
+    Label.objects.bulk_update(planned.created, ["state", "applies_to", "pairs", "is_default"])
+    Label.objects.bulk_update([planned.labels.by_id[pk] for pk in planned.unknown], ["absences"])
+    widening = planned.widening()
+    set_allowances(project, widening, allow=True)
+    # A wider schema is a new version too, so that open editors fetch it.
+    project.labels_version = max(planned.version, project.labels_version + bool(widening))
+    project.save(update_fields=["labels_version"])
+    details = import_details(changeset)
+    details["named"] = sorted(planned.named)
+    details["created"] = [label.pk for label in planned.created]
+    details["needs"] = sorted(map(list, planned.needed()))
+    details["allowed"] = sorted(map(list, widening))
+    changeset.save(update_fields=["details"])

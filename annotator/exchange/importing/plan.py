@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from typing import IO, Any, NamedTuple
 
 from annotator.exchange.importing.choices import Choices
+from annotator.exchange.importing.file_schema import FileSchema
 from annotator.exchange.importing.label_mapping import LabelMapping
+from annotator.exchange.importing.samples import Samples
 from annotator.exchange.importing.staging import StagedDocuments
+from annotator.exchange.importing.stored_documents import StoredAnswer
 from annotator.exchange.importing.unknown_labels import UnknownLabels
 from annotator.exchange.models import Upload
 from annotator.labelling.intake import NewRepeat
@@ -28,6 +31,8 @@ class PlannedAnnotation(NamedTuple):
     #: See `Annotation` for these two.
     repeats: str = ""
     place: int | None = None
+    #: What it revises, or the accepted work that it repeats.
+    original: StoredAnswer | None = None
 
 
 class ImportPlan:
@@ -35,10 +40,11 @@ class ImportPlan:
 
     def __init__(self, upload: Upload, staging_file: IO[bytes]) -> None:
         self.upload, self.choices = upload, Choices(**upload.choices)
-        self.labels = LabelSet(upload.project)
+        self.labels, self.labels_version = LabelSet(upload.project), upload.project.labels_version
         self.report = Report()
         self.mapping = LabelMapping(self.labels, self.choices, self.report)
-        self.unknown_labels = UnknownLabels(self.labels, self.mapping)
+        self.schema = FileSchema(self.mapping)
+        self.unknown_labels = UnknownLabels(self.mapping, self.schema)
 
         self.new_documents = StagedDocuments(staging_file)
         #: The project's documents that the upload has too, by id.
@@ -46,6 +52,8 @@ class ImportPlan:
         #: For sentences that the project has, by id and author. An annotation that only repeats
         #: an earlier one is stored too, to take the original's place if that is undone.
         self.annotations: dict[tuple[int, str], PlannedAnnotation] = {}
+        #: What those sentences have already, by id and then by author.
+        self.stored_work: dict[int, dict[str, StoredAnswer]] = {}
         #: For sentences that the project has, by id.
         self.suggestions: dict[int, Sequence[Candidate]] = {}
 
@@ -53,4 +61,4 @@ class ImportPlan:
         self.counts = dict.fromkeys(COUNTS, 0)
         self.file_count = 0
         self.files: list[dict[str, Any]] = []
-        self.samples: list[dict[str, Any]] = []
+        self.samples = Samples(self.mapping)

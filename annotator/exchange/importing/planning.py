@@ -5,24 +5,19 @@ from collections.abc import Callable, Iterator
 from annotator.bulk import batched
 from annotator.exchange.importing.documents import records_to_documents
 from annotator.exchange.importing.duplicates import Deduplicator
-from annotator.exchange.importing.file_defaults import defaults_of_files, yedda_originals
-from annotator.exchange.importing.plan import ImportPlan
-from annotator.exchange.importing.summary import (
-    FILES_LISTED,
-    SAMPLES_SHOWN,
-    describe_file,
-    describe_sample,
+from annotator.exchange.importing.file_defaults import (
+    FileDefaults,
+    defaults_of_files,
+    yedda_originals,
 )
+from annotator.exchange.importing.plan import ImportPlan
+from annotator.exchange.importing.summary import FILES_LISTED, describe_file
 from annotator.exchange.uploads import sources_of
 from nermodels.cleaning import clean, strip_html
 from nermodels.formats.reading import read_source, recognise
 from nermodels.formats.report import Kind
 from nermodels.formats.source import Located, Source
-from nermodels.markup import Markup
 from nermodels.spans import Suggestion
-
-#: Samples are kept from the first ten files or so, and the summary spreads its few over them.
-_SAMPLES_KEPT = 10 * SAMPLES_SHOWN
 
 
 def fill_plan(plan: ImportPlan, on_progress: Callable[[float], object]) -> None:
@@ -32,7 +27,7 @@ def fill_plan(plan: ImportPlan, on_progress: Callable[[float], object]) -> None:
     deduplicator = Deduplicator(plan)
     with sources_of(upload, plan.choices.read_options(), plan.report) as sources:
         originals = yedda_originals(sources)  # read last, to add only what their copies lack
-        sources = sorted(sources, key=lambda source: source.name in originals)
+        sources = sorted(sources, key=lambda s: (s.name in originals, not _is_configuration(s)))
         all_defaults = defaults_of_files(sources, upload.title, plan.choices, authors)
         plan.file_count = len(sources)
         bytes_done, total_bytes = 0, sum(source.size for source in sources) or 1
@@ -42,14 +37,13 @@ def fill_plan(plan: ImportPlan, on_progress: Callable[[float], object]) -> None:
             try:
                 # A YEDDA file's unfinished lines stay whole, to match a colleague's finished ones.
                 keep_whole = recognise(source) == "yedda"
-                records = _prepared_records(source, plan)
+                records = _prepared_records(source, defaults, plan)
                 for batch in batched(
                     records_to_documents(records, defaults, keep_whole=keep_whole)
                 ):
                     deduplicator.add(batch)
                     on_progress((bytes_done + source.bytes_read) / total_bytes)
-                for name, key in source.label_keys.items():
-                    plan.mapping.request_key(name, key, source.place())
+                _end_file(source, plan)
             except BaseException:
                 # The page lists the faulty file, so that the user can change how it is read.
                 plan.files.append(describe_file(source, defaults, None))
@@ -58,14 +52,29 @@ def fill_plan(plan: ImportPlan, on_progress: Callable[[float], object]) -> None:
                 records_read = counts["records"] - records_before
                 plan.files.append(describe_file(source, defaults, records_read))
             bytes_done += source.size
-    counts["differing"] += len(deduplicator.disagreements.stored_ids)
-    plan.unknown_labels.check_order()
 
 
-def _prepared_records(source: Source, plan: ImportPlan) -> Iterator[Located]:
+def _is_configuration(source: Source) -> bool:
+    """brat's is read first, so that new labels come in its order."""
+    return source.name.endswith("annotation.conf")
+
+
+def _end_file(source: Source, plan: ImportPlan) -> None:
+    place, choices = source.place(), plan.choices
+    for name, key in source.label_keys.items():
+        plan.mapping.request_key(name, key, place)
+    plan.schema.declare(
+        source.schema, place, layers=choices.kept_layers, creates=choices.create_labels
+    )
+    plan.unknown_labels.end_file(source.format)
+
+
+def _prepared_records(
+    source: Source, defaults: FileDefaults, plan: ImportPlan
+) -> Iterator[Located]:
     """A file's records, cleaned and with the project's labels. The first few become samples."""
     choices, report, mapping, counts = plan.choices, plan.report, plan.mapping, plan.counts
-    samples_left = min(SAMPLES_SHOWN, _SAMPLES_KEPT - len(plan.samples))
+    plan.samples.start_file()
     for place, record in read_source(source):
         counts["records"] += 1
         if record.markup is not None and choices.mode == "suggestions":
@@ -77,14 +86,14 @@ def _prepared_records(source: Source, plan: ImportPlan) -> Iterator[Located]:
             report.note(Kind.NO_TEXT, place)
             continue
         if record.markup is not None:
-            if record.unknown_labels:
-                plan.unknown_labels.add(record.unknown_labels, place)
-            record.markup = mapping.apply(record.markup, place)
+            record.markup = markup = mapping.apply(record.markup, place)
+            author = defaults.author_of(record)
+            plan.unknown_labels.add(author, markup, record.unknown_labels, place)
+            if mapping.has_layers:
+                plan.schema.add(markup, place)
         if record.suggestions:
             record.suggestions = mapping.apply_to_suggestions(record.suggestions, place)
         elif record.markup is None and not choices.strip_html:
             counts["with_html"] += strip_html(record.text) != record.text
-        if samples_left and record.markup != Markup():
-            samples_left -= 1
-            plan.samples.append(describe_sample(record, place, mapping))
+        plan.samples.offer(record, place)
         yield place, record

@@ -9,8 +9,10 @@ from annotator.accounts.audit import audit
 from annotator.api.errors import Conflict
 from annotator.corpus.models import Changeset
 from annotator.exchange.bulk_writing import bulk_writing
+from annotator.exchange.importing.disagreements import count_differing
 from annotator.exchange.importing.pending_labels import pending_labels, publish_labels
 from annotator.exchange.importing.plan import ImportPlan
+from annotator.exchange.importing.planned_labels import PlannedLabels
 from annotator.exchange.importing.planning import fill_plan
 from annotator.exchange.importing.shortcuts import give_keys
 from annotator.exchange.importing.storing import store_plan
@@ -51,7 +53,8 @@ def import_upload(upload: Upload, running: RunningJob) -> None:
         version = _version_of(upload.project)
         try:
             with _planned(upload, running, progress_share=_PLANNING_SHARE) as plan:
-                plan.mapping.refuse_new_labels()
+                if not plan.choices.create_labels:
+                    plan.mapping.refuse_new_labels()
                 _carry_out(plan, running, version)
         except _PlanOutdated:
             pass
@@ -67,9 +70,11 @@ def _planned(upload: Upload, running: RunningJob, *, progress_share: float) -> I
             running.report(0, _READING)
             fill_plan(plan, lambda fraction: running.report(fraction * progress_share))
         except UserError:
-            _save_summary(upload, summarise(plan, is_whole=False), [])
+            _save_summary(upload, summarise(plan, None), [])
             raise
-        _save_summary(upload, summarise(plan, is_whole=True), whole_report(plan.report))
+        planned = PlannedLabels(plan)
+        plan.counts["differing"] = count_differing(plan, planned)
+        _save_summary(upload, summarise(plan, planned), whole_report(plan.report))
         yield plan
 
 
@@ -98,8 +103,8 @@ def _carry_out(plan: ImportPlan, running: RunningJob, planned_at: _ProjectVersio
         running.confirm()
         if _version_of(project, without_import=changeset.pk) != planned_at:
             raise _PlanOutdated
-        publish_labels(project, created)
-        give_keys(changeset, [label.name for label in created], mapping.requested_keys)
+        publish_labels(changeset, planned)
+        give_keys(changeset, mapping.new_labels, mapping.requested_keys)
         summary = upload.summary | {"samples": []}
         if not Upload.objects.filter(pk=upload.pk, changeset=None).update(
             changeset=changeset, summary=summary
@@ -109,19 +114,13 @@ def _carry_out(plan: ImportPlan, running: RunningJob, planned_at: _ProjectVersio
 
     if _version_of(project) != planned_at:
         raise _PlanOutdated
-    delays = plan.unknown_labels.delays()
     with (
-        pending_labels(project, mapping.new_labels, delays) as (labels, created),
+        pending_labels(project, mapping.new_labels) as created,
         building(
             project, Changeset.Kind.IMPORT, upload.title, by=by, on_apply=publish
         ) as changeset,
         bulk_writing(),
     ):
-        named = {*mapping.targets.values(), *mapping.merged_ids}
-        label_ids = labels.ids | mapping.merged_ids
-        changeset.details = ImportDetails(
-            named=sorted(pk for name, pk in label_ids.items() if name in named),
-            gave_splits=any(file["split"] for file in plan.files),
-            created=[label.pk for label in created],
-        )
-        store_plan(plan, changeset, labels, report)
+        planned = PlannedLabels(plan, created)
+        changeset.details = ImportDetails(gave_splits=any(file["split"] for file in plan.files))
+        store_plan(plan, changeset, planned, report)

@@ -7,31 +7,38 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from annotator.corpus.models import Changeset
+from annotator.exchange.importing.label_mapping import LabelName
 from annotator.labelling.import_details import import_details
 from annotator.projects.labels import KEYS, active_labels, free_key
 from annotator.projects.models import Label
+from nermodels.layers import LabelKind
 from nermodels.messages import Message
 
-#: From a project's label name to the keys that the files ask for, in their order.
-RequestedKeys = Mapping[str, list[str]]
+#: From a project's label to the keys that the files ask for, in their order.
+RequestedKeys = Mapping[LabelName, list[str]]
 
 
 def plan_keys(
-    present: Mapping[str, str], new: Iterable[str], requested: RequestedKeys
-) -> dict[str, str]:
+    present: Mapping[LabelName, str], new: Iterable[LabelName], requested: RequestedKeys
+) -> dict[LabelName, str]:
     """The key of each label, present or new, once the import is made."""
-    plan: dict[str, str] = {}
+    plan: dict[LabelName, str] = {}
     for name, keys in requested.items():
         if key := next((k for k in keys if _is_usable(k) and k not in plan.values()), ""):
             plan[name] = key
     taken = set(plan.values())
     plan = {name: key for name, key in present.items() if key not in taken} | plan
-    for name in (*present, *new):
-        if name not in plan:
+    for label in sorted((*present, *new), key=lambda label: label.kind != LabelKind.SPAN):
+        if label not in plan:
             # A key that was another label's a moment ago would be pressed out of habit.
             taken = set(plan.values())
-            plan[name] = free_key(name, taken | set(present.values())) or free_key(name, taken)
+            (kind, name), habitual = label, taken | set(present.values())
+            plan[label] = free_key(name, habitual, kind) or free_key(name, taken, kind)
     return plan
+
+
+def _name_of(label: Label) -> LabelName:
+    return LabelName(LabelKind(label.kind), label.name)
 
 
 def _is_usable(key: str) -> bool:
@@ -39,13 +46,13 @@ def _is_usable(key: str) -> bool:
 
 
 def describe_keys(
-    labels: Sequence[Label], new: Iterable[str], requested: RequestedKeys
+    labels: Sequence[Label], new: Iterable[LabelName], requested: RequestedKeys
 ) -> list[dict[str, Any]]:
     """For the preview: each label that the configuration names, or takes a key from."""
-    present = {label.name: label.key for label in labels}
-    shown = {label.name: Message(label.name_en, label.name_zh) for label in labels}
+    present = {_name_of(label): label.key for label in labels}
+    shown = {_name_of(label): Message(label.name_en, label.name_zh) for label in labels}
     plan = plan_keys(present, new, requested)
-    owners = {key: shown.get(name, Message(name, name)) for name, key in plan.items()}
+    owners = {key: shown.get(name, Message(name.name, name.name)) for name, key in plan.items()}
     rows = []
     for name, key in plan.items():
         before = present.get(name, "")
@@ -61,7 +68,7 @@ def describe_keys(
             )
         if notes or name in requested:
             note = " ".join(each.en for each in notes), "".join(each.zh for each in notes)
-            rows.append({"label": name, "key": key, "note": note})
+            rows.append({"label": name.name, "key": key, "note": note})
     return rows
 
 
@@ -77,18 +84,18 @@ def _why_refused(key: str, owners: Mapping[str, Message]) -> Message:
     return Message(f"Not {key} too: a label has one key.", f"不再另用 {key}：每个标签只有一个键。")
 
 
-def give_keys(changeset: Changeset, new: Iterable[str], requested: RequestedKeys) -> None:
+def give_keys(changeset: Changeset, new: Iterable[LabelName], requested: RequestedKeys) -> None:
     """Call it in the transaction that applies the import, once its new labels are active."""
-    labels, new = active_labels(changeset.project), list(new)
-    present = {label.name: label.key for label in labels if label.name not in new}
+    labels, new = {_name_of(each): each for each in active_labels(changeset.project)}, list(new)
+    present = {name: label.key for name, label in labels.items() if name not in new}
     plan = plan_keys(present, new, requested)
     import_details(changeset)["keys"] = {
-        str(label.pk): [label.key, plan[label.name]]
-        for label in labels
-        if label.name in present and (label.name in requested or label.key != plan[label.name])
+        str(labels[name].pk): [key, plan[name]]
+        for name, key in present.items()
+        if name in requested or key != plan[name]
     }
     changeset.save(update_fields=["details"])
-    _set_keys({label.pk: plan[label.name] for label in labels if label.key != plan[label.name]})
+    _set_keys({label.pk: plan[name] for name, label in labels.items() if label.key != plan[name]})
 
 
 def take_back_keys(undone: Changeset) -> None:

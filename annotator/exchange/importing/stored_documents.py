@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
+from typing import NamedTuple
 
 from annotator.bulk import batched
 from annotator.corpus.hashes import shuffle_key_of
@@ -10,14 +11,28 @@ from annotator.corpus.models import Document, Sentence
 from annotator.corpus.reading import scan
 from annotator.exchange.importing.documents import ImportDocument, ImportSentence
 from annotator.exchange.importing.staging import MAX_COPIES
+from annotator.labelling.consensus import Answer
 from annotator.labelling.models import Annotation
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.suggestions.store import imported_candidates
+from nermodels.markup import Markup
 from nermodels.suggestions.proposals import map_candidates
 
 #: The author's name under which a stored sentence's `annotations` have its accepted markup.
 ACCEPTED = ""
+
+
+class StoredAnswer(NamedTuple):
+    """An annotation that the project has, or a sentence's accepted markup."""
+
+    markup: Markup[int]
+    labels_version: int
+    #: An annotation's place in its sentence's history.
+    place: int | None = None
+
+    def answer(self) -> Answer:
+        return Answer(self.markup, (self.labels_version,))
 
 
 class StoredDocuments:
@@ -26,8 +41,8 @@ class StoredDocuments:
         self._is_empty = not Document.objects.of(project).exists()
         #: The document's id for each sentence that has been found, by the sentence's id.
         self.document_ids: dict[int, int] = {}
-        #: The place of each author's annotation in the history of such a sentence.
-        self.annotation_places: dict[tuple[int, str], int] = {}
+        #: The work on each sentence of the last batch that was found, by its id and the author.
+        self.work: defaultdict[int, dict[str, StoredAnswer]] = defaultdict(dict)
 
     def find(self, documents: Sequence[ImportDocument]) -> dict[int, list[ImportDocument]]:
         """The stored documents that have the text of one of these, by its digest.
@@ -77,7 +92,7 @@ class StoredDocuments:
     def _load(self, ids: Iterable[int]) -> tuple[dict[int, ImportSentence], dict[int, str]]:
         """Sentences with their current work, and their splits, by id."""
         labels, sentences, splits = self._labels, {}, {}
-        unknown_at = cache(lambda version: tuple(labels.unknown_at(version)))
+        self.work.clear()
         for batch in batched(set(ids)):
             for pk, document, text, split, markup, version in Sentence.objects.filter(
                 pk__in=batch
@@ -86,12 +101,12 @@ class StoredDocuments:
                 self.document_ids[pk], splits[pk] = document, split
                 if markup is not None:
                     sentence.annotations[ACCEPTED] = labels.named(markup)
-                    sentence.unknown_labels[ACCEPTED] = unknown_at(version)
+                    self.work[pk][ACCEPTED] = StoredAnswer(markup, version)
             for pk, candidates in imported_candidates(batch).items():
                 sentences[pk].suggestions = map_candidates(candidates, labels.names)
             current = Annotation.objects.filter(sentence__in=batch, is_current=True, is_check=False)
-            columns = "sentence", "author__name", "markup", "place", "pk"
-            for pk, author, markup, place, annotation_id in current.values_list(*columns):
+            columns = "sentence", "author__name", "markup", "labels_version", "place", "pk"
+            for pk, author, markup, version, place, annotation_id in current.values_list(*columns):
                 sentences[pk].annotations[author] = labels.named(markup)
-                self.annotation_places[pk, author] = place or annotation_id
+                self.work[pk][author] = StoredAnswer(markup, version, place or annotation_id)
         return sentences, splits

@@ -7,26 +7,33 @@ from itertools import count
 from annotator.bulk import BATCH, batched
 from annotator.corpus.models import Changeset
 from annotator.exchange.importing.documents import ImportDocument, ImportSentence
-from annotator.exchange.importing.plan import ImportPlan
+from annotator.exchange.importing.plan import ImportPlan, PlannedAnnotation
+from annotator.exchange.importing.planned_labels import PlannedLabels
+from annotator.exchange.importing.stored_documents import StoredAnswer
 from annotator.labelling.authors import imported_author
+from annotator.labelling.edits import edits_between
 from annotator.labelling.intake import Intake, NewAnnotation, NewDocument, NewSentence
 from annotator.labelling.pacing import anyone_labelling, rest_between
-from annotator.projects.label_set import LabelSet
+from nermodels.layers import ALL_LAYERS, LAYER_OF_KIND, SWITCH_NAMES, LabelKind
 from nermodels.markup import Markup
 from nermodels.suggestions.proposals import map_candidates
 
 
 def store_plan(
-    plan: ImportPlan, changeset: Changeset, labels: LabelSet, on_progress: Callable[[float], object]
+    plan: ImportPlan,
+    changeset: Changeset,
+    planned: PlannedLabels,
+    on_progress: Callable[[float], object],
 ) -> None:
-    """`labels` are the project's with the plan's new ones."""
-    intake, rows = Intake(changeset, labels=labels), _RowMaker(plan, labels)
+    intake, rows = Intake(changeset, labels=planned.labels), _RowMaker(plan, planned)
     done, total = 0, plan.counts["sentences"] + len(plan.annotations) or 1
     for documents in _in_batches(plan.new_documents):
         done += len(intake.add_documents([rows.document(each) for each in documents]))
         on_progress(done / total)
     for annotations in batched(plan.annotations.items()):
-        intake.add_annotations([(pk, rows.annotation(by, *each)) for (pk, by), each in annotations])
+        intake.add_annotations(
+            [(pk, rows.later_annotation(by, each)) for (pk, by), each in annotations]
+        )
         done += len(annotations)
         on_progress(done / total)
     for repeats in batched(plan.repeated_documents.items()):
@@ -42,10 +49,11 @@ def store_plan(
 class _RowMaker:
     """Puts ids in place of the names of labels and authors. It creates the authors who are new."""
 
-    def __init__(self, plan: ImportPlan, labels: LabelSet) -> None:
-        self.label_ids = labels.ids | plan.mapping.merged_ids
+    def __init__(self, plan: ImportPlan, planned: PlannedLabels) -> None:
+        self._planned, self.label_ids = planned, planned.ids[LabelKind.SPAN]
         self._is_trusted = plan.choices.mode == "accepted"
-        self._versions = plan.unknown_labels.versions(labels.since_versions())
+        spoken_of = planned.labels.active_ids if plan.choices.complete else planned.named
+        self._layer_labels = spoken_of - set(self.label_ids.values())
         self._author_id = cache(lambda name: imported_author(plan.upload.project, name).pk)
 
     def document(self, document: ImportDocument) -> NewDocument:
@@ -71,18 +79,35 @@ class _RowMaker:
         )
 
     def annotation(
-        self,
-        author: str,
-        markup: Markup,
-        unknown_labels: Sequence[str],
-        repeats: str = "",
-        place: int | None = None,
+        self, author: str, markup: Markup, unknown_labels: Sequence[str]
     ) -> NewAnnotation:
-        version = self._versions.get(frozenset(unknown_labels)) if unknown_labels else None
-        stored = markup.map_labels(self.label_ids)
+        planned = self._planned
+        version = planned.version_of(author, unknown_labels)
         return NewAnnotation(
-            self._author_id(author), stored, self._is_trusted, version, repeats, place
+            self._author_id(author), planned.stored(markup), self._is_trusted, version
         )
+
+    def later_annotation(self, author: str, given: PlannedAnnotation) -> NewAnnotation:
+        """An annotation of a sentence that the project has."""
+        row = self.annotation(author, given.markup, given.unknown_labels)
+        labels, original = self._planned.labels, given.original
+        version = self._planned.version_of(author, given.unknown_labels)
+        if given.repeats and not (original and self._tells_more(version, original)):
+            row.repeats, row.place = given.repeats, given.place
+        elif original and labels.layers and (unknown := labels.unknown_ids(version)):
+            # A revision keeps the marks of which its file knows nothing.
+            whole = labels.resolve(original.markup)
+            kept = {layer for kind, layer in LAYER_OF_KIND.items() if kind not in SWITCH_NAMES}
+            kept.update(layer for layer in ALL_LAYERS - kept if labels.was_on(layer, version))
+            if (seen := whole.without(unknown).flat(keep=kept)) != whole:
+                row.edits = edits_between(seen, row.markup, labels, version)
+        return row
+
+    def _tells_more(self, version: int, original: StoredAnswer) -> bool:
+        """Whether a file with the same marks also says that the sentence has none of a layer."""
+        unknown_ids = self._planned.labels.unknown_ids
+        learnt = unknown_ids(original.labels_version) - unknown_ids(version)
+        return not learnt.isdisjoint(self._layer_labels)
 
 
 def batch_sizes() -> Iterator[int]:

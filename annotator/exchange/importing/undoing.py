@@ -8,19 +8,25 @@ from annotator.corpus.models import Changeset
 from annotator.exchange.importing.shortcuts import take_back_keys
 from annotator.exchange.models import Upload
 from annotator.labelling.changesets import undo_changeset
-from annotator.labelling.imported_labels import orphaned_labels, remove_orphaned_labels
+from annotator.labelling.imported_labels import (
+    narrow_schema,
+    orphaned_labels,
+    remove_orphaned_labels,
+)
 from annotator.labelling.ownership import find_heirs
+from nermodels.layers import LabelKind
 
 
 def preview_undo(upload: Upload) -> dict[str, Any]:
     """How many of its documents would go or stay, and which labels would go."""
     changeset = _changeset_of(upload)
-    heirs = list(find_heirs(changeset).values())
+    heirs, orphans = list(find_heirs(changeset).values()), orphaned_labels(changeset)
     return {
         "removed": changeset.document_set.count() - len(heirs),
         "in_other_imports": len(heirs) - heirs.count(None),
         "worked_on": heirs.count(None),
-        "labels": [label.name for label in orphaned_labels(changeset)],
+        "labels": [label.name for label in orphans if label.kind == LabelKind.SPAN],
+        "layer_labels": [label.pk for label in orphans if label.kind != LabelKind.SPAN],
     }
 
 
@@ -29,6 +35,7 @@ def undo_import(upload: Upload, *, by: User | None) -> int:
 
     def take_back_labels(changeset: Changeset) -> None:
         remove_orphaned_labels(changeset)
+        narrow_schema(changeset)
         take_back_keys(changeset)
 
     return undo_changeset(_changeset_of(upload), by=by, on_undo=take_back_labels)

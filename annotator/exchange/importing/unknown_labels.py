@@ -1,55 +1,102 @@
-"""Labels that a file's records say did not exist when they were labelled.
+"""The labels of which a file's records say nothing, so that their absence there means nothing.
 
-A project keeps this as the version of its label set that each annotation knew. So it can hold a
-record's unknown labels only if they came to the project after the record's others.
+A record may list some as its `unknown_labels`. The rest are those of each layer, or attribute, that
+the upload's files of one format neither use nor declare.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
-from annotator.exchange.importing.label_mapping import LabelMapping
+from annotator.exchange.importing.file_schema import FileSchema
+from annotator.exchange.importing.label_mapping import LabelMapping, LabelName
 from annotator.projects.label_set import LabelSet
+from annotator.projects.labels import MAX_LABELS
+from annotator.projects.models import Label
 from nermodels.formats.report import Place
+from nermodels.layers import LabelKind, attribute_of
+from nermodels.markup import Markup
+
+#: An author, and the `unknown_labels` of some of their records, by the files' names.
+type Knowledge = tuple[str, frozenset[str]]
+#: What a file speaks of as a whole or not at all: a kind of label, or one attribute.
+type Topic = tuple[str, str]
+
+_SPANS, _CATEGORIES = (LabelKind.SPAN, ""), (LabelKind.CATEGORY, "")
+
+
+def _topic(kind: str, name: str) -> Topic:
+    return kind, attribute_of(name) if kind == LabelKind.ATTRIBUTE else ""
 
 
 class UnknownLabels:
-    def __init__(self, labels: LabelSet, mapping: LabelMapping) -> None:
-        self._labels, self._mapping = labels, mapping
-        #: Each distinct set of unknown labels, by the files' names, and its first record's place.
-        self._first_places: dict[frozenset[str], Place] = {}
+    def __init__(self, mapping: LabelMapping, schema: FileSchema) -> None:
+        self._mapping, self._schema = mapping, schema
+        self._knowledge: set[Knowledge] = set()
+        #: For each distinct `unknown_labels`, the labels that its records use.
+        self._used_with: dict[frozenset[str], set[tuple[LabelKind, str]]] = {}
+        self._formats_by_author: defaultdict[str, set[str]] = defaultdict(set)
+        self._topics_by_format: defaultdict[str, set[Topic]] = defaultdict(set)
+        # These are of the file that is being read.
+        self._file_knowledge: set[Knowledge] = set()
+        self._file_labels: set[tuple[LabelKind, str]] = set()
+        self._file_has_spans = False
 
-    def add(self, unknown: frozenset[str], place: Place) -> None:
-        self._first_places.setdefault(unknown, place)
-
-    def delays(self) -> Counter[str]:
-        """For each label, how many of the sets have it. The more do, the later it was added."""
-        return Counter(name for names in self._first_places for name in self._targets(names))
-
-    def versions(self, since: Mapping[str, int]) -> dict[frozenset[str], int]:
-        """For each set, the last version that had none of it. `since` has labels' first ones."""
-        return {
-            names: min(firsts) - 1
-            for names in self._first_places
-            if (firsts := [since[name] for name in self._targets(names) if name in since])
-        }
-
-    def check_order(self) -> None:
-        """Refuse the import if no version of the project's labels fits one of the sets."""
-        since = self._labels.since_versions()
-        next_version, delays = max(since.values(), default=0) + 1, self.delays()
-        since |= {name: next_version + delays[name] for name in self._mapping.new_labels}
-        used = set(self._mapping.targets.values()) & since.keys()
-        for names, version in self.versions(since).items():
-            unknown = self._targets(names)
-            if later := sorted(name for name in used - unknown if since[name] > version):
-                early = min(name for name in unknown if since.get(name) == version + 1)
-                raise self._first_places[names].error(
-                    f"This record was labelled with “{later[0]}” but before “{early}” existed. The "
-                    f"project did not get them in that order, so “{early}” would count as absent. "
-                    f"Import into a project that lacks “{early}”, or import as suggestions.",
-                    f"这条记录标注时已有“{later[0]}”，还没有“{early}”。本项目的标签不是按这个顺序"
-                    f"添加的，“{early}”会被当作未出现。请导入到没有“{early}”的项目，或作为建议导入。",
+    def add(self, author: str, markup: Markup, listed: frozenset[str], place: Place) -> None:
+        """Take in a labelled record, whose markup has been mapped."""
+        self._file_knowledge.add((author, listed))
+        if not (listed or self._mapping.has_layers):
+            self._file_has_spans = self._file_has_spans or bool(markup.spans)
+            return
+        used = markup.labels_by_kind()
+        self._file_labels |= used
+        if listed:
+            self._used_with.setdefault(listed, set()).update(used)
+            if len(self._used_with) > MAX_LABELS:
+                raise place.error(
+                    f"The records have more than {MAX_LABELS} different lists of unknown labels.",
+                    f"各条记录的 unknown_labels 超过了 {MAX_LABELS} 种。",
                 )
 
-    def _targets(self, names: Iterable[str]) -> set[str]:
-        return set(map(self._mapping.target_of, names))
+    def end_file(self, format_name: str) -> None:
+        topics = self._topics_by_format[format_name]
+        topics.update(self._topics(self._file_labels), [_SPANS] * self._file_has_spans)
+        for author, _ in self._file_knowledge:
+            self._formats_by_author[author].add(format_name)
+        self._knowledge |= self._file_knowledge
+        self._file_knowledge, self._file_labels, self._file_has_spans = set(), set(), False
+
+    def listed(self, labels: LabelSet) -> dict[Knowledge, frozenset[int]]:
+        """The ids of the labels that records list. `labels` include the import's new ones."""
+        ids = {names: self._listed(names, labels) for names in {*self._used_with, frozenset()}}
+        return {(author, names): ids[names] for author, names in self._knowledge}
+
+    def unspoken(self, labels: LabelSet) -> dict[str, frozenset[int]]:
+        """For each author, the ids of the labels of which their files say nothing."""
+        formats = {author: frozenset(each) for author, each in self._formats_by_author.items()}
+        ids = {each: frozenset(self._unspoken(each, labels)) for each in set(formats.values())}
+        return {author: ids[each] for author, each in formats.items()}
+
+    def _listed(self, names: frozenset[str], labels: LabelSet) -> frozenset[int]:
+        """A name that two kinds share means both labels, but for one that the records use."""
+        unknown: set[int] = set()
+        for name in names:
+            meant = {
+                LabelName(kind, target): pk
+                for kind, mapping in self._mapping.of_kind.items()
+                if (pk := labels.ids_by_kind[kind].get(target := mapping.target_of(name)))
+            }
+            unused = [pk for label, pk in meant.items() if label not in self._used_with[names]]
+            unknown.update(unused or meant.values())
+        return frozenset(unknown)
+
+    def _unspoken(self, formats: Iterable[str], labels: LabelSet) -> Iterator[int]:
+        topics = set(self._topics(self._schema.declared))
+        topics.update(*(self._topics_by_format[name] for name in formats))
+        if _CATEGORIES not in topics:  # files with no marks at all say that there are no spans
+            topics.add(_SPANS)
+        active: list[Label] = [label for each in labels.of_kind.values() for label in each]
+        return (label.pk for label in active if _topic(label.kind, label.name) not in topics)
+
+    def _topics(self, stored: Iterable[tuple[LabelKind, str]]) -> Iterator[Topic]:
+        of_kind = self._mapping.of_kind
+        return (_topic(kind, of_kind[kind].counts_as[name]) for kind, name in stored)

@@ -23,6 +23,7 @@ class NewAnnotation(Struct, gc=False):
     labels_version: int | None = None
     repeats: str = ""
     place: int | None = None
+    edits: Sequence[AnyEdit] | None = None
 
     # Only an archive has the rest.
     #: False if it was saved in the editor, so that it belongs to no changeset.
@@ -35,7 +36,6 @@ class NewAnnotation(Struct, gc=False):
     seconds: float | None = None
     is_check: bool = False
     is_independent: bool = True
-    edits: Sequence[AnyEdit] | None = None
     is_completion: bool = False
 
 

@@ -35,7 +35,7 @@ class Intake:
     def __init__(self, changeset: Changeset, *, labels: LabelSet | None = None) -> None:
         self.changeset, self.project = changeset, changeset.project
         labels = labels or LabelSet(self.project)
-        self._labels_version = max([self.project.labels_version, *labels.since_versions().values()])
+        self._labels_version = self.project.labels_version
         self._initial_state = partial(
             initial_state,
             labels=labels,
