@@ -13,7 +13,7 @@ from annotator.corpus.clock import lock, read_clock
 from annotator.corpus.models import Changeset, Sentence, hidden_changesets
 from annotator.labelling.acceptance import histories, settle
 from annotator.labelling.changesets import building, touch
-from annotator.labelling.edits import AnyEdit, edits_between, edits_overlap
+from annotator.labelling.edits import AnyEdit, edits_between, edits_overlap, place_of
 from annotator.labelling.flags import answer_flags, reopen_flags
 from annotator.labelling.models import Annotation, Author, Claim, Decision
 from annotator.labelling.validation import check_markup, check_nothing_unseen
@@ -146,7 +146,7 @@ def fix_in_bulk(
                     )
                     for pk in ids
                 )
-            changeset.details["uses"] += sum(len(fixes[pk]) for pk in ids)
+            changeset.details["uses"] += sum(len(set(map(place_of, fixes[pk]))) for pk in ids)
     return changeset
 
 

@@ -12,7 +12,7 @@ from annotator.projects.label_set import LabelSet
 from nermodels.facts import Fact
 from nermodels.layers import Layer
 from nermodels.markup import Markup, facts_to_markup
-from nermodels.spans import Span, overlap
+from nermodels.spans import Extent, Span, overlap
 
 
 class Edit(Struct, frozen=True, gc=False, array_like=True):
@@ -73,11 +73,13 @@ def edits_between(
 
 def edits_overlap(first: Sequence[AnyEdit], second: Sequence[AnyEdit]) -> bool:
     """Whether two lists of edits touch the same words, or both touch the categories."""
-    ours, theirs = (
-        [edit if isinstance(edit, Edit) else edit.fact.span for edit in each]
-        for each in (first, second)
-    )
+    ours, theirs = set(map(place_of, first)), set(map(place_of, second))
     return any(overlap(a, b) if a and b else a is b for a in ours for b in theirs)
+
+
+def place_of(edit: AnyEdit) -> Extent | None:
+    """The words that an edit is about: a relation's head, and none for a category."""
+    return edit if isinstance(edit, Edit) else edit.fact.span
 
 
 def labels_added_by(edits: Iterable[AnyEdit]) -> set[int]:
