@@ -29,7 +29,8 @@ def run(args: argparse.Namespace) -> None:
         print(f"Sentences that only one annotator labelled, left out: {lone:,}", file=sys.stderr)
     if not args.html:
         agreement = measure_items(items)
-        write_report(args, agreement, agreement_to_text(agreement))
+        figures = {key: value for key, value in vars(agreement).items() if value or key != "layers"}
+        write_report(args, figures, agreement_to_text(agreement))
         return
     people = sorted({name for item in items for name in item.readings})
     if len(set(args.html).intersection(people)) != 2:

@@ -1,13 +1,15 @@
 import argparse
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 from nermodels.cli.reports import add_report_arguments, print_notes, write_report
 from nermodels.formats import Report, read_records
 from nermodels.messages import UserError
 from nermodels.metrics.evaluation import evaluate
+from nermodels.metrics.layer_scores import evaluate_layers
 from nermodels.metrics.pairing import pair_predictions
-from nermodels.metrics.text import evaluation_to_text
+from nermodels.metrics.text import evaluation_to_text, layer_score_to_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,4 +42,6 @@ def run(args: argparse.Namespace) -> None:
         print(f"Left out {unlabelled:,} gold records that are not labelled.", file=sys.stderr)
     predicted = pair_predictions(gold, answers)
     evaluation = evaluate(gold, predicted, examples=args.examples)
-    write_report(args, evaluation, evaluation_to_text(evaluation))
+    layers = evaluate_layers(gold, predicted)
+    text = "\n\n".join([evaluation_to_text(evaluation), *map(layer_score_to_text, layers)])
+    write_report(args, asdict(evaluation) | ({"layers": layers} if layers else {}), text)

@@ -6,7 +6,7 @@ from nermodels.cli.output import add_output_argument, open_output
 from nermodels.cli.reports import print_notes
 from nermodels.formats import Report, read_records, write_records
 from nermodels.formats.jsonl import dump_line
-from nermodels.quality.inconsistencies import find_inconsistencies
+from nermodels.quality.inconsistencies import find_code_conflicts, find_inconsistencies
 from nermodels.quality.suspects import Suspect, find_suspects
 from nermodels.records import Record
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", default="crf", choices=nermodels.MODELS, metavar="NAME")
     parser.add_argument("--seed", type=int, default=0, metavar="N")
     parser.add_argument(
-        "--strings", action="store_true", help="list inconsistently labelled strings instead"
+        "--strings", action="store_true", help="list strings with varying labels or codes instead"
     )
     add_output_argument(parser)
 
@@ -30,6 +30,9 @@ def run(args: argparse.Namespace) -> None:
             for each in find_inconsistencies([r for r in records if r.markup is not None]):
                 uses = [{"label": label, "count": count} for label, count in each.uses.items()]
                 stream.write(dump_line({"term": each.term, "uses": uses}))
+            for conflict in find_code_conflicts(records):
+                coded = [{"codes": sorted(codes), "count": n} for codes, n in conflict.uses.items()]
+                stream.write(dump_line({"term": conflict.term, "uses": coded}))
         else:
             suspects = find_suspects(records, model=args.model, seed=args.seed)
             write_records((_explained(records[s.position], s) for s in suspects), stream, "jsonl")

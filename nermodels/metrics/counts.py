@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from nermodels.facts import FactKind, facts_by_kind, facts_on
 from nermodels.markup import Markup
+from nermodels.metrics.unknown import without_unknown
 from nermodels.records import Record
 from nermodels.spans import Span, Suggestion
 
@@ -79,7 +80,7 @@ def comparable_markup(record: Record, predicted: Predicted) -> Markup:
         predicted = Markup(
             [s if isinstance(s, Span) else Span(s.start, s.end, s.label) for s in predicted]
         )
-    return predicted.without(record.unknown_labels)
+    return without_unknown(predicted, record.unknown_labels, beside=record.markup or predicted)
 
 
 def count_spans(gold: Iterable[Record], predicted: Iterable[Predicted]) -> Counts:

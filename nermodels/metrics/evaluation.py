@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from nermodels.metrics.counts import Counts, Predicted, comparable_markup, compare, compare_markup
 from nermodels.metrics.errors import ERROR_KINDS, ErrorGroup, cluster_to_example, find_errors
@@ -40,7 +41,8 @@ def evaluate(
 ) -> Evaluation:
     """Score each record's prediction, keeping up to `examples` errors of each kind.
 
-    A prediction is a `Markup`, or a list of spans or suggestions. Only the spans are scored.
+    A prediction is a `Markup`, or a list of spans or suggestions. Only the spans are scored:
+    `evaluate_layers` scores the rest.
     Records that are not labelled are left out, as are predictions of a record's unknown labels.
     """
     outcomes: Counter[tuple[str | None, Counts]] = Counter()
@@ -101,17 +103,29 @@ def _source(record: Record) -> str | None:
 def _label_pairs(
     gold: Sequence[Span], predicted: Sequence[Span]
 ) -> Iterator[tuple[str | None, str | None]]:
-    wanted, found = ({(s.start, s.end): s.label for s in side} for side in (gold, predicted))
-    return ((wanted.get(extent), found.get(extent)) for extent in wanted.keys() | found.keys())
+    """Of several labels on one extent, those that match are paired first."""
+    matched = set(gold).intersection(predicted)
+    yield from ((span.label, span.label) for span in matched)
+    left: defaultdict[tuple[int, int], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for side, spans in enumerate((gold, predicted)):
+        for span in spans:
+            if span not in matched:
+                left[span.start, span.end][side].append(span.label)
+    for wanted, found in left.values():
+        yield from zip_longest(wanted, found)
 
 
 def _compare_characters(gold: Sequence[Span], predicted: Sequence[Span]) -> tuple[Counts, Counts]:
-    """Compare B- and I- tags over all positions, and over only those within gold spans."""
+    """Compare B- and I- tags over all positions, and over only those within gold spans.
+
+    A character has a tag for each span that it is in.
+    """
     wanted, found = (
-        {at: (at == s.start, s.label) for s in side for at in range(s.start, s.end)}
+        {(at, at == s.start, s.label) for s in side for at in range(s.start, s.end)}
         for side in (gold, predicted)
     )
-    correct = len(wanted.items() & found.items())
+    correct = len(wanted & found)
     missed = len(wanted) - correct
-    inside = len(wanted.keys() & found.keys())
+    covered = {at for at, _, _ in wanted}
+    inside = sum(at in covered for at, _, _ in found)
     return Counts(correct, len(found) - correct, missed), Counts(correct, inside - correct, missed)

@@ -7,12 +7,21 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from nermodels.facts import FactKind
+
 if TYPE_CHECKING:  # these load NumPy, which formatting a figure does not need
     from nermodels.metrics.errors import ErrorExample, Mention
     from nermodels.metrics.evaluation import Evaluation
     from nermodels.metrics.intervals import Interval, Score
+    from nermodels.metrics.layer_scores import LayerScore
 
 NOT_DEFINED = "not defined"
+LAYER_HEADINGS = {
+    FactKind.ATTRIBUTE: "Attributes, on spans that match",
+    FactKind.CODE: "Codes, on spans that match",
+    FactKind.RELATION: "Relations, between spans that match",
+    FactKind.CATEGORY: "Categories",
+}
 
 
 def percent(share: float | None) -> str:
@@ -63,6 +72,18 @@ def evaluation_to_text(evaluation: Evaluation) -> str:
         heading = f"{group.kind.replace('_', ' ').capitalize()}: {group.count:,}"
         parts.append("\n".join([heading, *map(_example_line, group.examples)]))
     return "\n\n".join(filter(None, parts))
+
+
+def layer_score_to_text(layer: LayerScore) -> str:
+    choices = {
+        f"{name} (all values)": score
+        for name, score in layer.by_attribute.items()
+        if name not in layer.by_label
+    }
+    rows = [*layer.by_label.items(), *choices.items(), ("all (micro)", layer.overall)]
+    if layer.layer != FactKind.CATEGORY:
+        rows.append(("all, wrong spans included", layer.end_to_end))
+    return f"{LAYER_HEADINGS[layer.layer]}\n\n{_score_table('label', rows)}"
 
 
 def _score_table(title: str, scores: Iterable[tuple[str, Score]], *, intervals: bool = True) -> str:

@@ -27,7 +27,6 @@ from nermodels.quality.span_table import (
     confused_labels,
     count_distinct,
     couple_key,
-    couple_of,
 )
 
 __all__ = ["Agreement", "SpanAgreement", "SpanTable", "measure_agreement", "measure_items"]
@@ -82,10 +81,10 @@ def measure_agreement[L: (str, int)](
     comparisons = comparisons.of_layer(FactKind.SPAN)
     pairs, spans = comparisons.pairs, comparisons.spans
     table = SpanTable(comparisons)
-    couple = couple_key(pairs["first"], pairs["second"])
-    by_couple = table.by(couple)
+    _, couple = np.unique(couple_key(pairs["first"], pairs["second"]), return_inverse=True)
+    by_couple = table.by_couple()
     coefficients, kappas = CharacterTable(comparisons, table.resampler).measure(
-        np.searchsorted(list(by_couple), couple), [a.sentences for a in by_couple.values()]
+        couple, [a.sentences for a in by_couple.values()]
     )
     kinds = np.bincount(spans["kind"][spans["term"] != 0], minlength=len(KINDS))
     return Agreement(
@@ -93,9 +92,7 @@ def measure_agreement[L: (str, int)](
         by_character=coefficients,
         couples=[
             Couple(person(first), person(second), agreement, kappa)
-            for (first, second), agreement, kappa in zip(
-                map(couple_of, by_couple), by_couple.values(), kappas, strict=True
-            )
+            for ((first, second), agreement), kappa in zip(by_couple.items(), kappas, strict=True)
         ],
         by_person={person(k): a for k, a in table.by_person().items()},
         by_label={label(k): a for k, a in table.by_label().items()},

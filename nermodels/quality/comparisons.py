@@ -8,7 +8,7 @@ stores them, so a change to a layout below needs a migration that deletes its `C
 import struct
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import zip_longest
 from typing import Any, Literal, NamedTuple, get_args
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from nermodels.facts import Fact, FactKind, facts_on
 from nermodels.markup import Markup
+from nermodels.metrics.layer_scores import counted_under
 from nermodels.metrics.unknown import NO_NAMES, Names, without_unknown
 from nermodels.quality.differences import KINDS, Kind, compare_readings
 from nermodels.quality.questions import LAYERS, facts_by_question
@@ -41,6 +42,7 @@ def _layout(**columns: str) -> tuple[struct.Struct, np.dtype[Any]]:
 
 
 # One row for two people's readings of a sentence, with how many rows it owns in the other tables.
+# It owns no row of characters if, and only if, its spans were given and so are not compared.
 _PAIR_ROW, _PAIR_TABLE = _layout(
     sentence="q",
     first="i",
@@ -67,6 +69,8 @@ class Reading(NamedTuple):
     #: The suggestions that they were shown.
     suggested: frozenset[Span[int]] = frozenset()
     unknown_labels: frozenset[int] = frozenset()
+    #: Whether they only added a layer to spans that were fixed, which then show no agreement.
+    spans_given: bool = False
 
 
 class Pair(NamedTuple):
@@ -125,13 +129,15 @@ def compare_sentence(
     characters: list[bytes] = []
     for pair in pairs:
         first, second = pair.comparable_markup(names)
-        span_rows = list(_span_rows(text, first, second))
+        span_rows, character_rows = [], []
+        if not (pair.first.spans_given or pair.second.spans_given):
+            span_rows += _span_rows(text, first, second)
+            character_rows += _character_rows(len(text), first, second)
         if first.layers() or second.layers():
             span_rows += _fact_rows(text, first, second, names)
         if first.categories or second.categories or set(categories) - pair.unknown_labels:
             chosen = (_combined_label(list(each.categories)) for each in (first, second))
             span_rows.append(_SPAN_ROW.pack(*chosen, _kind_number(CATEGORY_SETS), 0, 0, 0))
-        character_rows = _character_rows(len(text), first, second)
         who = (pair.first.person, pair.second.person, ASSISTANCE.index(pair.assistance))
         sizes = (len(span_rows), len(character_rows))
         pair_rows.append(_PAIR_ROW.pack(sentence, *who, pair.round, pair.is_latest, *sizes))
@@ -175,8 +181,7 @@ def _fact_rows(text: str, first: Markup[int], second: Markup[int], names: Names)
 
 
 def _counted_under(facts: Iterable[Fact[int]]) -> list[int]:
-    """Each fact's label. A code has none, and counts under its span's."""
-    return sorted(fact.label or min(fact.labels()) for fact in facts)
+    return sorted(map(counted_under, facts))
 
 
 def _kind_number(layer: str, kind: Kind = "agreed") -> int:
@@ -218,16 +223,22 @@ class Comparisons:
     pairs: Table
     spans: Table
     characters: Table
+    #: The one layer whose rows are in `spans`, once `of_layer` has chosen it.
+    layer: str | None = None
 
     @classmethod
     def join(cls, packed: Iterable[tuple[bytes, bytes, bytes]]) -> Comparisons:
         rows = list(packed)
-        return cls(
-            *(
-                np.frombuffer(b"".join([row[column] for row in rows]), layout)
-                for column, layout in enumerate((_PAIR_TABLE, _SPAN_TABLE, _CHARACTER_TABLE))
-            )
+        pairs, spans, characters = (
+            np.frombuffer(b"".join([row[column] for row in rows]), layout)
+            for column, layout in enumerate((_PAIR_TABLE, _SPAN_TABLE, _CHARACTER_TABLE))
         )
+        return cls(pairs, spans, characters)
+
+    @property
+    def has_layers(self) -> bool:
+        """Whether anything but spans was compared."""
+        return bool((self.spans["kind"] >= len(KINDS)).any())
 
     def for_spans(self, of_pairs: Table) -> Table:
         """Spread one value for each pair over that pair's span rows."""
@@ -237,22 +248,23 @@ class Comparisons:
         return np.repeat(of_pairs, self.pairs["characters"])
 
     def of_layer(self, layer: str) -> Comparisons:
-        """Keep the rows of one `FactKind`, or of `CATEGORY_SETS`, as if they were spans' rows."""
-        kinds = self.spans["kind"] - _kind_number(layer)
-        keep = (kinds >= 0) & (kinds < len(KINDS))
-        if layer == FactKind.SPAN and keep.all():
-            return self
-        chosen = self.with_rows(keep, every_pair=layer == FactKind.SPAN)
-        chosen.spans["kind"] %= len(KINDS)
-        return chosen
+        """Keep the rows of one `FactKind`, or of `CATEGORY_SETS`, and the pairs compared in it."""
+        chosen = replace(self, layer=layer)
+        if layer != FactKind.SPAN or self.has_layers:
+            keep = self.spans["kind"] // len(KINDS) == _ROW_LAYERS.index(layer)
+            chosen = chosen.with_rows(keep)
+            chosen.spans["kind"] %= len(KINDS)
+        return (
+            chosen._with_pairs(chosen.pairs["characters"] > 0) if layer == FactKind.SPAN else chosen
+        )
 
-    def with_rows(self, keep: Table, *, every_pair: bool = False) -> Comparisons:
-        """Keep some rows of `spans`, and the pairs that own one."""
+    def with_rows(self, keep: Table) -> Comparisons:
+        """Keep some rows of `spans`. Above spans, a pair that is left with none is dropped."""
         pairs = self.pairs.copy()
         owners = self.for_spans(np.arange(len(pairs)))
         pairs["spans"] = np.bincount(owners[keep], minlength=len(pairs))
-        chosen = Comparisons(pairs, self.spans.compress(keep), self.characters)
-        return chosen if every_pair else chosen._with_pairs(pairs["spans"] > 0)
+        chosen = replace(self, pairs=pairs, spans=self.spans.compress(keep))
+        return chosen if self.layer == FactKind.SPAN else chosen._with_pairs(pairs["spans"] > 0)
 
     def select(
         self,
@@ -277,6 +289,7 @@ class Comparisons:
             self.pairs.compress(keep),
             self.spans.compress(self.for_spans(keep)),
             self.characters.compress(self.for_characters(keep)),
+            self.layer,
         )
 
     def sentences(

@@ -44,6 +44,13 @@ class AttributeAgreement:
     kappa: Estimate | None
 
 
+@dataclass(frozen=True, slots=True)
+class CoupleAgreement[L: (str, int) = str]:
+    first: L
+    second: L
+    agreement: FactAgreement
+
+
 @dataclass(frozen=True)
 class LayerAgreement[L: (str, int) = str]:
     layer: FactKind
@@ -53,6 +60,7 @@ class LayerAgreement[L: (str, int) = str]:
     by_label: dict[L, FactAgreement]  #: codes count under their span's label
     by_attribute: list[AttributeAgreement]
     by_person: dict[L, FactAgreement]  #: against everyone else
+    couples: list[CoupleAgreement[L]]
     confused_labels: list[ConfusedLabels[L]]
 
 
@@ -64,7 +72,7 @@ def measure_layers[L: (str, int)](
     names: Names = NO_NAMES,
 ) -> list[LayerAgreement[L]]:
     """One entry for each layer above spans in which something was compared."""
-    if comparisons.of_layer(FactKind.SPAN) is comparisons:
+    if not comparisons.has_layers:
         return []
     layers = []
     for layer in LAYERS[1:]:
@@ -82,6 +90,10 @@ def measure_layers[L: (str, int)](
                 by_label={label(k): _of_facts(a) for k, a in by_label.items()},
                 by_attribute=list(_by_attribute(rows, by_label, names)) if is_attribute else [],
                 by_person={person(k): _of_facts(a) for k, a in table.by_person().items()},
+                couples=[
+                    CoupleAgreement(person(first), person(second), _of_facts(agreement))
+                    for (first, second), agreement in table.by_couple().items()
+                ],
                 confused_labels=confused_labels(rows.spans, label),
             )
         )

@@ -29,10 +29,12 @@ class ConfusedLabels[L: (str, int) = str]:
 
 
 class SpanTable:
-    """Span agreement over any grouping of the comparisons."""
+    """Agreement on spans, or on the layer that the comparisons were narrowed to."""
 
     def __init__(self, comparisons: Comparisons) -> None:
-        self._comparisons = comparisons = comparisons.of_layer(FactKind.SPAN)
+        if comparisons.layer is None:
+            comparisons = comparisons.of_layer(FactKind.SPAN)
+        self._comparisons = comparisons
         self.resampler = Resampler(comparisons.pairs["sentence"])
         size = len(comparisons.pairs)
         self._pair = comparisons.for_spans(np.arange(size))
@@ -48,6 +50,11 @@ class SpanTable:
     def by_person(self) -> dict[int, SpanAgreement]:
         """Each person against everyone else."""
         return self.by(self._comparisons.pairs["first"], self._comparisons.pairs["second"])
+
+    def by_couple(self) -> dict[tuple[int, int], SpanAgreement]:
+        pairs = self._comparisons.pairs
+        measured = self.by(couple_key(pairs["first"], pairs["second"]))
+        return {couple_of(key): agreement for key, agreement in measured.items()}
 
     def overall(self) -> SpanAgreement:
         nothing = SpanAgreement(0, 0, Estimate(None, None), Estimate(None, None))

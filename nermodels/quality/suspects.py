@@ -13,7 +13,8 @@ from math import log, log1p
 from random import Random
 
 import nermodels
-from nermodels.markup import Markup
+from nermodels.facts import Fact
+from nermodels.markup import Markup, facts_to_markup
 from nermodels.messages import UserError
 from nermodels.quality.inconsistencies import occurrences
 from nermodels.quality.logistic import Features, fit_logistic, predict_logistic
@@ -44,8 +45,15 @@ class Suspect:
     add: tuple[Span, ...] = ()
 
     def fixed(self, markup: Markup) -> Markup:
-        kept = {span.bare(): span for span in markup.spans if span.bare() not in self.remove}
-        return markup.with_spans([*kept.values(), *(s for s in self.add if s not in kept)])
+        """A span that is only redrawn or relabelled keeps its attributes, codes and relations."""
+        facts = markup.facts()
+        if len(self.remove) == len(self.add) == 1 and Fact(self.add[0]) not in facts:
+            moved: dict[Span | None, Span] = {self.remove[0]: self.add[0]}
+            return facts_to_markup(
+                Fact(moved.get(f.span, f.span), f.label, moved.get(f.tail, f.tail), f.code)
+                for f in facts
+            )
+        return facts_to_markup(facts.difference(map(Fact, self.remove)).union(map(Fact, self.add)))
 
 
 def find_suspects(

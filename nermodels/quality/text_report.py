@@ -1,10 +1,12 @@
 """The agreement report as plain text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
-from nermodels.metrics.text import NOT_DEFINED, percent, percent_range, table
-from nermodels.quality.agreement import Agreement, SpanAgreement
+from nermodels.metrics.text import LAYER_HEADINGS, NOT_DEFINED, percent, percent_range, table
+from nermodels.quality.agreement import Agreement
+from nermodels.quality.layer_agreement import FactAgreement, LayerAgreement
 from nermodels.quality.resampling import Estimate
+from nermodels.quality.span_table import ConfusedLabels, SpanAgreement
 
 MAX_MATRIX = 12
 
@@ -31,15 +33,40 @@ def agreement_to_text(agreement: Agreement) -> str:
         f"Agreement beyond chance on {chance.characters:,} characters: 1 is perfect, 0 is chance.",
         table([name, *_coefficient(estimate)] for name, estimate in coefficients),
         table([("places compared", ""), *agreement.differences.items()]),
+        _confusion_table(agreement.confused_labels),
     ]
-    if confused := agreement.confused_labels[:10]:
-        rows = [(f"{c.first} / {c.second}", c.count) for c in confused]
-        parts.append(table([("confused labels", "times"), *rows]))
     if terms := agreement.disputed_terms:
         parts.append(
             table([("disputed term", "sentences"), *((t.term, t.sentences) for t in terms)])
         )
+    for layer in agreement.layers:
+        parts += _layer_parts(layer)
     return "\n\n".join(filter(None, parts))
+
+
+def _layer_parts(layer: LayerAgreement) -> Iterator[str]:
+    yield LAYER_HEADINGS[layer.layer]
+    choices = [each for each in layer.by_attribute if each.kappa]
+    totals = [(f"{each.name} (all values)", each.agreement) for each in choices]
+    yield _fact_table("label", [*layer.by_label.items(), *totals, ("all", layer.overall)])
+    if len(layer.by_person) > 2:
+        yield _fact_table("against the others", layer.by_person.items())
+    kappas = [*((each.name, each.kappa) for each in choices), ("categories", layer.kappa)]
+    yield table([f"Cohen's kappa, {name}", *_coefficient(k)] for name, k in kappas if k)
+    yield _confusion_table(layer.confused_labels)
+
+
+def _fact_table(title: str, groups: Iterable[tuple[str, FactAgreement]]) -> str:
+    rows = (
+        [name, percent(a.f1.value), percent_range(a.f1.interval), a.sentences, a.facts]
+        for name, a in groups
+    )
+    return table([[title, "F1", "95%", "sentences", "marked"], *rows])
+
+
+def _confusion_table(confused: Sequence[ConfusedLabels]) -> str:
+    rows = [(f"{c.first} / {c.second}", c.count) for c in confused[:10]]
+    return table([("confused labels", "times"), *rows]) if rows else ""
 
 
 def _matrix(agreement: Agreement) -> str:

@@ -40,7 +40,9 @@ def units(rows):
 
 def test_pairwise_f1_equals_yeddas_own(shared):
     files = sorted((shared / "corpora/yedda-five-annotators").glob("*.ann"))
-    agreement = measure_items(read_items(files))
+    # YEDDA leaves out the two inner spans that these files have.
+    flat = [Item(i.text, {p: m.flat() for p, m in i.readings.items()}) for i in read_items(files)]
+    agreement = measure_items(flat)
     scores = [(c.agreement.exact.value, c.agreement.boundary.value) for c in agreement.couples]
     assert [
         f"{100 * exact:.1f}/{100 * boundary:.1f}" for exact, boundary in scores

@@ -5,7 +5,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from nermodels.facts import FactKind
 from nermodels.markup import Markup, Relation
-from nermodels.quality.agreement import measure_items
+from nermodels.quality.agreement import measure_agreement, measure_items
 from nermodels.quality.comparisons import Comparisons, Pair, Reading, compare_sentence
 from nermodels.quality.items import Item
 from nermodels.quality.layer_agreement import measure_layers
@@ -165,3 +165,17 @@ def test_the_html_report_lists_a_difference_of_attribute():
     page = "".join(pair_to_html([item(x, y)], "x", "y"))
     assert "Disagreements (1)" in page
     assert "<th>Attributes<td>x: 头痛 status=&lt;absent&gt;\ny: —" in page
+
+
+def test_spans_that_were_given_show_no_agreement():
+    x, y = (Markup([Span(1, 3, 1, codes=frozenset({code}))]) for code in ("R51", "G44"))
+    pairs = {
+        7: Pair(Reading(1, x), Reading(2, x)),
+        8: Pair(Reading(1, x), Reading(3, y, spans_given=True)),
+    }
+    every = Comparisons.join(compare_sentence(pk, TEXT, [pair]) for pk, pair in pairs.items())
+    agreement = measure_agreement(every, text_of=lambda pk: TEXT, person=int, label=int)
+    assert (agreement.overall.sentences, agreement.by_character.characters) == (1, len(TEXT))
+    assert (list(agreement.by_person), every.sentences()) == ([1, 2], [7])
+    couples = {(c.first, c.second): c.agreement.f1.value for c in agreement.layers[0].couples}
+    assert couples == {(1, 2): 1, (1, 3): 0}
