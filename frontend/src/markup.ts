@@ -108,6 +108,14 @@ export const withoutSpans = <S extends Span>(markup: Markup<S>, removed: readonl
     markup.spans.filter((span) => !removed.includes(span)),
   );
 
+/** The ids of the labels that the markup names, in every layer. */
+export const labelsIn = ({ spans, relations = [], categories = [] }: Markup) =>
+  sortedIds([
+    ...spans.flatMap(({ label, attributes = [] }) => [label, ...attributes]),
+    ...relations.map(({ label }) => label),
+    ...categories,
+  ]);
+
 /** Replaces each label, in every layer. Whatever has a label that maps to undefined is left out. */
 export function mapLabels<S extends Span>(
   markup: Markup<S>,
@@ -137,8 +145,12 @@ export const displacedBy = <S extends Span>(markup: Markup<S>, span: Span, previ
   spansOverlapping(markup, span).filter((other) => !(previous && overlaps(other, previous)));
 
 /** Adds `span`, in the place of `previous` if that is given, and removes what it displaces. */
-export function placeSpan<S extends Span>(markup: Markup<S>, span: S, previous?: S) {
-  const displaced = displacedBy(markup, span, previous);
+export function placeSpan<S extends Span>(
+  markup: Markup<S>,
+  span: S,
+  previous?: S,
+  displaced = displacedBy(markup, span, previous),
+) {
   const kept = markup.spans.filter((other) => other !== previous && !displaced.includes(other));
   // `span` goes first, so that it is the one kept if it now equals another.
   return withSpans(markup, [span, ...kept], (old) => (old === previous ? span : old));

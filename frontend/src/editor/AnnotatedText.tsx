@@ -1,31 +1,52 @@
-import { type PointerEvent, type RefObject, useLayoutEffect, useRef, useState } from "react";
+import {
+  type CSSProperties,
+  type PointerEvent,
+  type RefObject,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import type { Extent } from "../markup";
+import { ArcLayer } from "./ArcLayer";
 import type { ParsedCommand } from "./commandLine";
 import * as edit from "./draft";
-import { dragSelection, type Geometry, type Hit, nearestOffset } from "./geometry";
+import {
+  dragSelection,
+  type Geometry,
+  type Hit,
+  isDrag,
+  nearestOffset,
+  type Pointer,
+} from "./geometry";
+import { spanById } from "./relationEdits";
 import { boxStyle, SpanLayer } from "./SpanLayer";
+import type { LineMetrics } from "./spanLayout";
+import { TargetKeys } from "./TargetKeys";
 import type { Text } from "./text";
+import type { RelationFocus } from "./useRelationFocus";
+import { useRelationPointer } from "./useRelationPointer";
 
 interface Props {
   text: Text;
   textRef: RefObject<HTMLDivElement | null>;
   geometry: Geometry | undefined;
+  metrics: LineMetrics;
   draft: edit.Draft;
+  focus: RelationFocus;
   preview: ParsedCommand | undefined;
   scrollSteps: number;
   onChange: (draft: edit.Draft) => void;
 }
-
-/** Pixels that a click may slip before it is a drag. */
-const DRAG_THRESHOLD = 5;
 
 /**
  * The text is one untouched text node, and all else is drawn behind it from its measurements.
  * So no span can move a character, and a long record costs little more than a short one.
  */
 export function AnnotatedText(props: Props) {
-  const { text, textRef, geometry, draft, preview, scrollSteps, onChange } = props;
-  const drag = useRef<{ from: Hit; x: number; y: number; moved: boolean }>(null);
+  const { text, textRef, geometry, metrics, draft, focus, preview, scrollSteps, onChange } = props;
+  const drag = useRef<{ from: Hit; at: Pointer; moved: boolean }>(null);
+  const relationPointer = useRelationPointer(draft, geometry, focus, onChange);
+  const { rules, relating } = draft;
   const [resizing, setResizing] = useState<{ edge: edit.Edge; to: number }>();
   const caretRef = useRef<HTMLElement>(null);
   const picked = edit.pickedSpan(draft);
@@ -45,7 +66,7 @@ export function AnnotatedText(props: Props) {
     );
 
   function onPointerDown(event: PointerEvent<HTMLElement>) {
-    if (!geometry || event.button !== 0) return;
+    if (!geometry || event.button !== 0 || relationPointer.onPointerDown(event)) return;
     const target = event.target as HTMLElement;
     const clickedId = target.closest<HTMLElement>(".span")?.dataset.id;
     const clicked = markup.spans.find(({ id }) => String(id) === clickedId);
@@ -56,22 +77,22 @@ export function AnnotatedText(props: Props) {
     const from = geometry.hitPointer(event);
     if (event.shiftKey)
       return finishSelection(edit.select(draft, draft.anchor, nearestOffset(from)));
-    drag.current = { from, x: event.clientX, y: event.clientY, moved: false };
+    drag.current = { from, at: event.nativeEvent, moved: false };
   }
 
   function onPointerMove(event: PointerEvent) {
-    if (!geometry) return;
+    if (!geometry || relationPointer.onPointerMove(event)) return;
     if (resizing)
       return setResizing({ ...resizing, to: nearestOffset(geometry.hitPointer(event)) });
     const started = drag.current;
     if (!started) return;
-    started.moved ||=
-      Math.hypot(event.clientX - started.x, event.clientY - started.y) > DRAG_THRESHOLD;
+    started.moved ||= isDrag(started.at, event);
     if (started.moved)
       onChange(edit.select(draft, ...dragSelection(started.from, geometry.hitPointer(event))));
   }
 
   function onPointerUp(event: PointerEvent) {
+    if (relationPointer.onPointerUp(event)) return;
     const started = drag.current;
     endDrag();
     if (resizing && picked)
@@ -91,6 +112,7 @@ export function AnnotatedText(props: Props) {
   function endDrag() {
     drag.current = null;
     setResizing(undefined);
+    relationPointer.cancel();
   }
 
   const highlight = (extent: Extent | undefined, className: string) =>
@@ -100,20 +122,33 @@ export function AnnotatedText(props: Props) {
       .map((box) => (
         <i key={`${box.left} ${box.middle}`} className={className} style={boxStyle(box)} />
       ));
-  const resized = picked && { ...picked, ...(resizing && { [resizing.edge]: resizing.to }) };
+  const resized = picked &&
+    !rules.spansFixed &&
+    !relating && { ...picked, ...(resizing && { [resizing.edge]: resizing.to }) };
   const handles = resized && resized.start < resized.end ? geometry?.boxes(resized) : undefined;
   const [first, last] = [handles?.[0], handles?.at(-1)];
   const caret = geometry?.caret(cursor);
+  const { dragged } = relationPointer;
+  const head = dragged && spanById(markup, relating?.from);
+  const origin = head && geometry?.boxes(head)[0];
+  const style = {
+    fontSize: metrics.fontSize,
+    lineHeight: `${metrics.lineHeight}px`,
+    "--half": `${metrics.half}px`,
+  };
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the editor around it takes the keys
     <div
-      className="annotated"
+      className={relating ? "annotated relating" : "annotated"}
+      style={style as CSSProperties}
       onPointerDown={onPointerDown}
       onPointerMove={onPointerMove}
       onPointerUp={onPointerUp}
       onPointerCancel={endDrag}
+      onPointerLeave={() => focus.hover(undefined)}
       onDoubleClick={(event) => {
+        if (draft.relation || relating) return; // the clicks were meant for a relation
         const word = geometry && text.wordAt(geometry.hitPointer(event).start);
         if (word) finishSelection(edit.select(draft, word.start, word.end));
       }}
@@ -123,12 +158,29 @@ export function AnnotatedText(props: Props) {
           <SpanLayer
             geometry={geometry}
             markup={markup}
+            rules={rules}
+            litIds={focus.litIds}
             currentId={edit.currentSpan(draft)?.id}
             scrollSteps={scrollSteps}
           />
         )}
+        {geometry && focus.relations.length > 0 && (
+          <ArcLayer {...{ geometry, markup, metrics }} focusedKeys={focus.focusedKeys} />
+        )}
+        {geometry && relating && (
+          <TargetKeys geometry={geometry} targets={focus.targets} aim={relating.aim} />
+        )}
+        {origin && (
+          <svg className="arcs arc-dragged" aria-hidden>
+            <path
+              d={`M${origin.left + origin.width / 2} ${origin.middle + metrics.half}L${dragged.x} ${dragged.y}`}
+            />
+          </svg>
+        )}
         {highlight(
-          edit.selection(draft) ?? preview?.counted ?? (resizing && handles && resized),
+          edit.selection(draft) ??
+            preview?.counted ??
+            ((resizing && handles && resized) || undefined),
           "annotated-selection",
         )}
         {preview?.spans.map((span) => highlight(span, "annotated-planned"))}

@@ -1,4 +1,5 @@
 import { Dialog, t } from "../ui";
+import type { Rules } from "./rules";
 
 /** Keys, separated by spaces, and what they do. */
 export type KeyHelp = [keys: string, meaning: string];
@@ -37,8 +38,69 @@ const SECTIONS: [string, KeyHelp[]][] = [
   ],
 ];
 
-export function KeyHelpDialog({ pageKeys, onClose }: { pageKeys: KeyHelp[]; onClose: () => void }) {
-  const sections: typeof SECTIONS = [...SECTIONS, [t("This page", "本页"), pageKeys]];
+function layerSections({ nesting, values, categories, codes, relations }: Rules) {
+  const only = (isOn: unknown, ...keys: KeyHelp[]) => (isOn ? keys : []);
+  const sections: typeof SECTIONS = [
+    [
+      t("Layers", "标注层"),
+      [
+        ...only(nesting, [
+          "a…z",
+          t(
+            "On a span's words, selected again: a second label",
+            "再次选中已标注的文字后按键，可加第二个标签",
+          ),
+        ]),
+        ...only(values.length, [
+          "a…z ⇧A…Z",
+          t("Set or clear the span's attribute", "设置或清除当前标注的属性"),
+        ]),
+        ...only(categories.length, [
+          "a…z ⇧A…Z",
+          t("Set or clear the sentence's category", "设置或清除句子的类别"),
+        ]),
+        ...only(
+          codes,
+          [";", t("Find a code for the span", "为当前标注查找编码")],
+          ["'", t("Give it the code that its term had before", "沿用该词以往的编码")],
+          ['"', t("Remove its last code", "删除它的最后一个编码")],
+        ),
+      ],
+    ],
+    [
+      t("Relations", "关系"),
+      only(
+        relations.length,
+        [
+          "/",
+          t(
+            "Relate the span: then press the other span's key",
+            "连接当前标注，再按另一个标注上的键",
+          ),
+        ],
+        ["\\ Shift+\\", t("Pick its next or previous relation", "选中它的下一个或上一个关系")],
+        ["q Delete", t("Remove the picked relation", "删除选中的关系")],
+        ["=", t("Change its label or direction", "更改它的标签或方向")],
+      ),
+    ],
+  ];
+  return sections.filter(([, keys]) => keys.length > 0);
+}
+
+interface Props {
+  rules: Rules;
+  /** Whether the project has labels for spans. */
+  hasSpans: boolean;
+  pageKeys: KeyHelp[];
+  onClose: () => void;
+}
+
+export function KeyHelpDialog({ rules, hasSpans, pageKeys, onClose }: Props) {
+  const sections: typeof SECTIONS = [
+    ...(hasSpans ? SECTIONS : []),
+    ...layerSections(rules),
+    [t("This page", "本页"), pageKeys],
+  ];
   return (
     <Dialog title={t("Keys", "快捷键")} wide onClose={onClose}>
       <div className="columns">
@@ -47,7 +109,7 @@ export function KeyHelpDialog({ pageKeys, onClose }: { pageKeys: KeyHelp[]; onCl
             <h3>{title}</h3>
             <dl className="key-list small">
               {keys.map(([keys, meaning]) => (
-                <div key={keys}>
+                <div key={meaning}>
                   <dt>
                     {keys.split(" ").map((key) => (
                       <kbd key={key}>{key}</kbd>
@@ -61,10 +123,16 @@ export function KeyHelpDialog({ pageKeys, onClose }: { pageKeys: KeyHelp[]; onCl
         ))}
       </div>
       <p className="muted small">
-        {t(
-          "With the mouse: drag over text or double-click a word, then click a label. Click a span to relabel or remove it, and drag its round handles to move its edges.",
-          "用鼠标：拖选文字或双击选词，再点击标签。点击已有标注可改标签或删除，拖动两端的圆点可调整边界。",
-        )}
+        {hasSpans &&
+          t(
+            "With the mouse: drag over text or double-click a word, then click a label. Click a span to relabel or remove it, and drag its round handles to move its edges.",
+            "用鼠标：拖选文字或双击选词，再点击标签。点击已有标注可改标签或删除，拖动两端的圆点可调整边界。",
+          )}{" "}
+        {rules.relations.length > 0 &&
+          t(
+            "To relate two spans, drag from the name of one to the other.",
+            "从一个标注的标签名拖到另一个标注，即可建立关系。",
+          )}
       </p>
     </Dialog>
   );

@@ -9,21 +9,30 @@ import {
   useRef,
   useState,
 } from "react";
-import { Badge, Button, labelName, labelStyle, Notice, t } from "../ui";
+import { useProject } from "../app/project";
+import { Badge, Button, labelName, Notice, t } from "../ui";
 import type { DisplayLabel } from "../ui/labels";
 import { AnnotatedText } from "./AnnotatedText";
+import { CodeBar, type CodeBarHandle } from "./CodeBar";
 import { type LabelKey, parseCommand, runCommand } from "./commandLine";
 import * as edit from "./draft";
+import { EditorTools } from "./EditorTools";
 import { type KeyHelp, KeyHelpDialog } from "./KeyHelpDialog";
 import { applyKey, intendedKey, isSubmitKey } from "./keys";
+import { LabelButton } from "./LabelButton";
+import { AttributeBar, CategoryBar } from "./LayerBars";
+import { RelationPanel } from "./RelationPanel";
+import { Rules } from "./rules";
 import { SCROLL_STEP } from "./SpanLayer";
 import { StatusLine } from "./StatusLine";
 import type { SeenText } from "./seenText";
-import { isSuggestion } from "./suggestions";
+import { lineMetrics } from "./spanLayout";
 import { Text } from "./text";
 import { useGeometry } from "./useGeometry";
+import { useRelationFocus } from "./useRelationFocus";
 import { useUnseenText } from "./useUnseenText";
 import "./editor.css";
+import "./layers.css";
 
 export interface EditorHandle {
   /** For the page's own button or field. It carries out a typed command, and then acts as Enter. */
@@ -45,7 +54,7 @@ interface Props {
   onSubmit: (draft: edit.Draft) => void;
   /** What has been on the screen of this text. Until that is all of it, submitting only scrolls. */
   seen?: SeenText;
-  /** Gets a key before the editor does, unless a command is being typed. True means handled. */
+  /** Gets a key before the editor does, except within a command or a new relation. True means handled. */
   onKey?: (key: string, event: KeyboardEvent) => boolean;
   /** The page's own keys, for the help. */
   pageKeys?: KeyHelp[];
@@ -57,13 +66,20 @@ interface Props {
 /** The marks that end or divide a clause. Those in `3.5%`, `CT-A` and brackets belong to terms. */
 const PUNCTUATION = /[，。、；：？！…,;?!]/;
 
-/** The span editor. It takes the whole page's keys, so a page has one. */
+/** The editor of spans, and of whichever other layers the project has. It takes the whole page's keys, so a page has one. */
 export function SpanEditor(props: Props) {
-  const { labels, draft, onChange } = props;
+  const { labels, sentenceId, spansFixed, onChange } = props;
+  const project = useProject();
+  const rules = useMemo(() => new Rules(project, spansFixed), [project, spansFixed]);
+  const metrics = useMemo(() => lineMetrics(rules), [rules]);
+  const draft = useMemo(() => ({ ...props.draft, rules }), [props.draft, rules]);
   const text = useMemo(() => new Text(props.text), [props.text]);
   const scroller = useRef<HTMLDivElement>(null);
   const textRef = useRef<HTMLDivElement>(null);
-  const geometry = useGeometry(textRef, text);
+  const geometry = useGeometry(textRef, text, metrics);
+  const focus = useRelationFocus(draft, text);
+  const codeBar = useRef<CodeBarHandle>(null);
+  const takeKeys = () => scroller.current?.focus({ preventScroll: true });
   const [showsHelp, setShowsHelp] = useState(false);
   const [scrollSteps, setScrollSteps] = useState(0);
   const afterEscape = useRef(false);
@@ -76,6 +92,7 @@ export function SpanEditor(props: Props) {
   const { hasUnseen, showUnseen } = useUnseenText(scroller, geometry, props.seen);
 
   function submit() {
+    if (codeBar.current?.isWaiting) return;
     const painted = draft.command ? runCommand(draft, text, labels) : draft;
     if (painted.command) return; // the command is wrong, and the status line says how
     const unseen = showUnseen();
@@ -102,8 +119,10 @@ export function SpanEditor(props: Props) {
       event.preventDefault();
       if (!isSubmitKey(event)) return;
     }
-    if (!draft.command) {
+    if (!draft.command && !draft.relating) {
       if (props.onKey?.(key, event)) return event.preventDefault();
+      const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+      if (!isShortcut && codeBar.current?.onKey(key)) return event.preventDefault();
       if (key === "Enter") return submit();
       if (key === "?") {
         event.preventDefault();
@@ -116,7 +135,7 @@ export function SpanEditor(props: Props) {
     if (!next) return;
     event.preventDefault();
     onChange(next);
-    scroller.current?.focus({ preventScroll: true });
+    takeKeys();
   });
 
   const onCopy = useEffectEvent((event: ClipboardEvent) => {
@@ -130,106 +149,95 @@ export function SpanEditor(props: Props) {
     // A clicked button must not keep the focus, or the next Enter would press it again.
     function onMouseDown(event: MouseEvent) {
       const target = event.target as Element;
-      if (!target.closest("button, summary") || target.closest("dialog")) return;
+      if (!target.closest("button, summary") || target.closest("dialog, .code-picker")) return;
       event.preventDefault();
-      scroller.current?.focus({ preventScroll: true });
+      takeKeys();
     }
     const listening = new AbortController();
     const { signal } = listening;
     addEventListener("keydown", (event) => onKeyDown(event), { signal });
     addEventListener("copy", (event) => onCopy(event), { signal });
     addEventListener("mousedown", onMouseDown, { signal });
-    scroller.current?.focus({ preventScroll: true });
+    takeKeys();
     return () => listening.abort();
   }, []);
 
   const preview = draft.command ? parseCommand(draft, text, labels) : undefined;
-  const current = edit.currentSpan(draft);
   const punctuated = props.warnPunctuation
     ? draft.markup.spans
         .map(({ start, end }) => text.slice(start, end))
         .filter((term) => PUNCTUATION.test(term))
     : [];
-  const toolButton = (
-    title: string,
-    key: string,
-    enabled: unknown,
-    act: () => edit.Draft,
-    repeats?: true,
-  ) => (
-    <Button
-      kind="quiet"
-      small
-      title={key}
-      data-repeats={repeats}
-      disabled={!enabled}
-      onClick={() => onChange(act())}
-    >
-      {title}
-    </Button>
-  );
+  const hasSpans = labels.length > 0;
+  const hasRelations = rules.relations.length > 0;
+  const classes = [
+    rules.hasLayers && "layered",
+    hasRelations && "with-relations",
+    !hasSpans && "without-spans",
+  ];
 
   return (
-    <section className="editor card">
-      <div className="editor-labels">
-        {labels.map((label) => (
-          <button
-            key={label.id}
-            type="button"
-            style={labelStyle(label)}
-            aria-pressed={draft.pendingLabel === label.id}
-            onClick={() => onChange(edit.applyLabel(draft, text, label.id))}
-          >
-            {label.key && <kbd>{label.key}</kbd>}
-            {labelName(label)}
-          </button>
-        ))}
+    <section className={["editor card", ...classes.filter(Boolean)].join(" ")}>
+      {spansFixed ? (
+        <p className="editor-fixed small">
+          <Badge>{t("Spans fixed", "片段已锁定")}</Badge>{" "}
+          {t(
+            "The spans are settled. Work on the other layers, and flag the sentence if a span is wrong.",
+            "片段已确定，请标注其他标注层。如果片段有误，请标记存疑。",
+          )}
+        </p>
+      ) : (
+        hasSpans && (
+          <div className="editor-labels">
+            {labels.map((label) => (
+              <LabelButton
+                key={label.id}
+                label={label}
+                aria-pressed={draft.pendingLabel === label.id}
+                onClick={() => onChange(edit.applyLabel(draft, text, label.id))}
+              >
+                {labelName(label)}
+              </LabelButton>
+            ))}
+          </div>
+        )
+      )}
+      {rules.values.length > 0 && <AttributeBar {...{ draft, onChange }} />}
+      {rules.categories.length > 0 && <CategoryBar {...{ draft, onChange }} />}
+      <div className="editor-body">
+        <div
+          ref={scroller}
+          className="editor-scroller"
+          onScroll={(event) =>
+            setScrollSteps(Math.floor(event.currentTarget.scrollTop / SCROLL_STEP))
+          }
+          role="application"
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the focus
+          tabIndex={0}
+          aria-label={t("Text to label", "待标注文本")}
+        >
+          <AnnotatedText
+            {...{ text, textRef, geometry, metrics, draft, focus, preview, scrollSteps, onChange }}
+          />
+        </div>
+        {hasRelations && <RelationPanel {...{ text, draft, focus, onChange }} />}
       </div>
-      <div
-        ref={scroller}
-        className="editor-scroller"
-        onScroll={(event) =>
-          setScrollSteps(Math.floor(event.currentTarget.scrollTop / SCROLL_STEP))
-        }
-        role="application"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the focus
-        tabIndex={0}
-        aria-label={t("Text to label", "待标注文本")}
-      >
-        <AnnotatedText {...{ text, textRef, geometry, draft, preview, scrollSteps, onChange }} />
-      </div>
+      {rules.codes && (
+        <CodeBar
+          key={sentenceId}
+          ref={codeBar}
+          {...{ text, sentenceId, draft, onChange }}
+          onLeave={takeKeys}
+        />
+      )}
       <div className="editor-tools">
         <div className="editor-status" aria-live="polite">
           {hasUnseen && !preview && (
             <Badge tone="warn">{t("Enter shows the unread part", "按 Enter 查看未读部分")}</Badge>
           )}
-          <StatusLine {...{ text, draft, preview, hasUnseen }} />
+          <StatusLine {...{ text, draft, preview, hasUnseen, hasSpans }} />
         </div>
-        {toolButton(t("Remove", "删除"), "q", current ?? edit.selection(draft), () =>
-          edit.remove(draft),
-        )}
-        {toolButton(
-          t("Confirm", "确认"),
-          "y",
-          current && isSuggestion(current),
-          () => edit.confirm(draft),
-          true,
-        )}
-        {toolButton(t("Label all", "同词全标"), "=", current, () => edit.labelAll(draft, text))}
-        {toolButton(
-          t("Undo", "撤销"),
-          "Ctrl+Z",
-          draft.undoStack.length,
-          () => edit.undo(draft),
-          true,
-        )}
-        {toolButton(
-          t("Redo", "重做"),
-          "Ctrl+Y",
-          draft.redoStack.length,
-          () => edit.redo(draft),
-          true,
-        )}
+        <EditorTools {...{ text, draft, hasSpans, onChange }} />
         <Button kind="quiet" small onClick={() => setShowsHelp(true)}>
           {t("Keys", "快捷键")} <kbd>?</kbd>
         </Button>
@@ -243,6 +251,8 @@ export function SpanEditor(props: Props) {
       )}
       {showsHelp && (
         <KeyHelpDialog
+          rules={rules}
+          hasSpans={hasSpans}
           pageKeys={props.pageKeys ?? [["Enter", t("Save", "保存")]]}
           onClose={() => setShowsHelp(false)}
         />

@@ -1,84 +1,79 @@
-import { memo } from "react";
+import { type CSSProperties, memo } from "react";
 import { useProject } from "../app/project";
 import { type Markup, overlaps } from "../markup";
-import { labelName, labelStyle } from "../ui";
+import { labelName, labelStyle, valueName } from "../ui";
 import type { DraftSpan } from "./draft";
 import type { Box, Geometry } from "./geometry";
 import { displayLabel } from "./labels";
+import type { Rules } from "./rules";
+import { lineMetrics, nestingLevels, placeNames, ROW, riseOf } from "./spanLayout";
 import { describeSuggestion, isDoubtful, isSuggestion } from "./suggestions";
+import { textWidth } from "./textWidth";
 
 export const boxStyle = ({ left, width, middle }: Box) => ({ left, width, top: middle });
 
 /** The spans are drawn again only each time the text has scrolled by this many pixels. */
 export const SCROLL_STEP = 120;
-/** Between two names, in pixels. */
-const GAP = 2;
-/** How far a name may stand out beside the text. */
-const MARGIN = 14;
-
-const sameLine = (a: Box, b: Box) => Math.abs(a.middle - b.middle) < 8;
-
-const nameWidths = new Map<string, number>();
-
-/** In pixels, with the font and padding of `.span-name`. */
-function nameWidth(name: string) {
-  let width = nameWidths.get(name);
-  if (width === undefined) {
-    const context = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
-    context.font = `12px ${getComputedStyle(document.body).fontFamily}`;
-    width = Math.ceil(context.measureText(name).width) + 8;
-    nameWidths.set(name, width);
-  }
-  return width;
-}
+/** The padding of `.span-name`, and of each tag in it. */
+const PADDING = 8;
 
 interface Props {
   geometry: Geometry;
   markup: Markup<DraftSpan>;
+  rules: Rules;
   currentId: number | undefined;
+  /** The spans that stand out: the ends of the relations in focus, or the targets of a new one. */
+  litIds: ReadonlySet<number> | undefined;
   /** How far the text is scrolled, in whole steps of `SCROLL_STEP`. */
   scrollSteps: number;
 }
 
 /** The spans, drawn behind the text with their names between the lines. */
-export const SpanLayer = memo(function SpanLayer({
-  geometry,
-  markup,
-  currentId,
-  scrollSteps,
-}: Props) {
+export const SpanLayer = memo(function SpanLayer(props: Props) {
+  const { geometry, markup, rules, currentId, litIds, scrollSteps } = props;
   const project = useProject();
-  let previousName: Box | undefined;
+  const { rows } = lineMetrics(rules);
   // Drawing all the spans of a long record would take longer than a frame.
   const top = (scrollSteps - 2) * SCROLL_STEP;
   const inView = geometry.between(top, top + 2 * SCROLL_STEP + innerHeight);
-  return markup.spans.map((span, index) => {
-    if (!overlaps(span, inView)) return null;
-    const boxes = geometry.boxes(span);
-    const [first] = boxes;
-    if (!first) return null;
+  const levels = nestingLevels(markup.spans);
+  const names = markup.spans.flatMap((span, at) => {
+    const box = overlaps(span, inView) && geometry.boxes(span)[0];
+    if (!box) return [];
     const label = displayLabel(project, span.label);
-    const name = labelName(label);
-    const suggested = isSuggestion(span);
-    const doubtful = isDoubtful(span);
-    const caption = doubtful ? `? ${name}` : name;
+    const caption = isDoubtful(span) ? `? ${labelName(label)}` : labelName(label);
+    const tags = rules.markedValues(span).map((id) => valueName(displayLabel(project, id)));
+    const [code, ...more] = span.codes ?? [];
+    if (code) tags.push(more.length > 0 ? `${code} +${more.length}` : code);
+    const width = [caption, ...tags].reduce((sum, words) => sum + textWidth(words) + PADDING, 0);
+    const level = levels[at] ?? 0;
+    const row = Math.min(level, rows - 1);
+    return { span, label, caption, tags, level, boxRow: row, box, row, left: box.left, width };
+  });
+  placeNames(names, rows, geometry.width);
 
-    // A name starts under its span. Short of room, it starts earlier, and only then is it cut.
-    const following = markup.spans[index + 1];
-    const next = following && geometry.boxes(following)[0];
-    const limit = (next && sameLine(next, first) ? next.left : geometry.width + MARGIN) - GAP;
-    const free =
-      previousName && sameLine(previousName, first)
-        ? previousName.left + previousName.width + GAP
-        : -MARGIN;
-    const width = Math.min(nameWidth(caption), limit - free);
-    const left = Math.max(free, Math.min(first.left, limit - width));
-    previousName = { left, width, middle: first.middle };
+  return names.map(({ span, label, caption, tags, level, box, boxRow, row, left, width }) => {
+    const boxes = geometry.boxes(span);
+    const suggested = isSuggestion(span);
+    const classes = [
+      "span",
+      suggested && "suggested",
+      isDoubtful(span) && "doubtful",
+      level > 0 && "enclosing",
+      span.id === currentId && "current",
+      litIds?.has(span.id) && "lit",
+    ];
+    const stacked = level + row > 0 && {
+      "--rise": `${riseOf(level)}px`,
+      "--drop": `${boxRow * ROW}px`,
+      "--name-drop": `${row * ROW}px`,
+    };
+    const title = [labelName(label), ...tags, suggested && describeSuggestion(span)];
     return (
       <div
         key={span.id}
-        className={`span${suggested ? " suggested" : ""}${doubtful ? " doubtful" : ""}${span.id === currentId ? " current" : ""}`}
-        style={labelStyle(label)}
+        className={classes.filter(Boolean).join(" ")}
+        style={{ ...labelStyle(label), ...stacked } as CSSProperties}
         data-id={span.id}
         data-start={span.start}
         data-text={geometry.text.slice(span.start, span.end)}
@@ -90,12 +85,18 @@ export const SpanLayer = memo(function SpanLayer({
             style={boxStyle(box)}
           />
         ))}
+        {row > boxRow && (
+          <i className="span-stem" style={{ left: Math.max(left, box.left), top: box.middle }} />
+        )}
         <span
           className="span-name"
-          style={boxStyle(previousName)}
-          title={suggested ? `${name} · ${describeSuggestion(span)}` : name}
+          style={{ left, width, top: box.middle }}
+          title={title.filter(Boolean).join(" · ")}
         >
-          {caption}
+          {tags.length > 0 ? <span>{caption}</span> : caption}
+          {tags.map((tag, at) => (
+            <b key={at}>{tag}</b>
+          ))}
         </span>
       </div>
     );

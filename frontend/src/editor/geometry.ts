@@ -13,6 +13,8 @@ export interface Hit extends Extent {
   across: number;
 }
 
+export type Pointer = Pick<MouseEvent, "clientX" | "clientY">;
+
 /** Where the characters of a drawn text are. Make a new one when the text is laid out again. */
 export class Geometry {
   readonly width: number;
@@ -24,6 +26,8 @@ export class Geometry {
   constructor(
     private readonly element: HTMLElement,
     readonly text: Text,
+    /** How far the names under a line reach into the next. */
+    private readonly overhang: number,
   ) {
     this.width = element.clientWidth;
     this.height = element.clientHeight;
@@ -101,7 +105,7 @@ export class Geometry {
     const origin = this.element.getBoundingClientRect().top;
     // The top quarter of a line is empty. A pixel is allowed for rounding.
     const from = Math.ceil((top - origin) / lineHeight - 0.25) * lineHeight;
-    const to = Math.floor((bottom - origin + 1) / lineHeight) * lineHeight;
+    const to = Math.floor((bottom - origin + 1 - this.overhang) / lineHeight) * lineHeight;
     if (Math.max(from, 0) >= Math.min(to, this.height)) return undefined;
     return this.between(from, to < this.height ? to - 1 : to);
   }
@@ -111,9 +115,24 @@ export class Geometry {
     return Math.floor((this.caret(offset)?.middle ?? 0) / this.lineHeight) * this.lineHeight;
   }
 
-  hitPointer({ clientX, clientY }: { clientX: number; clientY: number }) {
+  /** A point of the window, from the text's top left. */
+  inText({ clientX, clientY }: Pointer) {
     const origin = this.element.getBoundingClientRect();
-    return this.hit(clientX - origin.left, clientY - origin.top);
+    return { x: clientX - origin.left, y: clientY - origin.top };
+  }
+
+  hitPointer(pointer: Pointer) {
+    const { x, y } = this.inText(pointer);
+    return this.hit(x, y);
+  }
+
+  /** The character that a pointer is on, and not merely nearest to. */
+  characterUnder(pointer: Pointer) {
+    const hit = this.hitPointer(pointer);
+    const { x, y } = this.inText(pointer);
+    const isOn = ({ left, width, middle }: Box) =>
+      left <= x && x <= left + width && Math.abs(y - middle) < this.lineHeight / 3;
+    return this.boxes(hit).some(isOn) ? hit : undefined;
   }
 
   lineFrom(offset: number, direction: -1 | 1) {
@@ -123,6 +142,12 @@ export class Geometry {
       : offset;
   }
 }
+
+/** Pixels that a click may slip before it is a drag. */
+const DRAG_THRESHOLD = 5;
+
+export const isDrag = (from: Pointer, to: Pointer) =>
+  Math.hypot(to.clientX - from.clientX, to.clientY - from.clientY) > DRAG_THRESHOLD;
 
 export const nearestOffset = (hit: Hit) => (hit.across < 0.5 ? hit.start : hit.end);
 

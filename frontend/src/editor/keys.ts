@@ -1,5 +1,6 @@
 import { type LabelKey, labelForKey, runCommand } from "./commandLine";
 import * as edit from "./draft";
+import { applyLayerKey, applyRelatingKey } from "./layerKeys";
 import type { Text } from "./text";
 
 export type KeyPress = Pick<
@@ -21,6 +22,9 @@ const PUNCTUATION: Record<string, string> = {
   Comma: ",<",
   Period: ".>",
   Slash: "/?",
+  Backslash: "\\|",
+  Semicolon: ";:",
+  Quote: "'\"",
   Minus: "-_",
   Equal: "=+",
   Digit1: "1!",
@@ -72,6 +76,8 @@ export function applyKey(
     const isBrowserShortcut = (control && key !== "Enter") || /^F\d/.test(key);
     return isBrowserShortcut ? undefined : typeCommand(draft, key, context);
   }
+  if (draft.relating && !control && !event.altKey)
+    return applyRelatingKey(draft, key, event.shiftKey);
 
   // Alt with up or down is the page's: it goes to another sentence.
   if (event.altKey && key !== "ArrowLeft" && key !== "ArrowRight") return undefined;
@@ -83,10 +89,11 @@ export function applyKey(
     if (key === "y") return edit.redo(draft);
     return key === "a" ? edit.select(draft, 0, text.length) : undefined;
   }
-  if (/^[\d-]$/.test(key)) {
-    return { ...edit.deselect(draft), command: key };
-  }
+  if (/^[\d-]$/.test(key) && labels.length > 0) return { ...edit.deselect(draft), command: key };
   const label = labelForKey(labels, key);
+  // Shift may still be down from selecting, so with a selection a span's label wins over a capital.
+  const layered = !(label && edit.selection(draft)) && applyLayerKey(draft, key, event.shiftKey);
+  if (layered) return layered;
   if (label) return edit.applyLabel(draft, text, label.id);
   switch (key) {
     case "q":

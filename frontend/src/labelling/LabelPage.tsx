@@ -1,6 +1,7 @@
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useLayoutEffect, useMemo, useState } from "react";
 import { useSearchParams } from "wouter";
 import { can, refreshProject, useProject } from "../app/project";
+import { Rules } from "../editor/rules";
 import { useOutbox } from "../outbox/OutboxProvider";
 import { RefusedWork } from "../outbox/RefusedWork";
 import { SaveStatus } from "../outbox/SaveStatus";
@@ -68,6 +69,9 @@ function Labelling() {
   const { id } = project;
   const outbox = useOutbox();
   const store = useMemo(() => new LabellingStore(project, outbox), [id, outbox]);
+  useLayoutEffect(() => {
+    store.rules = new Rules(project);
+  }, [store, project]);
   const state = useStore(store);
   const { empty, error, fetchError } = state;
   const { unsaved } = useStore(store.drafts);
@@ -105,7 +109,7 @@ function Labelling() {
     </>
   );
   return (
-    <div className="labelling">
+    <div className={project.layers.includes("relations") ? "labelling wide" : "labelling"}>
       <div className="stack" data-sentence={shown?.task.id}>
         <header className="labelling-head row">
           <h1>{TITLE}</h1>
@@ -127,7 +131,7 @@ function Labelling() {
 
 export default function LabelPage() {
   const project = useProject();
-  if (project.labels.length > 0) return <Labelling />;
+  if (project.labels.length > 0 || project.layers.includes("categories")) return <Labelling />;
   const add = can(project, "manager") && (
     <LinkButton kind="primary" href={`/projects/${project.id}/settings`}>
       {t("Add labels", "添加标签")}

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { api, ok } from "../api/client";
-import { useProject } from "../app/project";
+import { allLabels, useProject } from "../app/project";
 import { useFilters } from "../curation/urlFilters";
 import { useOutbox } from "../outbox/OutboxProvider";
 import { useStore } from "../state/store";
@@ -24,7 +24,8 @@ import { UnsavedNotice } from "./Notices";
 const PAGE_SIZE = 20;
 
 export default function MyWorkPage() {
-  const { id: project_id, labels } = useProject();
+  const project = useProject();
+  const [project_id, labels] = [project.id, allLabels(project)];
   const outbox = useOutbox();
   const { entries } = useStore(outbox);
   const unsent = entries.filter(({ kind, project }) => kind === "save" && project === project_id);

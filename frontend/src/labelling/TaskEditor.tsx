@@ -64,6 +64,8 @@ export function TaskEditor({ store, shown, problems }: Props) {
         ref={editor}
         seen={answering ? shown.seen : undefined}
         text={task.text}
+        sentenceId={task.id}
+        spansFixed={task.spans_fixed}
         labels={project.labels}
         draft={draft}
         onChange={(next) => store.edit(next)}
@@ -95,7 +97,7 @@ export function TaskEditor({ store, shown, problems }: Props) {
       <Flags flags={task.flags} />
       <div className="labelling-below">
         <ContextPanel task={deferred.task} />
-        <TermsPanel task={deferred.task} draft={deferred.draft} />
+        {project.labels.length > 0 && <TermsPanel task={deferred.task} draft={deferred.draft} />}
       </div>
       {flagging && <FlagDialog store={store} onClose={() => setFlagging(false)} />}
     </>

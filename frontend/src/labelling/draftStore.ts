@@ -1,12 +1,13 @@
 import { openDraft } from "../editor/draft";
+import type { Rules } from "../editor/rules";
 import type { SpanOrSuggestion } from "../editor/suggestions";
-import { fromApi } from "../markup";
+import { fromApi, type Markup } from "../markup";
 import { readStored, readStoredUnder, watchStorage } from "../state/localStorage";
 import { Store } from "../state/store";
-import { isChanged, type ShownTask, showTask, type Task } from "./shownTask";
+import { isChanged, type ShownTask, showTask, type Task, withDefaults } from "./shownTask";
 
 /** Browsers hold drafts from earlier releases, so a field may be added here but not renamed. */
-interface StoredDraft extends Pick<Task, "save_id" | "suggestions"> {
+interface StoredDraft extends Pick<Task, "save_id" | "suggestions">, Omit<Markup, "spans"> {
   /** The length of the text, which is not stored. */
   length: number;
   /** The draft's spans, without their ids. */
@@ -45,12 +46,18 @@ export class DraftStore extends Store<{ unsaved: number[] }> {
       suggestions,
       length: text.length,
       marks: markup.spans.map(({ id: _, ...span }) => span),
+      relations: markup.relations,
+      categories: markup.categories,
       spansVersion: shown.spansVersion,
       seconds: shown.seconds,
       unchanged,
       ...(command && { cursor, command }),
     };
     localStorage.setItem(this.prefix + id, JSON.stringify(stored));
+  }
+
+  has(sentence: number) {
+    return localStorage.getItem(this.prefix + sentence) !== null;
   }
 
   forget(sentence: number) {
@@ -62,17 +69,19 @@ export class DraftStore extends Store<{ unsaved: number[] }> {
    * Shows a task that was fetched at `labelsVersion`. It gets its stored draft, unless the sentence
    * has been saved anew since that was made.
    */
-  open(task: Task, status: ShownTask["status"], labelsVersion: number): ShownTask {
+  open(task: Task, status: ShownTask["status"], labelsVersion: number, rules: Rules): ShownTask {
     const fetchedAt = task.spans ? labelsVersion : undefined;
     const stored = readStored<StoredDraft>(this.prefix + task.id);
     if (stored?.save_id !== task.save_id || stored.length !== task.text.length) {
       if (stored) this.forget(task.id);
-      return { ...showTask(task, status), spansVersion: fetchedAt };
+      return withDefaults({ ...showTask(task, status), spansVersion: fetchedAt }, rules);
     }
     const { suggestions, marks, seconds, spansVersion = fetchedAt } = stored;
-    const { cursor = 0, command = "" } = stored;
-    const draft = { ...openDraft(fromApi(marks)), anchor: cursor, cursor, command };
-    const shown = { ...showTask({ ...task, suggestions }, status), draft, seconds, spansVersion };
+    const { relations, categories, cursor = 0, command = "" } = stored;
+    const markup = fromApi({ spans: marks, relations, categories });
+    const draft = { ...openDraft(markup), anchor: cursor, cursor, command };
+    const opened = showTask({ ...task, suggestions }, status);
+    const shown = withDefaults({ ...opened, draft, seconds, spansVersion }, rules);
     const changed = isChanged(shown);
     this.setUnsaved(task.id, changed);
     if (!changed && !stored.unchanged) this.forget(task.id);

@@ -1,19 +1,22 @@
 import type { Schemas } from "../api/client";
 import type { Project } from "../app/project";
 import { type Draft, openDraft } from "../editor/draft";
+import { Rules } from "../editor/rules";
+import { fromApi } from "../markup";
 import { type Outbox, type OutboxEntry, type OutboxRequest, uuid } from "../outbox/outbox";
 import { Store } from "../state/store";
 import { t } from "../ui";
+import { withUnseenLayers } from "./correcting";
 import { DraftStore } from "./draftStore";
-import { fetchOwnTask, findEarlierWork } from "./ownWork";
-import { drawnTerms } from "./recentTerms";
+import { fetchOwnTask, fetchTask, findEarlierWork } from "./ownWork";
+import { drawnTerms, rememberDrawnCodes } from "./recentTerms";
 import {
   asSaved,
   enterSaves,
-  initialMarkup,
   type ShownTask,
   saveRequest,
   type Task,
+  withDefaults,
 } from "./shownTask";
 import { Stopwatch } from "./stopwatch";
 import { TaskBuffer } from "./taskBuffer";
@@ -43,15 +46,19 @@ const CANNOT_STORE = t(
 export class LabellingStore extends Store<State> {
   readonly drafts: DraftStore;
   readonly buffer: TaskBuffer;
+  /** The page keeps it that of the latest schema. */
+  rules: Rules;
   private readonly project_id: number;
   private readonly stopwatch = new Stopwatch();
 
   constructor(
-    { id, labels_version: labelsVersion, guidelines_version: guidelinesVersion }: Project,
+    project: Project,
     private readonly outbox: Outbox,
   ) {
+    const { id, labels_version: labelsVersion, guidelines_version: guidelinesVersion } = project;
     super({ tasks: [], position: 0, labelsVersion, guidelinesVersion });
     this.project_id = id;
+    this.rules = new Rules(project);
     this.drafts = new DraftStore(outbox.storagePrefix, id);
     this.buffer = new TaskBuffer(id, outbox, {
       heldSentences: () => taskHistory.sentenceIds(this.state).slice(this.state.position),
@@ -70,6 +77,10 @@ export class LabellingStore extends Store<State> {
       sendSave: (entry, send) => this.buffer.saveAndRefill(entry, send),
       onDelivered: (entry) => this.buffer.refillAfter(entry),
       onDiscarded: (entry) => this.onDiscarded(entry),
+      open: ({ project, sentence }) => {
+        if (project === this.project_id) void this.open(sentence);
+        return project === this.project_id;
+      },
     });
     this.drafts.watch(signal);
     this.buffer.start(signal);
@@ -97,9 +108,10 @@ export class LabellingStore extends Store<State> {
       return false;
     }
     const body = saveRequest(shown, uuid(), labelsVersion);
-    if (!this.enqueue(shown.task, { kind: "save", body })) return false;
+    if (!this.enqueue(shown.task, { kind: "save", body }, shown.corrects)) return false;
     this.drafts.forget(shown.task.id);
     this.buffer.addRecentTerms(drawnTerms(shown));
+    rememberDrawnCodes(this.project_id, shown);
     this.advance(asSaved(shown, body));
     return shown.task.save_id === null;
   }
@@ -127,9 +139,7 @@ export class LabellingStore extends Store<State> {
   discardChanges(sentences: number[]) {
     for (const id of sentences) this.drafts.forget(id);
     const reset = (shown: ShownTask) =>
-      sentences.includes(shown.task.id)
-        ? { ...shown, draft: openDraft(initialMarkup(shown.task)) }
-        : shown;
+      sentences.includes(shown.task.id) ? { ...shown, draft: openDraft(shown.start) } : shown;
     this.set({ ...taskHistory.mapTasks(this.state, reset), error: undefined });
   }
 
@@ -155,15 +165,23 @@ export class LabellingStore extends Store<State> {
   /** Shows a sentence that the person has been dealt, now or earlier. */
   async open(sentence: number) {
     const position = taskHistory.sentenceIds(this.state).indexOf(sentence);
-    if (position >= 0) this.goTo(position);
+    const isStale = this.outbox.toCorrect(sentence) && !this.state.tasks[position]?.corrects;
+    if (position >= 0 && !isStale) this.goTo(position);
     else await this.fetchAndShow(async () => sentence);
   }
 
   private goTo(position: number) {
     this.stopwatch.restart();
-    this.set({ position, error: undefined });
+    this.set({ ...this.withDefaultsAt({ ...this.state, position }), error: undefined });
     // Colleagues may have finished a skipped sentence, and only the queue can tell.
     if (this.shown?.status === "skipped") void this.buffer.refill();
+  }
+
+  /** The schema may have gained an attribute since the task there was last on the screen. */
+  private withDefaultsAt({ tasks, position }: taskHistory.TaskHistory) {
+    const shown = tasks[position];
+    const place = { tasks, position };
+    return shown ? taskHistory.replaceTask(place, withDefaults(shown, this.rules)) : place;
   }
 
   /** Fetches a sentence that is not in the history, and shows it before the current one. */
@@ -172,19 +190,45 @@ export class LabellingStore extends Store<State> {
     try {
       const sentence = await findSentence();
       if (sentence === undefined) return;
-      const task = await fetchOwnTask(this.outbox, this.project_id, sentence);
+      const refused = this.outbox.toCorrect(sentence);
+      const task = await (refused
+        ? fetchTask(this.project_id, sentence)
+        : fetchOwnTask(this.outbox, this.project_id, sentence));
       // The person may have moved on meanwhile, and their screen must not change under them.
       const moved = from !== undefined && from !== this.shown?.task.id;
-      if (moved || taskHistory.sentenceIds(this.state).includes(task.id)) return;
+      const stale = this.state.tasks.find((shown) => shown.task.id === task.id);
+      if (moved || (stale && !refused)) return;
       // A task with a note was sent back, and wants an answer even if that is the same.
       const status = task.save_id && !task.note ? "saved" : "open";
-      const shown = this.drafts.open(task, status, labelsVersion);
+      const opened = this.drafts.open(task, status, labelsVersion, this.rules);
+      const shown = refused ? this.correcting(opened, refused) : opened;
+      const others = stale ? taskHistory.removeTask(this.state, stale) : this.state;
       this.buffer.exclude(task.id);
       this.stopwatch.restart();
-      this.set({ ...taskHistory.insertTask(this.state, shown), error: undefined });
+      this.set({ ...taskHistory.insertTask(others, shown), error: undefined });
     } catch (error) {
       this.set({ error: error as Error });
     }
+  }
+
+  /** Puts a refused save into the server's version of its task. The outbox keeps it meanwhile. */
+  private correcting(shown: ShownTask, refused: OutboxEntry): ShownTask {
+    const { task, start } = shown;
+    const last = this.outbox.lastSave(task.id);
+    if (last?.text !== task.text) return shown;
+    const { body } = last;
+    const own = fromApi(body);
+    // A 409 says that the save would have erased what its page could not show.
+    const markup =
+      refused.refusal?.status === 409 && task.spans ? withUnseenLayers(own, start) : own;
+    return {
+      ...shown,
+      task: { ...task, suggestions: body.suggested ?? [] },
+      draft: this.drafts.has(task.id) ? shown.draft : openDraft(markup),
+      status: "open",
+      corrects: true,
+      seconds: Math.max(shown.seconds, body.seconds ?? 0),
+    };
   }
 
   private advance(left: ShownTask) {
@@ -197,8 +241,8 @@ export class LabellingStore extends Store<State> {
   private show(place: taskHistory.TaskHistory) {
     this.stopwatch.restart();
     const task = taskHistory.currentTask(place) ? undefined : this.buffer.take();
-    if (!task) return this.set(place);
-    const shown = this.drafts.open(task, "open", this.state.labelsVersion);
+    if (!task) return this.set(this.withDefaultsAt(place));
+    const shown = this.drafts.open(task, "open", this.state.labelsVersion, this.rules);
     this.set({ ...taskHistory.appendTask(place, shown), empty: undefined });
   }
 
@@ -229,8 +273,8 @@ export class LabellingStore extends Store<State> {
       return this.update({ ...shown, task: { ...task, flags } });
     }
     this.drafts.forget(task.id);
-    const { spans, save_id } = entry.refusal ?? {};
-    if (spans) return this.update({ ...asSaved(shown, { spans, save_id }), seconds: 0 });
+    const { spans, ...saved } = entry.refusal ?? {};
+    if (spans) return this.update({ ...asSaved(shown, { ...saved, spans }), seconds: 0 });
     this.show(taskHistory.removeTask(this.state, shown));
     void this.buffer.refill();
   }
@@ -243,10 +287,16 @@ export class LabellingStore extends Store<State> {
     return { ...shown, seconds: shown.seconds + this.stopwatch.lap() };
   }
 
-  private enqueue({ id, text }: Task, request: OutboxRequest) {
+  private enqueue({ id, text, spans_fixed }: Task, request: OutboxRequest, replaces = false) {
     this.buffer.exclude(id);
-    const entry = { ...request, project: this.project_id, sentence: id, text };
-    return this.tryToStore(() => this.outbox.add(entry));
+    const entry = {
+      ...request,
+      project: this.project_id,
+      sentence: id,
+      text,
+      spansFixed: spans_fixed || undefined,
+    };
+    return this.tryToStore(() => (replaces ? this.outbox.replace(entry) : this.outbox.add(entry)));
   }
 
   /** False, with an error on the page, if the browser's storage is full. */

@@ -2,7 +2,7 @@
 import { api, ok } from "../api/client";
 import { isNotFound, type Outbox } from "../outbox/outbox";
 import { t } from "../ui";
-import type { Task } from "./shownTask";
+import { type Task, withOwnMarkup } from "./shownTask";
 
 /** The sentence that the person saved last, apart from those `shown`. */
 export async function findEarlierWork(outbox: Outbox, project_id: number, shown: number[]) {
@@ -16,32 +16,32 @@ export async function findEarlierWork(outbox: Outbox, project_id: number, shown:
   return saved.find(({ id }) => !shown.includes(id))?.id;
 }
 
-/** A sentence with the person's latest spans. An unsent save can be opened with no network. */
+/** A sentence as the server has it, whatever is still in the outbox. */
+export function fetchTask(project_id: number, sentence_id: number) {
+  const params = { path: { project_id, sentence_id } };
+  return ok(api.GET("/api/projects/{project_id}/sentences/{sentence_id}/annotation", { params }));
+}
+
+/** A sentence with the person's latest markup. An unsent save can be opened with no network. */
 export async function fetchOwnTask(
   outbox: Outbox,
   project_id: number,
   sentence_id: number,
 ): Promise<Task> {
   const unsent = outbox.lastSave(sentence_id);
-  const own = unsent && {
-    spans: unsent.body.spans,
-    save_id: unsent.body.save_id ?? null,
-    note: "",
-    spans_fixed: false,
-    requeued: false,
-  };
+  const withUnsent = (task: Task) =>
+    unsent ? { ...withOwnMarkup(task, unsent.body, unsent.body.save_id), note: "" } : task;
   try {
-    const params = { path: { project_id, sentence_id } };
-    const path = "/api/projects/{project_id}/sentences/{sentence_id}/annotation";
-    return { ...(await ok(api.GET(path, { params }))), ...own };
+    return withUnsent(await fetchTask(project_id, sentence_id));
   } catch (error) {
-    if (unsent && own) {
-      const { text, body } = unsent;
+    if (unsent) {
+      const { text, body, spansFixed = false } = unsent;
       const suggestions = body.suggested ?? [];
       // An entry does not say whether its sentence is held out, but a held-out one has no suggestions.
       const assisted = suggestions.length > 0;
-      const unknown = { role: "", surroundings: [], flags: [] };
-      return { id: sentence_id, text, suggestions, assisted, ...unknown, ...own };
+      const unknown = { role: "", surroundings: [], flags: [], note: "" };
+      const unsaved = { spans: null, save_id: null, requeued: false, spans_fixed: spansFixed };
+      return withUnsent({ id: sentence_id, text, suggestions, assisted, ...unknown, ...unsaved });
     }
     if (!isNotFound(error)) throw error;
     throw new Error(

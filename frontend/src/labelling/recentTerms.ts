@@ -5,6 +5,7 @@
 import type { Suggestion } from "../editor/suggestions";
 import { Text } from "../editor/text";
 import { contains, displacedBy, fromApi, placeSpan, sameSpan } from "../markup";
+import { rememberCodes } from "../terminology/useEarlierCodes";
 import type { ShownTask, Task } from "./shownTask";
 
 const FROM_RECENT_TERMS = {
@@ -22,7 +23,7 @@ export interface RecentTerm {
 
 /** The terms that the person drew. Held-out work has none: it must never become a suggestion. */
 export function drawnTerms({ task, draft }: ShownTask): RecentTerm[] {
-  if (!task.assisted) return [];
+  if (!task.assisted || task.spans_fixed) return [];
   const text = new Text(task.text);
   const drawn = draft.markup.spans.filter(
     (span) => span.end - span.start > 1 && !task.suggestions.some((other) => sameSpan(span, other)),
@@ -32,6 +33,15 @@ export function drawnTerms({ task, draft }: ShownTask): RecentTerm[] {
     label,
     sentence: task.id,
   }));
+}
+
+/** Lets the next sentences offer the codes that the person has just given, unless held out. */
+export function rememberDrawnCodes(project_id: number, { task, draft }: ShownTask) {
+  const coded = draft.markup.spans.filter(({ codes }) => codes?.length);
+  if (!task.assisted || coded.length === 0) return;
+  const text = new Text(task.text);
+  for (const { start, end, codes = [] } of coded)
+    rememberCodes({ id: project_id }, text.slice(start, end), codes);
 }
 
 /** Adds the terms to a task's suggestions, except where that would displace a longer one. */

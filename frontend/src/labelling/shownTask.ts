@@ -1,7 +1,9 @@
 import type { Schemas } from "../api/client";
 import { type Draft, openDraft } from "../editor/draft";
+import type { Rules } from "../editor/rules";
 import { SeenText } from "../editor/seenText";
-import { fromApi, sameMarkup, toApi } from "../markup";
+import type { SpanOrSuggestion } from "../editor/suggestions";
+import { fromApi, type Markup, sameMarkup, toApi } from "../markup";
 
 /** A sentence as the queue deals it: with its suggestions, or the spans to start from. */
 export type Task = Schemas["Task"];
@@ -9,6 +11,8 @@ export type Task = Schemas["Task"];
 /** A task that has been on the screen, with the work on it. Its suggestions no longer change. */
 export interface ShownTask {
   task: Task;
+  /** What the draft is before any work: the task's markup, with the attributes' defaults. */
+  start: Markup<SpanOrSuggestion>;
   draft: Draft;
   status: "open" | "saved" | "skipped";
   /** Colleagues have finished the sentence since it was dealt. */
@@ -20,29 +24,52 @@ export interface ShownTask {
    * They lack the spans of any label that was deleted at that time.
    */
   spansVersion?: number;
+  /** The draft corrects a save that the server refused, and its save takes the place of that one. */
+  corrects?: boolean;
   seconds: number;
   seen: SeenText;
 }
 
-export const initialMarkup = (task: Task) =>
+const initialMarkup = (task: Task) =>
   fromApi(task.spans ? { ...task, spans: task.spans } : task.suggestions);
 
 export function showTask(task: Task, status: ShownTask["status"]): ShownTask {
-  return { task, draft: openDraft(initialMarkup(task)), status, seconds: 0, seen: new SeenText() };
+  const start = initialMarkup(task);
+  return { task, start, draft: openDraft(start), status, seconds: 0, seen: new SeenText() };
 }
 
-/** The task as it stands once these spans are saved. */
+/** Gives the attributes' defaults to suggestions and requeued spans, but not to the person's save. */
+export function withDefaults(shown: ShownTask, rules: Rules): ShownTask {
+  const { task, start, draft } = shown;
+  if (rules.values.length === 0 || (task.spans && !task.requeued)) return shown;
+  const fill = rules.fillDefaults.bind(rules);
+  const [undoStack, redoStack] = [draft.undoStack.map(fill), draft.redoStack.map(fill)];
+  return {
+    ...shown,
+    start: fill(start),
+    draft: { ...draft, markup: fill(draft.markup), undoStack, redoStack },
+  };
+}
+
+/** The task with other markup, in every layer, as the person's own. */
+export const withOwnMarkup = (
+  task: Task,
+  { spans, relations, categories }: Pick<Schemas["OwnWork"], "spans" | "relations" | "categories">,
+  save_id: string | null = null,
+): Task => ({ ...task, spans, relations, categories, save_id, requeued: false });
+
+/** The task as it stands once this markup is saved. */
 export function asSaved(
   { task, seconds, spansVersion }: ShownTask,
-  { spans, save_id = null }: { spans: Schemas["Span"][]; save_id?: string | null },
+  body: Parameters<typeof withOwnMarkup>[1] & { save_id?: string | null },
 ): ShownTask {
-  const saved = showTask({ ...task, spans, save_id, requeued: false }, "saved");
+  const saved = showTask(withOwnMarkup(task, body, body.save_id), "saved");
   return { ...saved, seconds, spansVersion };
 }
 
 /** Whether what is painted differs from the task. A typed command is painted too. */
-export const isChanged = ({ task, draft }: ShownTask) =>
-  draft.command !== "" || !sameMarkup(draft.markup, initialMarkup(task));
+export const isChanged = ({ start, draft }: ShownTask) =>
+  draft.command !== "" || !sameMarkup(draft.markup, start);
 
 /** Whether Enter saves the task. Otherwise it only moves on. */
 export function enterSaves(shown: ShownTask) {

@@ -1,11 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, ok, type Schemas } from "../api/client";
+import { useLocation } from "wouter";
+import { api, ok } from "../api/client";
 import { inProject } from "../app/project";
 import { displayLabel } from "../editor/labels";
+import { labelsIn, type Markup } from "../markup";
 import { useStore } from "../state/store";
 import { Button, Card, ConfirmButton, Highlighted, t } from "../ui";
-import { isNotFound, isRetryable, type Outbox, type OutboxEntry, type Refusal } from "./outbox";
+import {
+  isNotFound,
+  isRetryable,
+  needsCorrecting,
+  type Outbox,
+  type OutboxEntry,
+  type Refusal,
+} from "./outbox";
 import "./outbox.css";
+
+const NOTHING: Markup = { spans: [] };
 
 function explain(refusal: Refusal, projectError: Error | null) {
   if (isNotFound(projectError)) {
@@ -27,23 +38,28 @@ function RefusedEntry({
   outbox,
   entry,
   refusal,
+  onOpen,
 }: {
   outbox: Outbox;
   entry: OutboxEntry;
   refusal: Refusal;
+  onOpen?: () => void;
 }) {
+  const [, navigate] = useLocation();
   // The entry may be for any of the person's projects, or one that they have left.
   const { data: project, error } = useQuery({
     queryKey: ["project", entry.project],
     queryFn: () => ok(api.GET("/api/projects/{project_id}", inProject({ id: entry.project }))),
   });
-  const version = (title: string, spans: Schemas["Span"][]) => (
+  const version = (title: string, markup: Markup) => (
     <div className="grow">
       <h3 className="muted">{title}</h3>
       <Highlighted
         text={entry.text}
-        spans={spans}
-        labels={spans.map(({ label: id }) => ({
+        spans={markup.spans}
+        relations={markup.relations}
+        categories={markup.categories}
+        labels={labelsIn(markup).map((id) => ({
           ...(project ? displayLabel(project, id) : { name: "" }),
           id,
         }))}
@@ -54,6 +70,11 @@ function RefusedEntry({
   const again = taken
     ? t("Send as a second opinion", "作为第二份意见提交")
     : t("Try again", "重试");
+  function correct() {
+    onOpen?.();
+    if (!outbox.openInEditor(entry))
+      navigate(`/projects/${entry.project}/label?sentence=${entry.sentence}`);
+  }
   return (
     <Card
       title={t("This work is not saved yet", "这份工作尚未保存")}
@@ -61,11 +82,13 @@ function RefusedEntry({
     >
       <div className="row">
         {entry.kind === "flag"
-          ? version(t(`Your flag: ${entry.body.text}`, `您的疑问：${entry.body.text}`), [])
-          : version(
-              t("From here", "本次的版本"),
-              outbox.lastSave(entry.sentence)?.body.spans ?? [],
-            )}
+          ? version(t(`Your flag: ${entry.body.text}`, `您的疑问：${entry.body.text}`), NOTHING)
+          : version(t("From here", "本次的版本"), outbox.lastSave(entry.sentence)?.body ?? NOTHING)}
+        {needsCorrecting(entry) && (
+          <Button kind="primary" onClick={correct}>
+            {t("Correct it", "打开修改")}
+          </Button>
+        )}
         <Button onClick={() => outbox.resend(entry)}>
           {saved ? t("Keep this version", "保留本次版本") : again}
         </Button>
@@ -83,7 +106,7 @@ function RefusedEntry({
       </div>
       {saved && (
         <div className="row">
-          {version(t("Saved before", "先前保存的版本"), saved)}
+          {version(t("Saved before", "先前保存的版本"), { ...refusal, spans: saved })}
           <Button onClick={() => outbox.discard(entry)}>
             {t("Keep the saved version", "保留先前版本")}
           </Button>
@@ -94,14 +117,20 @@ function RefusedEntry({
 }
 
 /** Work that the server did not take, one piece at a time, with the person's choices. */
-export function RefusedWork({ outbox }: { outbox: Outbox }) {
+export function RefusedWork({ outbox, onOpen }: { outbox: Outbox; onOpen?: () => void }) {
   const refused = useStore(outbox).entries.filter(({ refusal }) => refusal);
   // An entry that may never go through must not hide those that only need the person's choice.
   const entry = refused.find(({ refusal }) => refusal?.spans || refusal?.taken) ?? refused[0];
   if (!entry?.refusal) return null;
   return (
     <div className="refusal" role="alert">
-      <RefusedEntry key={entry.key} outbox={outbox} entry={entry} refusal={entry.refusal} />
+      <RefusedEntry
+        key={entry.key}
+        outbox={outbox}
+        entry={entry}
+        refusal={entry.refusal}
+        onOpen={onOpen}
+      />
     </div>
   );
 }

@@ -16,7 +16,7 @@ function RefusedBadge({ count }: { count: number }) {
       </button>
       {open && (
         <Dialog title={title} wide onClose={() => setOpen(false)}>
-          <RefusedWork outbox={outbox} />
+          <RefusedWork outbox={outbox} onOpen={() => setOpen(false)} />
         </Dialog>
       )}
     </>

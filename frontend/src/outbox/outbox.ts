@@ -19,6 +19,8 @@ type NewEntry = OutboxRequest & {
   project: number;
   sentence: number;
   text: string;
+  /** The save was made in a pass in which the spans cannot be changed. */
+  spansFixed?: boolean;
   refusal?: Refusal;
 };
 
@@ -34,6 +36,8 @@ export interface OutboxListener {
   sendSave(entry: OutboxEntry, send: SendSave): Promise<unknown>;
   onDelivered(entry: OutboxEntry): void;
   onDiscarded(entry: OutboxEntry): void;
+  /** Shows the entry's sentence in the editor. False if it is another project's. */
+  open(entry: OutboxEntry): boolean;
 }
 
 const TIMEOUT_MS = 20_000;
@@ -45,6 +49,11 @@ const REFUSAL_STATUSES = [400, 403, 404, 409, 413];
 /** Whether the server failed, rather than refused, so that sending the entry again may work. */
 export const isRetryable = ({ status }: Refusal) =>
   status !== undefined && !REFUSAL_STATUSES.includes(status);
+
+/** Whether the server refused a save for what it holds, as when the schema has changed under it. */
+export const needsCorrecting = ({ kind, refusal }: OutboxEntry) =>
+  kind === "save" &&
+  (refusal?.status === 400 || (refusal?.status === 409 && !refusal.spans && !refusal.taken));
 
 /** Whether the site itself answered the request. A network, proxy or login error says nothing of it. */
 const isSiteAnswer = (error: unknown): error is ApiError =>
@@ -129,6 +138,24 @@ export class Outbox extends Store<{ entries: OutboxEntry[]; offline: boolean }> 
       key: `${this.storagePrefix}/outbox/${Math.max(Date.now(), last + 1)}/${uuid()}`,
     });
     this.scheduleFlush();
+  }
+
+  /** Adds a save in the place of its sentence's earlier entries, which go only once it is stored. */
+  replace(entry: NewEntry) {
+    const earlier = this.state.entries.filter((other) => laneOf(other) === entry.sentence);
+    this.add(entry);
+    for (const { key } of earlier) localStorage.removeItem(key);
+    this.read();
+  }
+
+  /** The save of a sentence that the person must correct before any other can be sent. */
+  toCorrect(sentence: number) {
+    return this.state.entries.find((it) => it.sentence === sentence && needsCorrecting(it));
+  }
+
+  /** False if the labelling page of the entry's project is not open. */
+  openInEditor(entry: OutboxEntry) {
+    return this.listener?.open(entry) ?? false;
   }
 
   /** The person's latest save of a sentence that the server does not have yet. */
