@@ -176,7 +176,7 @@ class ImportLayerSerializer(Serializer):
 
 
 class MisfitSerializer(Serializer):
-    what = MessageField()
+    use = MessageField()
     count = serializers.IntegerField()
 
 
@@ -243,7 +243,7 @@ class UndoPreviewSerializer(Serializer):
     worked_on = serializers.IntegerField(help_text="Documents that stay for people's work on them.")
     labels = _names(help_text="The labels of spans that go, by name.")
     layer_labels = serializers.ListField(
-        child=serializers.IntegerField(), help_text="The ids of the other labels that go."
+        child=serializers.IntegerField(), required=False, help_text="The ids of the others, if any."
     )
 
 

@@ -13,10 +13,12 @@ from annotator.exchange.importing.file_defaults import (
 from annotator.exchange.importing.plan import ImportPlan
 from annotator.exchange.importing.summary import FILES_LISTED, describe_file
 from annotator.exchange.uploads import sources_of
+from annotator.terminology.codes import terminology_of, unknown_codes
 from nermodels.cleaning import clean, strip_html
 from nermodels.formats.reading import read_source, recognise
 from nermodels.formats.report import Kind
 from nermodels.formats.source import Located, Source
+from nermodels.messages import Message
 from nermodels.spans import Suggestion
 
 
@@ -52,6 +54,16 @@ def fill_plan(plan: ImportPlan, on_progress: Callable[[float], object]) -> None:
                 records_read = counts["records"] - records_before
                 plan.files.append(describe_file(source, defaults, records_read))
             bytes_done += source.size
+    _note_unknown_codes(plan)
+
+
+def _note_unknown_codes(plan: ImportPlan) -> None:
+    project, schema = plan.upload.project, plan.schema
+    if schema.codes and terminology_of(project):
+        unknown = unknown_codes(project, schema.codes)
+        for code in filter(unknown.__contains__, schema.codes):
+            place, count = schema.code_places[code], schema.codes[code]
+            plan.report.note(Kind.UNKNOWN_CODE, place, count, Message(code, code))
 
 
 def _is_configuration(source: Source) -> bool:

@@ -77,7 +77,7 @@ def _unknown_layers(planned: PlannedLabels) -> list[str]:
 
 def _misfits(planned: PlannedLabels) -> list[dict[str, Any]]:
     rows = [
-        {"what": _describe(allowance, planned.labels), "count": count}
+        {"use": _describe(allowance, planned.labels), "count": count}
         for allowance, count in sorted(planned.needed().items(), key=lambda each: -each[1])
         if not (planned.is_new(allowance) or is_allowed(allowance, planned.labels))
     ]

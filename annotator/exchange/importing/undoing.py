@@ -21,12 +21,13 @@ def preview_undo(upload: Upload) -> dict[str, Any]:
     """How many of its documents would go or stay, and which labels would go."""
     changeset = _changeset_of(upload)
     heirs, orphans = list(find_heirs(changeset).values()), orphaned_labels(changeset)
+    others = [label.pk for label in orphans if label.kind != LabelKind.SPAN]
     return {
         "removed": changeset.document_set.count() - len(heirs),
         "in_other_imports": len(heirs) - heirs.count(None),
         "worked_on": heirs.count(None),
         "labels": [label.name for label in orphans if label.kind == LabelKind.SPAN],
-        "layer_labels": [label.pk for label in orphans if label.kind != LabelKind.SPAN],
+        **({"layer_labels": others} if others else {}),
     }
 
 

@@ -20,10 +20,13 @@ from annotator.purging.places.base import Hit, Search
 from nermodels.messages import Message
 
 #: Keys in JSON columns whose values are the program's own words. Masking those would break it.
-_KEYS_OF_PROGRAM_VALUES = {"created_at", "encoding", "format", "kind", "mode", "split", "what"}
+_KEYS_OF_PROGRAM_VALUES = {
+    "created_at", "encoding", "format", "kind", "layer", "layers", "mode", "split",
+    "unknown_layers", "what",
+}  # fmt: skip
 #: A key of this form is the program's own, except inside a mapping that is keyed by users' words.
 _PROGRAM_KEY = re.compile(r"[a-z0-9_]+")
-_KEYED_BY_USER_TEXT = re.compile(r"labels|files|by_(label|source)")
+_KEYED_BY_USER_TEXT = re.compile(r"labels|files|span|attribute|relation|category|by_(label|source)")
 _MASKING = Message("The string is masked; the rest stays.", "遮盖该字符串，其余内容保留。")
 
 

@@ -57,7 +57,7 @@ function DropZone() {
         </div>
         <p className="muted small">
           {t(
-            "Text, CSV, Excel and JSON; BIO, BMES and BIOES; files from YEDDA, brat, doccano, Label Studio, Prodigy, CMeEE and CCKS. The format and encoding are recognised for you.",
+            "Text, CSV, Excel and JSON; BIO, BMES and BIOES; files from YEDDA, brat, doccano, Label Studio, Prodigy, CMeEE, DiaKG and CCKS. The format and encoding are recognised for you.",
             "支持纯文本、CSV、Excel、JSON，BIO、BMES、BIOES，以及 YEDDA、brat、doccano、Label Studio、Prodigy、CMeEE、CCKS 的文件。格式和编码会自动识别。",
           )}
         </p>

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, ok } from "../api/client";
+import { api, ok, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
 import { format, Loaded, labelName, t } from "../ui";
+import { LAYERS } from "./layers";
 
 /** What undoing an import will do, asked for anew each time the dialog opens. */
 export function UndoPreview({ upload }: { upload: number }) {
@@ -17,11 +18,18 @@ export function UndoPreview({ upload }: { upload: number }) {
     gcTime: 0,
   });
   const n = format.number;
-  const shown = (names: string[]) =>
-    project.labels.filter(({ name }) => names.includes(name)).map(labelName);
+  function shown({ labels, layer_labels = [] }: Pick<Schemas["UndoPreview"], "labels" | "layer_labels">) {
+    const names = [
+      ...project.labels.filter(({ name }) => labels.includes(name)),
+      ...project.layer_labels.filter(({ id }) => layer_labels.includes(id)),
+    ].map((label) =>
+      label.kind === "nesting" || label.kind === "codes" ? LAYERS[label.kind] : labelName(label),
+    );
+    return names.join(t(", ", "、"));
+  }
   return (
     <Loaded query={preview}>
-      {({ removed, in_other_imports, worked_on, labels }) => (
+      {({ removed, in_other_imports, worked_on, ...going }) => (
         <>
           <p>
             {t(
@@ -52,11 +60,11 @@ export function UndoPreview({ upload }: { upload: number }) {
                 )}
               </li>
             )}
-            {labels.length > 0 && (
+            {shown(going) && (
               <li>
                 {t(
-                  `Labels that go, since nothing else uses them: ${shown(labels).join(", ")}.`,
-                  `这些标签别处没有用到，将一并移除：${shown(labels).join("、")}。`,
+                  `Labels that go, since nothing else uses them: ${shown(going)}.`,
+                  `这些标签别处没有用到，将一并移除：${shown(going)}。`,
                 )}
               </li>
             )}

@@ -19,8 +19,10 @@ import {
 } from "../ui";
 import { FileNotes } from "./FileNotes";
 import { ImportChoices } from "./ImportChoices";
+import { ImportedLayers } from "./ImportedLayers";
+import { LabelMapping } from "./LabelMapping";
 import { UndoPreview } from "./UndoPreview";
-import { Counts, Files, Keys, Labels, Samples } from "./UploadSummary";
+import { Counts, Files, Keys, Samples } from "./UploadSummary";
 import { type Choices, isBusy, STATES, type Upload } from "./uploads";
 
 const UPLOAD_PATH = "/api/projects/{project_id}/imports/{upload_id}";
@@ -54,6 +56,7 @@ function Details({ upload }: { upload: Upload }) {
   const editing = isOpen && upload.files_kept > 0 ? { choices, change } : undefined;
   const address = `/api/projects/${project.id}/imports/${upload.id}`;
   const kept = (job?.result as { kept_documents?: number } | null)?.kept_documents;
+  const samples = summary?.samples[0] && <Samples samples={summary.samples} />;
   const discardButton = (upload.files_kept > 0 || isOpen) && (
     <ConfirmButton
       kind={isOpen ? undefined : "quiet"}
@@ -134,8 +137,11 @@ function Details({ upload }: { upload: Upload }) {
         <div className={editing && "with-side"}>
           <div className={`stack ${state === "checking" ? "outdated" : ""}`}>
             {summary.is_whole && <Counts counts={summary.counts} />}
+            <ImportedLayers summary={summary} editing={editing} />
+            {/* With layers, the samples that show them belong on the first screen. */}
+            {summary.layers.length > 0 && samples}
             {summary.files.length > 0 && <Files summary={summary} editing={editing} />}
-            {summary.samples.length > 0 && <Samples samples={summary.samples} />}
+            {summary.layers.length === 0 && samples}
             {summary.notes.length > 0 && (
               <Card
                 title={t("Repaired or left out", "已修正或略去的内容")}
@@ -150,7 +156,7 @@ function Details({ upload }: { upload: Upload }) {
                 <FileNotes notes={summary.notes} />
               </Card>
             )}
-            {summary.labels.length > 0 && <Labels summary={summary} editing={editing} />}
+            <LabelMapping summary={summary} editing={editing} />
             {summary.label_keys?.[0] && <Keys rows={summary.label_keys} />}
           </div>
           {editing && <ImportChoices summary={summary} {...editing} />}

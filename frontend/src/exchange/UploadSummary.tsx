@@ -1,4 +1,4 @@
-import { useProject } from "../app/project";
+import { allLabels, useProject } from "../app/project";
 import { Card, Figure, Figures, format, Highlighted, labelName, Table, t } from "../ui";
 import { optionElements } from "./fields";
 import { type Choices, ENCODINGS, FORMATS, SPLITS, type Summary } from "./uploads";
@@ -83,7 +83,7 @@ export function Files({ summary, editing }: Props) {
           showsAnnotators && {
             title: t("Annotator", "标注者"),
             cell: ({ name, annotator, format }) =>
-              format === "yedda-config" ? null : editing ? (
+              format.endsWith("-config") ? null : editing ? (
                 <input
                   key={annotator}
                   className="input"
@@ -128,62 +128,10 @@ export function Files({ summary, editing }: Props) {
   );
 }
 
-export function Labels({ summary, editing }: Props) {
-  const { labels } = useProject();
-  const projectLabels = new Map(labels.map((label) => [label.name, labelName(label)]));
-  const leftOut = t("Leave these out", "不导入");
-  return (
-    <Card
-      title={t("Labels", "标签")}
-      lead={
-        editing &&
-        t("Say what each label in the files becomes.", "请指定文件中的每个标签导入为什么。")
-      }
-    >
-      <Table
-        rows={summary.labels}
-        rowKey={(label) => label.name}
-        columns={[
-          { title: t("In the files", "文件中的标签"), cell: (label) => label.name },
-          {
-            title: t("Entities", "实体数"),
-            numeric: true,
-            cell: (label) => format.number(label.spans),
-          },
-          {
-            title: t("In the project", "项目中的标签"),
-            cell: ({ name, target }) =>
-              editing ? (
-                <select
-                  className="input"
-                  aria-label={t(`What ${name} becomes`, `${name} 导入为`)}
-                  value={editing.choices.labels?.[name] ?? target}
-                  onChange={(event) =>
-                    editing.change({
-                      labels: { ...editing.choices.labels, [name]: event.target.value },
-                      create_labels: true,
-                    })
-                  }
-                >
-                  {!projectLabels.has(name) && (
-                    <option value={name}>{t(`New label: ${name}`, `新建标签“${name}”`)}</option>
-                  )}
-                  {optionElements(Object.fromEntries(projectLabels))}
-                  <option value="">{leftOut}</option>
-                </select>
-              ) : (
-                (projectLabels.get(target) ?? (target || leftOut))
-              ),
-          },
-        ]}
-      />
-    </Card>
-  );
-}
-
 export function Keys({ rows }: { rows: NonNullable<Summary["label_keys"]> }) {
-  const { labels } = useProject();
-  const projectLabels = new Map(labels.map((label) => [label.name, labelName(label)]));
+  const labels = allLabels(useProject());
+  // A span's label comes last, so that it wins over a namesake of another kind.
+  const projectLabels = new Map(labels.toReversed().map((label) => [label.name, labelName(label)]));
   return (
     <Card
       title={t("Keys", "快捷键")}
@@ -206,7 +154,7 @@ export function Keys({ rows }: { rows: NonNullable<Summary["label_keys"]> }) {
 }
 
 export function Samples({ samples }: Pick<Summary, "samples">) {
-  const { labels } = useProject();
+  const labels = allLabels(useProject());
   return (
     <Card
       title={t("Samples", "样例")}

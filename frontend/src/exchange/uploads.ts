@@ -41,9 +41,11 @@ export const FORMATS: Record<string, string> = {
   doccano: "doccano",
   prodigy: "Prodigy",
   cmeee: "CMeEE",
+  diakg: "DiaKG",
   ccks: "CCKS",
   "label-studio": "Label Studio",
   "label-studio-min": "Label Studio JSON-MIN",
+  "brat-config": t("brat configuration", "brat 配置"),
   "yedda-config": t("YEDDA keys", "YEDDA 快捷键配置"),
 };
 

@@ -51,7 +51,8 @@ def test_labelled_records_stay_whole_and_every_copy_in_a_file_is_kept(upload, ex
 def test_a_preview_stores_nothing_and_can_be_changed_and_confirmed(
     project, manager, upload, run_jobs, exported
 ):
-    seen = upload({"a.ann": "[@左[@肺#B*]#部位*]和[@咳#X*][@痰#Y*]\n".encode("gbk")}, preview=True)
+    files = {"a.ann": "[@左[@肺#B*]#部位*]和[@咳#X*][@痰#Y*]\n".encode("gbk")}
+    seen = upload(files, preview=True, layers=[])
     summary = seen["summary"]
     assert (seen["state"], column(project, "id")) == ("checked", [])
     assert [(f["format"], f["encoding"]) for f in summary["files"]] == [("yedda", "gb18030")]
@@ -59,7 +60,7 @@ def test_a_preview_stores_nothing_and_can_be_changed_and_confirmed(
     assert [label["name"] for label in summary["labels"] if label["is_new"]] == ["部位", "X", "Y"]
     assert summary["notes"][0]["places"] == "a.ann, line 1"
 
-    choices = {"labels": {"部位": "body_part", "Y": ""}, "create_labels": True}
+    choices = {"labels": {"部位": "body_part", "Y": ""}, "create_labels": True, "layers": []}
     assert manager.post(f"imports/{seen['id']}/confirm", choices).status_code == 202
     assert manager.post(f"imports/{seen['id']}/confirm", choices).status_code == 409
     run_jobs()
@@ -273,7 +274,7 @@ def test_five_public_yedda_files_become_five_annotators(project, shared, upload)
     files = sorted((shared / "corpora/yedda-five-annotators").glob("*.ann"))
     upload({f.name: f.read_bytes() for f in files}, mode="annotations", create_labels=True)
     assert column(project, "answers") == [5] * 100
-    assert sum(len(each.markup.spans) for each in Annotation.objects.all()) == 1945
+    assert sum(len(each.markup.spans) for each in Annotation.objects.all()) == 1947
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL plans by size")

@@ -46,9 +46,11 @@ def test_work_after_the_import_knows_every_label(project, upload, annotator):
     assert gaps(project) == [*GAPS, set()]
 
 
-def test_unknown_labels_that_no_version_of_the_project_lacked_are_refused(project, upload):
-    files = {"a.jsonl": jsonl({**ROWS[0], "unknown_labels": ["disease"]})}
-    error = upload(files)["job"]["error"]
-    assert "a.jsonl, line 1: This record was labelled with “symptom” but before “disease”" in error
-    assert gaps(project) == []
-    assert upload(files, mode="suggestions")["state"] == "imported"
+def test_unknown_labels_need_not_follow_the_order_of_the_projects_labels(project, upload):
+    rows = [
+        {"text": "咳", "spans": [span(0, 1)], "unknown_labels": ["disease"]},
+        {"text": "癌", "spans": [span(0, 1, "disease")], "unknown_labels": ["symptom"]},
+        {"text": "好", "spans": []},
+    ]
+    assert upload({"a.jsonl": jsonl(*rows)})["state"] == "imported"
+    assert gaps(project) == [{"disease"}, {"symptom"}, set()]

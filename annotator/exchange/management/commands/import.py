@@ -47,7 +47,7 @@ def _schema_lines(summary: dict[str, Any], choices: Choices) -> Iterator[str]:
             yield f"{row['name']}: {fate or 'left out'} ({row['count']:,})"
     for row in summary["misfits"]:
         fate = "added to the schema" if choices.widens_schema else "outside the schema, and kept"
-        yield f"{row['what'][0]}: {fate} ({row['count']:,})"
+        yield f"{row['use'][0]}: {fate} ({row['count']:,})"
     if unknown := ", ".join(summary["unknown_layers"]):
         yield f"not in the files, so unknown in their sentences: {unknown}"
 
