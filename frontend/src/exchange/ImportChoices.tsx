@@ -46,7 +46,7 @@ export function ImportChoices({ summary, choices, change }: Editing & { summary:
   const tagged = summary.files.find((file) => file.format === "tags" && file.columns.length > 0);
   return (
     <Card title={t("How to import", "导入方式")}>
-      {(hasAnnotations(summary) || summary.labels.length + summary.layers.length > 0) && (
+      {(hasAnnotations(summary) || summary.labels.length > 0 || summary.layers?.[0]) && (
         <SelectField
           label={t("The files' labels enter as", "文件中的标注导入为")}
           hint={MODES[mode][1]}

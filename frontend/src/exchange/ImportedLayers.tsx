@@ -1,3 +1,4 @@
+import type { Schemas } from "../api/client";
 import { Badge, Card, CheckField, format, t } from "../ui";
 import { LAYERS, type Layer } from "./layers";
 import type { Editing } from "./UploadSummary";
@@ -10,7 +11,7 @@ interface Props {
 
 const joined = (names: string[]) => names.join(t(", ", "、"));
 
-function Fate({ row, isPreview }: { row: Summary["layers"][number]; isPreview: boolean }) {
+function Fate({ row, isPreview }: { row: Schemas["ImportLayer"]; isPreview: boolean }) {
   if (row.is_left_out) return <Badge>{t("Left out", "不导入")}</Badge>;
   if (!row.is_new) return null;
   return (
@@ -22,7 +23,7 @@ function Fate({ row, isPreview }: { row: Summary["layers"][number]; isPreview: b
 
 /** The layers that the files have, those that they lack, and where they exceed the schema. */
 export function ImportedLayers({ summary, editing }: Props) {
-  const { layers, misfits, unknown_layers } = summary;
+  const { layers = [], misfits = [], unknown_layers = [] } = summary;
   const choices = editing?.choices;
   if (layers.length + misfits.length + unknown_layers.length === 0 && !choices?.complete) {
     return null;
@@ -40,7 +41,9 @@ export function ImportedLayers({ summary, editing }: Props) {
       lead={
         asSuggestions
           ? t("A suggestion is an outer span and its label.", "建议只包含外层标注及其标签。")
-          : editing && layers.length > 0 && t("Untick one to leave it out.", "取消勾选即不导入该层。")
+          : editing &&
+            layers.length > 0 &&
+            t("Untick one to leave it out.", "取消勾选即不导入该层。")
       }
     >
       {layers.length > 0 && (
@@ -48,14 +51,12 @@ export function ImportedLayers({ summary, editing }: Props) {
           {layers.map((row) => (
             <li key={row.layer}>
               <label className="check">
-                {editing && (
-                  <input
-                    type="checkbox"
-                    disabled={asSuggestions}
-                    checked={!asSuggestions && kept.includes(row.layer)}
-                    onChange={({ target }) => keep(row.layer, target.checked)}
-                  />
-                )}
+                <input
+                  type="checkbox"
+                  disabled={!editing || asSuggestions}
+                  checked={editing ? !asSuggestions && kept.includes(row.layer) : !row.is_left_out}
+                  onChange={({ target }) => keep(row.layer, target.checked)}
+                />
                 {LAYERS[row.layer]} <strong>{format.number(row.count)}</strong>
               </label>
               <Fate row={row} isPreview={Boolean(editing)} />

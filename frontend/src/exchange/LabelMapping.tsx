@@ -1,4 +1,4 @@
-import { allLabels, useProject } from "../app/project";
+import { labelsOfKind, useProject } from "../app/project";
 import { Card, format, labelName, Table, t } from "../ui";
 import { optionElements } from "./fields";
 import { LAYERS } from "./layers";
@@ -28,12 +28,13 @@ export function LabelMapping(props: Props) {
 }
 
 function KindMapping({ kind, summary, editing }: Props & { kind: Kind }) {
-  const labels = allLabels(useProject()).filter((label) => label.kind === kind);
+  const project = useProject();
+  const labels = kind === "span" ? project.labels : labelsOfKind(project, kind);
   const projectLabels = new Map(labels.map((label) => [label.name, labelName(label)]));
-  const rows =
+  const rows: { name: string; target: string; count: number }[] =
     kind === "span"
       ? summary.labels.map((row) => ({ ...row, count: row.spans }))
-      : summary.layer_labels.filter((row) => row.kind === kind);
+      : (summary.layer_labels ?? []).filter((row) => row.kind === kind);
   if (rows.length === 0) return null;
   const byKind = editing?.choices.labels_by_kind;
   const chosen = new Map(Object.entries(byKind?.[kind] ?? {}));

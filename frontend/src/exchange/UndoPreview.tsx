@@ -18,13 +18,20 @@ export function UndoPreview({ upload }: { upload: number }) {
     gcTime: 0,
   });
   const n = format.number;
-  function shown({ labels, layer_labels = [] }: Pick<Schemas["UndoPreview"], "labels" | "layer_labels">) {
+  function shown({
+    labels,
+    layer_labels = [],
+  }: Pick<Schemas["UndoPreview"], "labels" | "layer_labels">) {
     const names = [
-      ...project.labels.filter(({ name }) => labels.includes(name)),
-      ...project.layer_labels.filter(({ id }) => layer_labels.includes(id)),
-    ].map((label) =>
-      label.kind === "nesting" || label.kind === "codes" ? LAYERS[label.kind] : labelName(label),
-    );
+      ...project.labels.filter(({ name }) => labels.includes(name)).map(labelName),
+      ...project.layer_labels
+        .filter(({ id }) => layer_labels.includes(id))
+        .map((label) =>
+          label.kind === "nesting" || label.kind === "codes"
+            ? LAYERS[label.kind]
+            : labelName(label),
+        ),
+    ];
     return names.join(t(", ", "、"));
   }
   return (

@@ -139,9 +139,9 @@ function Details({ upload }: { upload: Upload }) {
             {summary.is_whole && <Counts counts={summary.counts} />}
             <ImportedLayers summary={summary} editing={editing} />
             {/* With layers, the samples that show them belong on the first screen. */}
-            {summary.layers.length > 0 && samples}
+            {summary.layers?.[0] && samples}
             {summary.files.length > 0 && <Files summary={summary} editing={editing} />}
-            {summary.layers.length === 0 && samples}
+            {!summary.layers?.[0] && samples}
             {summary.notes.length > 0 && (
               <Card
                 title={t("Repaired or left out", "已修正或略去的内容")}

@@ -131,7 +131,7 @@ export function Files({ summary, editing }: Props) {
 export function Keys({ rows }: { rows: NonNullable<Summary["label_keys"]> }) {
   const labels = allLabels(useProject());
   // A span's label comes last, so that it wins over a namesake of another kind.
-  const projectLabels = new Map(labels.toReversed().map((label) => [label.name, labelName(label)]));
+  const projectLabels = new Map(labels.reverse().map((label) => [label.name, labelName(label)]));
   return (
     <Card
       title={t("Keys", "快捷键")}
