@@ -72,7 +72,8 @@ def _layers(plan: ImportPlan) -> Iterator[dict[str, Any]]:
 
 def _unknown_layers(planned: PlannedLabels) -> list[str]:
     kinds = {planned.labels.by_id[pk].kind for pk in planned.unspoken}
-    return [str(LAYER_OF_KIND.get(kind, "spans")) for kind in LabelKind if kind in kinds]
+    names = {LabelKind.SPAN: "spans", **LAYER_OF_KIND}
+    return [str(name) for kind, name in names.items() if kind in kinds]
 
 
 def _misfits(planned: PlannedLabels) -> list[dict[str, Any]]:

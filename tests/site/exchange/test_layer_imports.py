@@ -227,9 +227,7 @@ def test_what_people_use_stays_or_comes_back(
 
 def test_a_flat_file_says_nothing_of_the_layers(layered, bring):
     done = bring(FLAT)
-    assert done["summary"]["unknown_layers"] == [
-        "attributes", "relations", "categories", "nesting", "codes",
-    ]  # fmt: skip
+    assert done["summary"]["unknown_layers"] == list(Layer)
     bring(FLAT | {"text": TEXT + "！"}, complete=True)
     assert [record.unknown_labels for record in records(layered)] == [LAYER_LABELS, set()]
 
