@@ -4,18 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
-from annotator.corpus.models import Entity, Sentence, Split
+from annotator.corpus.models import Entity, Sentence
 from annotator.labelling.models import Annotation, Author
 from annotator.projects.models import Project
-from annotator.terminology.codes import coded_entities, look_up, unknown_codes
+from annotator.terminology.codes import MAY_TEACH, coded_entities, look_up, unknown_codes
 
 #: How many of a person's latest saves are read. Older ones have mostly been accepted.
 OWN_SAVES = 1000
 MOST_CHOICES = 5
-#: Held-out sentences and checks are left out, so that none of their answers is given away.
-_MAY_TEACH = Q(sentence__is_check=False) & ~Q(sentence__split=Split.TEST)
 
 #: A term, the codes that one span had, and how many spans had just those.
 Use = tuple[str, tuple[str, ...], int]
@@ -54,7 +52,7 @@ def earlier_codes(
 
 
 def _accepted_uses(project: Project, sentence: Sentence, terms: Collection[str]) -> list[Use]:
-    entities = coded_entities(project).filter(_MAY_TEACH, text__in=terms).exclude(sentence=sentence)
+    entities = coded_entities(project).filter(MAY_TEACH, text__in=terms).exclude(sentence=sentence)
     rows = entities.values_list("text", "codes").annotate(count=Count("*"))
     return sorted((term, tuple(codes), count) for term, codes, count in rows)
 
@@ -66,7 +64,7 @@ def _own_uses(
     latest = Annotation.objects.filter(project=project, author=author).order_by("-id")
     waiting = (
         Annotation.objects.current(project)
-        .filter(_MAY_TEACH, pk__in=latest.values("pk")[:OWN_SAVES], is_check=False)
+        .filter(MAY_TEACH, pk__in=latest.values("pk")[:OWN_SAVES], is_check=False)
         .exclude(sentence__state=Sentence.State.ACCEPTED)
         .exclude(sentence=sentence)
     )

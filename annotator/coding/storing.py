@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotator.api.errors import Conflict
@@ -13,8 +13,7 @@ from annotator.bulk import as_json, batched, insert_rows, refresh_statistics
 from annotator.labelling.pacing import rest_between
 from annotator.projects.models import Project
 from annotator.terminology.models import IndexPart, StoredConcept, Terminology
-from nermodels.terminology.concepts import Concept
-from nermodels.terminology.index import TerminologyIndex
+from nermodels.terminology.concepts import Concept, check_concepts
 
 State = Terminology.State
 #: Is told the share that is done, and may raise an exception to stop the work.
@@ -28,7 +27,7 @@ LONGEST_SILENCE = timedelta(minutes=10)
 def store_terminology(
     project: Project, name: str, concepts: Sequence[Concept], report: Progress = lambda _: None
 ) -> Terminology:
-    """Make these concepts, whose codes must all differ, the project's terminology."""
+    """Make these concepts the project's terminology."""
     with pending_terminology(project, name, concepts, report) as terminology:
         activate(terminology)
     return terminology
@@ -42,6 +41,10 @@ def pending_terminology(
 
     Afterwards, whichever of the old and the new is not in use is deleted.
     """
+    # Imported here, since it loads numpy, which an idle site does without.
+    from nermodels.terminology.index import TerminologyIndex
+
+    check_concepts(concepts)
     index = TerminologyIndex.build(concepts).to_bytes()
     terminology = Terminology.objects.create(
         project=project,
@@ -101,10 +104,14 @@ def _update_pending(terminology: Terminology, state: str = State.PENDING) -> Non
         )
 
 
+def left_over(among: QuerySet[Terminology]) -> QuerySet[Terminology]:
+    is_cut_off = Q(state=State.PENDING, written_at__lt=timezone.now() - LONGEST_SILENCE)
+    return among.filter(Q(state=State.DISCARDED) | is_cut_off)
+
+
 def delete_discarded(among: QuerySet[Terminology]) -> None:
-    silent = among.filter(state=State.PENDING, written_at__lt=timezone.now() - LONGEST_SILENCE)
-    if silent.exists():
-        silent.update(state=State.DISCARDED)
+    """Delete those that are `left_over`."""
+    left_over(among).update(state=State.DISCARDED)
     for terminology in among.filter(state=State.DISCARDED):
         _delete_rows(IndexPart.objects.filter(terminology=terminology), 4)
         _delete_rows(StoredConcept.objects.filter(terminology=terminology), ROWS_AT_ONCE)

@@ -6,7 +6,6 @@ from annotator.coding.earlier_codes import earlier_codes
 from annotator.labelling.views import AuthorView
 from annotator.projects.access import ProjectView
 from annotator.terminology.codes import look_up, terminology_of
-from annotator.terminology.searching import FoundCode, search_codes
 from nermodels.terminology.concepts import Concept
 
 
@@ -17,8 +16,11 @@ class Codes(AuthorView):
         returns=serializers.FoundCodeSerializer,
         many=True,
     )
-    def get(self, query: dict[str, Any]) -> list[FoundCode]:
+    def get(self, query: dict[str, Any]) -> list[Any]:
         """Search the terminology or, if there is none, the codes of the accepted spans."""
+        # Imported here, since it loads numpy, which an idle site does without.
+        from annotator.terminology.searching import search_codes
+
         assisted = "sentence" not in query or self.sentence(query["sentence"]).assisted
         return search_codes(self.project, query["text"], query["limit"], assisted=assisted)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from annotator.bulk import as_json, batched
-from annotator.corpus.models import Entity
+from annotator.bulk import BATCH, as_json, batched
+from annotator.corpus.models import Entity, Split
 from annotator.projects.models import Project
 from annotator.terminology.models import StoredConcept, Terminology
 from nermodels.messages import UserError
@@ -14,6 +14,8 @@ from nermodels.terminology.concepts import Concept
 #: For more codes than this, one pass over all coded spans is quicker than a query for each.
 _FEW_CODES = 5
 _SHOWN_CODES = 5
+#: Selects rows by their `sentence`. Held-out sentences and checks must give no answer away.
+MAY_TEACH = Q(sentence__is_check=False) & ~Q(sentence__split=Split.TEST)
 
 
 def terminology_of(project: Project) -> Terminology | None:
@@ -22,7 +24,11 @@ def terminology_of(project: Project) -> Terminology | None:
 
 def concepts_of(terminology: Terminology) -> Iterator[Concept]:
     """In the order of the file. Read them in a snapshot, since it may be replaced meanwhile."""
-    return _as_concepts(StoredConcept.objects.filter(terminology=terminology).order_by("pk"))
+    rows, after = StoredConcept.objects.filter(terminology=terminology).order_by("pk"), 0
+    # An open cursor would keep the caller from writing on SQLite, so each batch is a query.
+    while batch := list(rows.filter(pk__gt=after).values_list("pk", *Concept._fields)[:BATCH]):
+        yield from (_concept(*fields) for _, *fields in batch)
+        after = batch[-1][0]
 
 
 def look_up(project: Project, codes: Iterable[str]) -> dict[str, Concept]:
@@ -31,15 +37,14 @@ def look_up(project: Project, codes: Iterable[str]) -> dict[str, Concept]:
         terminology__project=project, terminology__state=Terminology.State.ACTIVE
     )
     return {
-        concept.code: concept
+        code: _concept(code, name, synonyms)
         for batch in batched(codes)
-        for concept in _as_concepts(active.filter(code__in=batch))
+        for code, name, synonyms in active.filter(code__in=batch).values_list(*Concept._fields)
     }
 
 
-def _as_concepts(rows: QuerySet[StoredConcept]) -> Iterator[Concept]:
-    for code, name, synonyms in rows.values_list("code", "name", "synonyms").iterator():
-        yield Concept(code, name, tuple(synonyms or ()))
+def _concept(code: str, name: str, synonyms: list[str] | None) -> Concept:
+    return Concept(code, name, tuple(synonyms or ()))
 
 
 def coded_entities(project: Project) -> QuerySet[Entity]:
@@ -50,6 +55,11 @@ def codes_in_use(project: Project) -> set[str]:
     """The codes of the accepted spans."""
     lists = coded_entities(project).values_list("codes", flat=True).distinct()
     return {code for codes in lists for code in codes}
+
+
+def codes_outside(project: Project) -> list[str]:
+    """The codes of accepted spans that the project's terminology lacks, in order."""
+    return sorted(unknown_codes(project, codes_in_use(project)))
 
 
 def unknown_codes(project: Project, codes: Iterable[str]) -> set[str]:

@@ -8,9 +8,14 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from annotator.corpus.clock import read_clock
-from annotator.corpus.models import Split
 from annotator.projects.models import Project
-from annotator.terminology.codes import coded_entities, codes_in_use, look_up, terminology_of
+from annotator.terminology.codes import (
+    MAY_TEACH,
+    coded_entities,
+    codes_in_use,
+    look_up,
+    terminology_of,
+)
 from annotator.terminology.models import IndexPart, Terminology
 from nermodels.terminology.concepts import Concept
 from nermodels.terminology.index import Match, TerminologyIndex
@@ -91,8 +96,7 @@ def _load(terminology: Terminology, version: Hashable) -> _Loaded:
 def _from_spans(project: Project, assisted: bool, version: Hashable) -> _Loaded:
     terms: defaultdict[str, Counter[str]] = defaultdict(Counter)
     if assisted:
-        shown = coded_entities(project).filter(sentence__is_check=False)
-        uses = shown.exclude(sentence__split=Split.TEST).values_list("text", "codes")
+        uses = coded_entities(project).filter(MAY_TEACH).values_list("text", "codes")
         for term, codes, count in uses.annotate(count=Count("*")):
             for code in codes:
                 terms[code][term] += count

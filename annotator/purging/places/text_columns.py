@@ -125,6 +125,7 @@ NOT_MASKED = {
     "The terminology is written anew, with the string masked": {
         "terminology.Terminology": "name",
         "terminology.StoredConcept": "code name synonyms",
+        "terminology.IndexPart": "content",
     },
     "It belongs to an account or to the installation, and to no project": {
         "accounts.User": "*",
