@@ -59,19 +59,6 @@ def prodigy(text: str, spans: list[Span]) -> Any:
     return {"text": text, "spans": spans_to_rows(spans), "answer": "accept"}
 
 
-def cmeee(text: str, spans: list[Span]) -> Any:
-    found = [
-        {
-            "start_idx": s.start,
-            "end_idx": s.end - 1,
-            "type": s.label,
-            "entity": text[s.start : s.end],
-        }
-        for s in spans
-    ]
-    return {"text": text, "entities": found}
-
-
 def ccks(text: str, spans: list[Span]) -> Any:
     found = [{"start_pos": s.start, "end_pos": s.end, "label_type": s.label} for s in spans]
     return {"originalText": text, "entities": found}
@@ -91,7 +78,6 @@ ONLY_READ = {
     "excel": save_excel,
     "prodigy": json_saver(prodigy),
     "ccks": json_saver(ccks),
-    "cmeee": json_saver(cmeee, array=True),
     "label-studio-min": json_saver(label_studio_min, array=True),
 }
 
@@ -132,12 +118,13 @@ def main() -> None:
             Path(folder, str(size)).write_bytes(numbered_rows(size))
         for name in args.formats:
             ins, outs = [], []
+            reads_back = name not in WRITERS or WRITERS[name].reads_back
             for size in args.sizes:
                 if name in ONLY_READ:
                     ONLY_READ[name](numbered(size), file)
                 outs.append(convert(Path(folder, str(size)), name, file) if name in WRITERS else "")
-                ins.append("" if name == "entities" else convert(file, "jsonl", back))
-                assert name == "entities" or back.read_bytes().count(b"\n") == size
+                ins.append(convert(file, "jsonl", back) if reads_back else "")
+                assert not reads_back or back.read_bytes().count(b"\n") == size
             print(f"| {name} |", " | ".join(ins + outs), "|", flush=True)
 
 

@@ -62,7 +62,9 @@ def mask_numbers(text: str) -> tuple[str, int]:
 
 def clean(record: Record, place: Place, report: Report, *, html: bool, numbers: bool) -> None:
     """Clean a record in place, unless it is labelled: people labelled that text as it stands."""
-    if record.markup is not None:
+    if (markup := record.markup) is not None:
+        if numbers and markup.categories and not markup.spans:  # it may be a crawl with its topics
+            report.note(Kind.UNMASKED, place, mask_numbers(record.text)[1])
         return
     if html and not record.suggestions and (plain := strip_html(record.text)) != record.text:
         record.text = plain

@@ -4,9 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from nermodels.cleaning import clean, without_duplicates
-from nermodels.cli.files import add_read_arguments, add_split_arguments, read_options
+from nermodels.cli.files import (
+    add_label_argument,
+    add_read_arguments,
+    add_split_arguments,
+    read_options,
+)
 from nermodels.cli.output import add_output_argument, open_output
-from nermodels.formats import WRITERS, Report
+from nermodels.formats import WRITERS, Report, WriteOptions
 from nermodels.formats.reading import read_located
 from nermodels.formats.report import Kind
 from nermodels.formats.source import Located
@@ -25,20 +30,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sentences", action="store_true", help="split text that is not labelled into sentences")
     add("--mask", action="store_true", help="star out phone and ID-card numbers in such text")
     add("--drop-duplicates", action="store_true", help="leave out repeated unlabelled documents")
+    add_label_argument(parser)
     add_split_arguments(parser)
     add_read_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     report = Report()
-    records = _records(args, report)
+    records, options = _records(args, report), WriteOptions(labels=args.labels)
     if args.split is None and args.folds is None:
-        pieces = WRITERS[args.to].write(records, report)
+        pieces = WRITERS[args.to].write(records, report, options)
     else:
         parts = split_parts(
             list(records), report, ratio=args.split, folds=args.folds, seed=args.seed
         )
-        pieces = zip_stream(part_entries(parts.items(), args.to, report))
+        pieces = zip_stream(part_entries(parts.items(), args.to, report, options))
     with open_output(args.output) as stream:
         if not sum(map(stream.write, in_chunks(pieces))):
             reasons = " ".join(f"{line}." for line in report.lines())

@@ -59,6 +59,15 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     )
 
 
+def add_label_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--labels",
+        type=lambda given: frozenset(map(str.strip, given.replace("，", ",").split(","))),
+        metavar="LABEL,...",
+        help="write only the spans with these labels, such as the inner ones of nested spans",
+    )
+
+
 def add_split_arguments(parser: argparse.ArgumentParser) -> None:
     parts = parser.add_mutually_exclusive_group()
     parts.add_argument("--split", metavar="TRAIN:TEST:DEV", help="such as 7:2:1; writes a zip")

@@ -3,6 +3,6 @@
 from nermodels.formats.reading import read_records
 from nermodels.formats.report import Report
 from nermodels.formats.source import ReadOptions
-from nermodels.formats.writing import WRITERS, write_records
+from nermodels.formats.writing import WRITERS, WriteOptions, write_records
 
-__all__ = ["WRITERS", "ReadOptions", "Report", "read_records", "write_records"]
+__all__ = ["WRITERS", "ReadOptions", "Report", "WriteOptions", "read_records", "write_records"]

@@ -1,26 +1,29 @@
 """brat's standoff format: a `.txt`, and an `.ann` of offsets into it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import PurePath
 
+from nermodels.formats import brat_config
+from nermodels.formats.brat_config import escape_type, unescape
+from nermodels.formats.brat_layers import add_layers, layer_lines
 from nermodels.formats.offsets import check_inside, match_quote, misquoted
 from nermodels.formats.raw import RawLocated, RawRecord, span_to_suggestion
 from nermodels.formats.report import Kind, Place, Report
+from nermodels.formats.schema import Schema
 from nermodels.formats.source import Source
 from nermodels.formats.zips import Entry, zip_stream
+from nermodels.layers import LabelKind
 from nermodels.messages import Message, UserError
 from nermodels.records import Record
 from nermodels.spans import Span
 
 _OFFSETS = r"\d{1,9} \d{1,9}"
-_ENTITY = re.compile(rf"T\S*[\t ](\S+) ({_OFFSETS}(?:;{_OFFSETS})*)(?:[\t ](.*))?")
+_ENTITY = re.compile(rf"(T\S*)[\t ](\S+) ({_OFFSETS}(?:;{_OFFSETS})*)(?:[\t ](.*))?")
 _OTHER = re.compile(r"[REAMN#*]\d*\t\S")
 _LINE = re.compile(r"[^\n]+")
-#: brat turns any other character of a configured type into "_", so we write 症 as "_x75C7_".
-_NOT_IN_A_TYPE = re.compile(r"[^A-Za-z0-9_-]|_(?=x[0-9A-F]{4})")
-_ESCAPE = re.compile(r"_x((?!D[89A-F])[0-9A-F]{4}|[1-9A-F][0-9A-F]{4})_")
 _MALFORMED = Message(
     "Expected a brat annotation, such as “T1<tab>Disease 0 3<tab>高血压”.",
     "应是一条 brat 标注，如“T1<制表符>Disease 0 3<制表符>高血压”。",
@@ -45,23 +48,29 @@ def read(source: Source) -> Iterator[RawLocated]:
         )
     with source.companion.text(newline="") as stream:
         saved = stream.read()
-    entities = list(_entities(source))
+    entities, others = _lines(source)
     text = saved.replace("\r\n", "\n").replace("\r", "\n")
     # Offsets count the carriage returns unless those were added after the labelling.
     counted = max((saved.replace("\r", "\n"), text), key=lambda each: _matches(each, entities))
-    spans, faults = [], []
-    for place, label, fragments, quote in entities:
+    returns = [each.start() for each in re.finditer("\r\n", saved)] * (len(counted) != len(text))
+    spans: list[Span] = []
+    positions: dict[str, int | None] = {}
+    faults = []
+    for place, span_id, label, fragments, quote in entities:
+        positions.setdefault(span_id, None)
         try:
             span = _span(counted, label, fragments, quote, place, source.report)
         except UserError as error:
             faults.append((place, error.message))
             continue
-        if span and len(counted) != len(text):
-            start, end = (at - saved.count("\r\n", 0, at + 1) for at in (span.start, span.end))
-            span = Span(start, end, label)
+        if span and returns:
+            span = Span(*(at - bisect_right(returns, at) for at in (span.start, span.end)), label)
         if span:
+            positions[span_id] = len(spans)
             spans.append(span)
     record = RawRecord(text, spans, name)
+    if others:
+        add_layers(record, others, positions, source)
     if faults:
         _handle_faults(record, faults, source)
     yield source.place(), record if entities else source.mark_unfinished(source.place(), record)
@@ -80,42 +89,38 @@ def _handle_faults(record: RawRecord, faults: list[tuple[Place, Message]], sourc
         else:
             source.report.note(Kind.MISQUOTED, place, detail=message)
     if of_another_text or not spans or not options.skip_faulty:
-        record.spans = None
+        source.report.note(Kind.SUGGESTED_LAYERS, source.place(), record.count_layers())
+        record.unlabel()
         record.suggestions = [span_to_suggestion(span, source="brat") for span in spans]
 
 
-#: Its line, its label, the extents of its fragments, and the words that it quotes.
-_Entity = tuple[Place, str, list[tuple[int, int]], str | None]
+#: Its line, its id, its label, the extents of its fragments, and the words that it quotes.
+_Entity = tuple[Place, str, str, list[tuple[int, int]], str | None]
 
 
-def _entities(source: Source) -> Iterator[_Entity]:
+def _lines(source: Source) -> tuple[list[_Entity], list[tuple[Place, str]]]:
+    """The entities, and the lines of every other kind."""
+    entities: list[_Entity] = []
+    others = []
     with source.text() as lines:
         for number, line in enumerate(lines, 1):
             place = source.place(number)
             if match := _ENTITY.fullmatch(line.removesuffix("\n")):
-                pairs = (fragment.split() for fragment in match[2].split(";"))
+                pairs = (fragment.split() for fragment in match[3].split(";"))
                 fragments = sorted((int(a), int(b)) for a, b in pairs)
-                yield place, _label(match[1]), fragments, match[3] or None
+                entities.append((place, match[1], unescape(match[2]), fragments, match[4] or None))
             elif _OTHER.match(line):
-                kind = Kind.RELATION if line[0] in "RE*" else Kind.OTHER_ANNOTATION
-                source.report.note(kind, place)
+                others.append((place, line.rstrip()))
             elif line.strip():
                 source.refuse_or_skip(place, _MALFORMED)
-
-
-def _label(type_name: str) -> str:
-    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), type_name)
-
-
-def _type_name(label: str) -> str:
-    return _NOT_IN_A_TYPE.sub(lambda match: f"_x{ord(match[0]):04X}_", label)
+    return entities, others
 
 
 def _matches(text: str, entities: list[_Entity]) -> int:
     """How many entities have their quoted words at their offsets in this text."""
     return sum(
         " ".join(text[start:end] for start, end in fragments).split() == (quote or "").split()
-        for _, _, fragments, quote in entities
+        for *_, fragments, quote in entities
     )
 
 
@@ -141,12 +146,15 @@ def _span(
     return span
 
 
-def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
-    return zip_stream(write_files(records, report))
+def write(records: Iterable[Record], report: Report, schema: Schema | None) -> Iterator[bytes]:
+    return zip_stream(write_files(records, report, schema))
 
 
-def write_files(records: Iterable[Record], report: Report) -> Iterator[Entry]:
+def write_files(
+    records: Iterable[Record], report: Report, schema: Schema | None
+) -> Iterator[Entry]:
     types: dict[str, str] = {}
+    used: set[tuple[LabelKind, str]] = set()
     for number, record in enumerate(records, 1):
         place = Place.of_record(number)
         if not record.text.strip() or record.text[0] == "\ufeff":
@@ -154,21 +162,25 @@ def write_files(records: Iterable[Record], report: Report) -> Iterator[Entry]:
             continue
         text = record.text.replace("\r", " ")
         changed = text != record.text
-        lines = []
-        for index, span in enumerate(record.spans or (), 1):
+        lines = {}
+        for index, span in enumerate(record.spans or ()):
             start, end, label = span.start, span.end, span.label
-            name = types.get(label) or types.setdefault(label, _type_name(label))
+            name = types.get(label) or types.setdefault(label, escape_type(label))
             fragments = list(_LINE.finditer(text, start, end))  # brat breaks a span at each line
             changed = changed or "\n" in (text[start], text[end - 1])
             if fragments:
                 offsets = ";".join(f"{each.start()} {each.end()}" for each in fragments)
-                lines.append(f"T{index}\t{name} {offsets}\t{' '.join(f[0] for f in fragments)}\n")
+                lines[index] = (
+                    f"T{index + 1}\t{name} {offsets}\t{' '.join(f[0] for f in fragments)}\n"
+                )
+        content = "".join(lines.values())
+        if record.markup is not None and record.markup.layers():
+            used |= record.markup.labels_by_kind()
+            content += "".join(layer_lines(record.markup, lines, place, report))
         report.note(Kind.CHANGED_TEXT, place, changed)
         report.note(Kind.READS_BACK_OTHERWISE, place, record.markup is not None and not lines)
         report.note(Kind.SUGGESTIONS_LEFT_OUT, place, bool(record.suggestions))
         yield f"{number:06}.txt", [text.encode()]
-        yield f"{number:06}.ann", ["".join(lines).encode()]
-    sections = ["[entities]", *types.values(), "[relations]", "[events]", "[attributes]", ""]
-    yield "annotation.conf", ["\n".join(sections).encode()]
-    shown = [f"{name} | {label.replace('|', '/')}" for label, name in types.items()]
-    yield "visual.conf", ["\n".join(["[labels]", *shown, "[drawing]", ""]).encode()]
+        yield f"{number:06}.ann", [content.encode()]
+    span_labels = [(LabelKind.SPAN, label) for label in types]
+    yield from brat_config.write_files(schema or (), [*span_labels, *sorted(used)])

@@ -80,9 +80,6 @@ def _repair_markup(
         record.relations = ()
     elif record.relations:
         record.relations = _relations(record.relations, given, spans, place, report)
-    if Layer.CATEGORIES not in layers:
-        report.note(Kind.CATEGORIES_LEFT_OUT, place, len(record.categories))
-        record.categories = frozenset()
     _check_labels(record.categories, limits.CATEGORIES_OF_A_TEXT, "categories", "类别")
 
 

@@ -1,47 +1,59 @@
-"""Writes an Excel list of a corpus's distinct entities."""
+"""Writes an Excel list of a corpus's distinct entities, with their attributes and codes."""
 
-import io
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
 from nermodels.formats.report import Report
+from nermodels.formats.schema import Schema
+from nermodels.formats.sheets import Cell, listed, workbook
+from nermodels.layers import LabelKind, attribute_of
 from nermodels.records import Record
 
-_ROWS_IN_A_SHEET = 1_000_000
 #: The characters shown on each side of an entity in its example.
 _CONTEXT = 40
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+#: Any further attributes share one more column.
+_ATTRIBUTE_COLUMNS = 200
+_OTHER_ATTRIBUTES = "其他属性 Other attributes"
+_FLAG_IS_SET = "✓"
+
+#: Its words, label, attributes and codes.
+_Entity = tuple[str, str, frozenset[str], frozenset[str]]
 
 
-def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
-    """One row for each entity and label, most frequent first, with its first context."""
-    from openpyxl import Workbook  # slow to import, and needed nowhere else
-    from openpyxl.cell import WriteOnlyCell
-
-    counts: Counter[tuple[str, str]] = Counter()
+def write(records: Iterable[Record], report: Report, schema: Schema | None) -> Iterator[bytes]:
+    """One row for each entity, most frequent first, with its first context."""
+    counts: Counter[_Entity] = Counter()
     examples = {}
     for record in records:
         for span in record.spans or ():
-            counts[entity := (record.text[span.start : span.end], span.label)] += 1
+            entity = record.text[span.start : span.end], span.label, span.attributes, span.codes
+            counts[entity] += 1
             if entity not in examples:
                 examples[entity] = record.text[max(0, span.start - _CONTEXT) : span.end + _CONTEXT]
+    values = [label.name for label in schema or () if label.kind is LabelKind.ATTRIBUTE]
+    values += sorted({value for _, _, attributes, _ in counts for value in attributes})
+    names = list(dict.fromkeys(map(attribute_of, values)))
+    if len(names) > _ATTRIBUTE_COLUMNS:
+        names[_ATTRIBUTE_COLUMNS:] = [_OTHER_ATTRIBUTES]
+    positions = {name: position for position, name in enumerate(names)}
+    has_codes = any(codes for *_, codes in counts)
 
-    def text_cell(text: str) -> Any:
-        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", text))
-        cell.data_type = "s"  # or "=1+1" would be a formula
-        return cell
+    def row(entity: _Entity, count: int) -> list[Cell]:
+        words, label, attributes, codes = entity
+        layers = _attribute_cells(attributes, positions) + [listed(codes)] * has_codes
+        return [words, label, *layers, count, examples[entity]]
 
-    workbook = Workbook(write_only=True)
-    ranked = counts.most_common()
-    for first in range(0, len(ranked) or 1, _ROWS_IN_A_SHEET):
-        sheet = workbook.create_sheet("实体 Entities")
-        sheet.freeze_panes = "A2"
-        for column, width in zip("ABCD", (30, 18, 12, 100), strict=True):
-            sheet.column_dimensions[column].width = width
-        sheet.append(["实体 Entity", "标签 Label", "次数 Count", "例句 Example"])
-        for entity, count in ranked[first : first + _ROWS_IN_A_SHEET]:
-            sheet.append([*map(text_cell, entity), count, text_cell(examples[entity])])
-    workbook.save(content := io.BytesIO())
-    yield content.getvalue()
+    columns = [("实体 Entity", 30), ("标签 Label", 18), *((name, 16) for name in names)]
+    columns += [("编码 Codes", 20)] * has_codes + [("次数 Count", 12), ("例句 Example", 100)]
+    yield workbook("实体 Entities", columns, (row(*each) for each in counts.most_common()))
+
+
+def _attribute_cells(attributes: Iterable[str], positions: Mapping[str, int]) -> list[Cell]:
+    cells: list[list[str]] = [[] for _ in positions]
+    for label in attributes:
+        name, _, value = label.partition("=")
+        if name in positions:
+            cells[positions[name]].append(value or _FLAG_IS_SET)
+        else:
+            cells[-1].append(label)
+    return [listed(cell) for cell in cells]

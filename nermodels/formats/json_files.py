@@ -4,7 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from nermodels.formats import doccano, jsonl, label_studio, lookalikes, shared_tasks, threads
+from nermodels.formats import (
+    diakg,
+    doccano,
+    jsonl,
+    label_studio,
+    lookalikes,
+    prodigy,
+    shared_tasks,
+    threads,
+)
 from nermodels.formats.fields import Row
 from nermodels.formats.json_rows import rows_of
 from nermodels.formats.raw import RawLocated, RawRecord
@@ -21,17 +30,19 @@ class Dialect(NamedTuple):
 
 _JSONL = Dialect("jsonl", lambda row: "spans" in row or "text" in row, jsonl.read_row)
 _CMEEE = Dialect("cmeee", shared_tasks.is_cmeee, shared_tasks.read_cmeee_row)
+_DOCCANO = Dialect("doccano", doccano.recognises, doccano.read_row)
 _THREADS = Dialect("json", lambda row: True, threads.read_json_row)
 #: The first that recognises a row reads it.
 DIALECTS = [
-    Dialect("prodigy", jsonl.is_prodigy, jsonl.read_prodigy_row),
+    Dialect("prodigy", prodigy.recognises, prodigy.read_row),
     # `spans` is ours whatever else the row has. A bare `text` is ours only if no tool claims it.
     _JSONL._replace(recognises=lambda row: "spans" in row),
     Dialect("label-studio", label_studio.recognises, label_studio.read_row),
     Dialect("label-studio-min", label_studio.recognises_flat, label_studio.read_flat_row),
     Dialect("ccks", shared_tasks.is_ccks, shared_tasks.read_ccks_row),
     _CMEEE,
-    Dialect("doccano", doccano.recognises, doccano.read_row),
+    _DOCCANO,
+    Dialect("diakg", diakg.recognises, diakg.read_row),
     _JSONL,
     _THREADS,
 ]
@@ -45,9 +56,12 @@ def recognises(source: Source) -> bool:
     return bool(_OPENING.match(start) or _ROW.search(start))
 
 
+def _is_cmeee(source: Source) -> bool:
+    with source.text() as lines:
+        return any('"start_idx"' in line for line in lines)
+
+
 def read(source: Source) -> Iterator[RawLocated]:
-    # An empty "entities" is a finished row in CMeEE, and an unfinished one in doccano.
-    is_cmeee = any('"start_idx"' in line for line in source.head)
     has_chosen_columns = source.options.question_columns or source.options.answer_columns
     for index, (place, row) in enumerate(rows_of(source)):
         try:
@@ -56,7 +70,8 @@ def read(source: Source) -> Iterator[RawLocated]:
             for dialect in DIALECTS:
                 if dialect.recognises(row):
                     break
-            if is_cmeee and dialect.name == "doccano":
+            # An empty "entities" is a finished row in CMeEE, and an unfinished one in doccano.
+            if row.get("entities") == [] and dialect is _DOCCANO and source.scan_once(_is_cmeee):
                 dialect = _CMEEE
             elif dialect is _JSONL and (has_chosen_columns or threads.has_answers(row)):
                 dialect = _THREADS

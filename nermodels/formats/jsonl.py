@@ -1,6 +1,7 @@
-"""Our JSONL, and Prodigy's, which adds whether a person accepted each row."""
+"""Our JSONL."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import orjson
 
@@ -8,21 +9,23 @@ from nermodels.formats import fields, layer_fields
 from nermodels.formats.fields import Row
 from nermodels.formats.json_rows import rows_of
 from nermodels.formats.offsets import match_quote
-from nermodels.formats.raw import RawRecord, span_to_suggestion
+from nermodels.formats.raw import RawRecord
 from nermodels.formats.report import Kind, Place, Report
+from nermodels.formats.schema import Schema
 from nermodels.formats.source import Source
-from nermodels.layers import Layer
-from nermodels.markup import Relation
+from nermodels.layers import LabelKind, Layer
+from nermodels.markup import Markup, Relation
 from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.spans import Span, Suggestion
 
-_ROW_FIELDS = {"id", "text", "spans", "annotator", "model", "suggestions", "unknown_labels"}
-_PRODIGY_FIELDS = _ROW_FIELDS | {"answer", "tokens", "relations"}
+ROW_FIELDS = {"id", "text", "spans", "annotator", "model", "suggestions", "unknown_labels"}
 _SPAN_FIELDS = {"start", "end", "label", "text", "confidence", "source", "attributes", "codes"}
 #: Prodigy's answer and bookkeeping, which say nothing more about the entity.
 _SPAN_FIELDS |= {"answer", "token_start", "token_end", "input_hash", "_input_hash"}
-_PRODIGY_ANSWERS = ("accept", "reject", "ignore")
+_LAYER_FIELDS = {LabelKind.RELATION: "relations", LabelKind.CATEGORY: "categories"}
+#: With no schema, the writer looks this far ahead to tell which layers a corpus uses.
+_ROWS_AHEAD = 1_000
 
 
 def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
@@ -30,20 +33,19 @@ def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     record = RawRecord(text)
     if "id" in row or "annotator" in row:
         record.id, record.annotator = fields.id_of(row), fields.name_of(row.get("annotator"))
-    if not _ROW_FIELDS.issuperset(row):
+    if not ROW_FIELDS.issuperset(row):
         read = _read_layers(row, record, place, source)
-        known = _ROW_FIELDS | read if read else _ROW_FIELDS
+        known = ROW_FIELDS | read if read else ROW_FIELDS
         record.meta = fields.meta_of(row, known, place, source.report)
     items = fields.objects_of(row, "spans")
     if _is_prediction(row, items):
         record.model = str(row.get("model") or "")
         record.suggestions = _suggestions(items, record, place, source.report)
-        lost = len(record.relations) + len(record.categories)
-        source.report.note(Kind.SUGGESTED_LAYERS, place, lost)
-        record.spans, record.relations, record.categories = None, (), frozenset()
+        source.report.note(Kind.SUGGESTED_LAYERS, place, record.count_layers())
+        record.unlabel()
         return [record]
     if row.get("spans") is not None:
-        record.spans = list(_spans(items, text, place, source.report))
+        record.spans = list(read_spans(items, text, place, source.report))
     if "suggestions" in row:
         items = fields.objects_of(row, "suggestions")
         record.suggestions = _suggestions(items, record, place, source.report)
@@ -58,17 +60,23 @@ def _read_layers(row: Row, record: RawRecord, place: Place, source: Source) -> s
     read = set()
     if "categories" in row:
         categories = layer_fields.categories_in(row["categories"])
-        if categories is None:
-            pass
-        elif Layer.CATEGORIES not in source.options.layers:
-            source.report.note(Kind.CATEGORIES_LEFT_OUT, place, len(categories))
-        elif categories or row.get("spans") is not None or source.scan_once(_has_categories):
+        if categories:
+            categories = layer_fields.kept_categories(categories, place, source) or None
+        elif categories is not None and row.get("spans") is None:
+            is_used = Layer.CATEGORIES in source.options.layers and source.scan_once(
+                _has_categories
+            )
+            categories = categories if is_used else None
+        if categories is not None:
             record.spans, record.categories = [], categories
             read.add("categories")
     items = row.get("relations")
-    if type(items) is list and (any(map(_is_relation, items)) if items else "spans" in row):
+    if type(items) is list and (
+        any(map(_is_relation, items)) if items else "spans" in row or bool(read)
+    ):
         record.relations = [_relation(item, place, source.report) for item in items]
-        record.spans = [] if items else record.spans
+        if items and Layer.RELATIONS in source.options.layers:
+            record.spans = []  # so that they are checked, though the row has no `spans`
         read.add("relations")
     return read
 
@@ -105,31 +113,7 @@ def _is_prediction(row: Row, items: list[Row]) -> bool:
     return row.get("model") is not None
 
 
-def is_prodigy(row: Row) -> bool:
-    return "_input_hash" in row or ("text" in row and row.get("answer") in _PRODIGY_ANSWERS)
-
-
-def read_prodigy_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
-    text, report = fields.text_of(row), source.report
-    person = fields.name_of(row.get("_annotator_id") or row.get("_session_id"))
-    public = {key: value for key, value in row.items() if not key.startswith("_")}
-    record = RawRecord(text, None, fields.id_of(row), person)
-    record.meta = fields.meta_of(public, _PRODIGY_FIELDS, place, report)
-    report.note(Kind.RELATION, place, len(fields.list_of(row, "relations")))
-    items = fields.objects_of(row, "spans")
-    accepted = [item for item in items if item.get("answer", "accept") == "accept"]
-    report.note(Kind.OTHER_ANNOTATION, place, len(items) - len(accepted))
-    record.spans = list(_spans(accepted, text, place, report))
-    if row.get("answer") == "accept":
-        return [record]
-    if (
-        "answer" not in row and not source.options.unfinished_as_labelled
-    ):  # Prodigy has not shown it yet
-        record.suggestions = _suggestions(accepted, record, place, report)
-    return [source.mark_unfinished(place, record)]
-
-
-def _spans(items: list[Row], text: str, place: Place, report: Report) -> Iterator[Span]:
+def read_spans(items: list[Row], text: str, place: Place, report: Report) -> Iterator[Span]:
     for item in items:
         span = fields.make_span(item.get("start"), item.get("end"), item.get("label"))
         if len(item) > 3:
@@ -143,16 +127,8 @@ def _spans(items: list[Row], text: str, place: Place, report: Report) -> Iterato
 def _suggestions(
     items: list[Row], record: RawRecord, place: Place, report: Report
 ) -> list[Suggestion]:
-    spans = list(_spans(items, record.text, place, report))
-    report.note(Kind.SUGGESTED_LAYERS, place, sum(len(s.attributes) + len(s.codes) for s in spans))
-    return [
-        span_to_suggestion(
-            span,
-            confidence=fields.confidence_of(item, "confidence"),
-            source=str(item.get("source") or record.model or ""),
-        )
-        for item, span in zip(items, spans, strict=True)
-    ]
+    spans = list(read_spans(items, record.text, place, report))
+    return layer_fields.suggestions_of(items, spans, record.model or "", place, report)
 
 
 def record_to_row(record: Record) -> Row:
@@ -225,9 +201,47 @@ def dump_line(row: Row) -> bytes:
     return line
 
 
+def dump_array(rows: Iterable[Row]) -> Iterator[bytes]:
+    """A JSON array with a row on each line."""
+    yield b"["
+    for index, row in enumerate(rows):
+        yield (b"," if index else b"\n") + dump_line(row)
+    yield b"]\n"
+
+
 _DUMP_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
 _LINE_BREAKS = [(chr(code).encode(), b"\\u%04x" % code) for code in (0x85, 0x2028, 0x2029)]
 
 
-def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
-    return map(dump_line, map(record_to_row, records))
+def write(records: Iterable[Record], report: Report, schema: Schema | None) -> Iterator[bytes]:
+    """Every labelled row has the same fields: those of the layers that the corpus uses."""
+    kinds = {label.kind for label in schema or ()}
+    omits_spans = False
+    if LabelKind.SPAN not in kinds:
+        first = list(islice(records := iter(records), _ROWS_AHEAD))
+        records = chain(first, records)
+        seen = _kinds_in([record.markup for record in first if record.markup is not None])
+        kinds |= seen
+        # Without `spans`, a row is read as labelled only in a file that has some category.
+        omits_spans = LabelKind.SPAN not in seen and LabelKind.CATEGORY in seen
+    always = [field for kind, field in _LAYER_FIELDS.items() if kind in kinds]
+    if not always:
+        yield from map(dump_line, map(record_to_row, records))
+        return
+    for record in records:
+        row = record_to_row(record)
+        if record.markup is not None:
+            for field in always:
+                row.setdefault(field, [])
+            if omits_spans and not row["spans"]:
+                del row["spans"]
+        yield dump_line(row)
+
+
+def _kinds_in(markups: list[Markup]) -> set[LabelKind]:
+    found = {
+        LabelKind.SPAN: any(markup.spans for markup in markups),
+        LabelKind.RELATION: any(markup.relations for markup in markups),
+        LabelKind.CATEGORY: any(markup.categories for markup in markups),
+    }
+    return {kind for kind, is_found in found.items() if is_found}

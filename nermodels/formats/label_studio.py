@@ -8,10 +8,18 @@ from typing import Any
 from nermodels.formats import fields
 from nermodels.formats.fields import Row
 from nermodels.formats.json_rows import rows_of
-from nermodels.formats.jsonl import dump_line
+from nermodels.formats.jsonl import dump_array
+from nermodels.formats.label_studio_layers import (
+    add_layers,
+    annotations_of,
+    is_span,
+    layer_results,
+    target_of,
+)
 from nermodels.formats.offsets import match_quote
 from nermodels.formats.raw import RawRecord, span_to_suggestion
 from nermodels.formats.report import Kind, Place, Report
+from nermodels.formats.schema import Schema
 from nermodels.formats.source import Source
 from nermodels.messages import UserError
 from nermodels.records import Record
@@ -33,22 +41,18 @@ def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     content, report = row["data"], source.report
     submitted = [
         annotation
-        for annotation in _annotations(row)
+        for annotation in annotations_of(row)
         if not (annotation.get("was_cancelled") or annotation.get("skipped"))
     ]
     # An export may list predictions by their ids alone.
     predictions = [each for each in fields.list_of(row, "predictions") if type(each) is dict][-1:]
     others = len(fields.list_of(row, "predictions")) - len(predictions)
     report.note(Kind.OTHER_ANNOTATION, place, others + len(fields.list_of(row, "drafts")))
-    answers = [(each, _span_results(each, place, report)) for each in (*submitted, *predictions)]
+    answers = [(each, _span_results(each)) for each in (*submitted, *predictions)]
     regions: dict[str, list[Row]] = {}
     for _, results in answers:
         for result in results:
-            regions.setdefault(_target(result), []).append(result["value"])
-    if not regions and any(each.get("result") for each in submitted):
-        # The task has only choices or notes. It means "no entity" only if the project asked for
-        # entities, which a span anywhere in the file shows.
-        answers = answers if source.scan_once(_first_target) is not None else []
+            regions.setdefault(target_of(result), []).append(result["value"])
     if not regions:
         regions[(len(_string_fields(content)) > 1 and source.scan_once(_first_target)) or ""] = []
     keys = {name: _text_field(content, name, each, source) for name, each in regions.items()}
@@ -58,37 +62,45 @@ def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     if len(texts) > 1:
         meta.setdefault("document", place.document)
     named = fields.name_of(content.get("annotator"))
+    by_text: dict[str, list[RawRecord]] = {key: [] for key in texts}
+    suggestions: dict[str, list[Suggestion]] = {}
+    for index, (answer, results) in enumerate(answers):
+        found: dict[str, tuple[RawRecord, list[Row]]] = {}
+        for key in texts:
+            text, spans, sources = fields.text_of(content, key), [], []
+            for result in results:
+                if keys[target_of(result)] == key:
+                    for span in _spans(result["value"], text, place, report):
+                        spans.append(span)
+                        sources.append(result)
+            person = named or _person(answer)
+            found[key] = RawRecord(text, spans, fields.id_of(row), person, {**meta}), sources
+        others = len(fields.list_of(answer, "result")) - len(results)
+        if index >= len(submitted):
+            report.note(Kind.SUGGESTED_LAYERS, place, others)
+            for key, (record, sources) in found.items():
+                pairs = zip(record.spans or (), sources, strict=True)
+                suggestions[key] = [_suggestion(span, result, answer) for span, result in pairs]
+            continue
+        if others:
+            add_layers(answer["result"], list(found.values()), place, source)
+            # An answer with only notes means "no entity" only if the project asked for entities,
+            # which a span anywhere in the file shows.
+            is_blank = not results and not found[texts[0]][0].categories
+            if is_blank and source.scan_once(_first_target) is None:
+                continue
+        for key, (record, _) in found.items():
+            by_text[key].append(record)
     records: list[RawRecord] = []
-    for key in texts:
-        text, own = fields.text_of(content, key), []
-        suggestions: list[Suggestion] = []
-        for index, (answer, results) in enumerate(answers):
-            found = [
-                (span, result)
-                for result in results
-                if keys[_target(result)] == key
-                for span in _spans(result["value"], text, place, report)
-            ]
-            if index < len(submitted):
-                spans = [span for span, _ in found]
-                own.append(
-                    RawRecord(text, spans, fields.id_of(row), named or _person(answer), {**meta})
-                )
-            else:
-                suggestions = [_suggestion(span, result, answer) for span, result in found]
+    for key, own in by_text.items():
         if not own:
-            own = [
-                source.mark_unfinished(
-                    place, RawRecord(text, None, fields.id_of(row), named, {**meta})
-                )
-            ]
-        own[0].suggestions = suggestions or ()
+            blank = RawRecord(
+                fields.text_of(content, key), None, fields.id_of(row), named, {**meta}
+            )
+            own.append(source.mark_unfinished(place, blank))
+        own[0].suggestions = suggestions.get(key) or ()
         records += own
     return records
-
-
-def _annotations(row: Row) -> list[Row]:
-    return fields.objects_of(row, "annotations" if "annotations" in row else "completions")
 
 
 def _person(annotation: Row) -> str | None:
@@ -104,31 +116,23 @@ def _suggestion(span: Span, result: Row, prediction: Row) -> Suggestion:
     return span_to_suggestion(span, source=model, confidence=confidence)
 
 
-def _target(result: Row) -> str:
-    return str(result.get("to_name") or "")
-
-
 def _first_target(source: Source) -> str | None:
     """The `to_name` of the file's first span. Tasks with no span are taken to use the same."""
-    for place, row in rows_of(source):
+    for _, row in rows_of(source):
         with suppress(UserError):
-            for annotation in _annotations(row) if type(row) is dict else ():
-                for result in _span_results(annotation, place, source.report):
-                    return _target(result)
+            for annotation in annotations_of(row) if type(row) is dict else ():
+                for result in _span_results(annotation):
+                    return target_of(result)
     return None
 
 
-def _span_results(annotation: Row, place: Place, report: Report) -> list[Row]:
+def _span_results(annotation: Row) -> list[Row]:
     spans, regions = [], []
     for result in fields.objects_of(annotation, "result"):
-        value = result.get("value")
-        if type(value) is dict and "labels" in value:
+        if is_span(result):
             spans.append(result)
-            continue
-        if type(value) is dict and "start" in value:
+        elif type(value := result.get("value")) is dict and "start" in value:
             regions.append(result)
-        relation = result.get("type") == "relation"
-        report.note(Kind.RELATION if relation else Kind.OTHER_ANNOTATION, place)
     if regions:  # a choice or a note about one span repeats that span's place
         starts = {str(span["value"].get("start")) for span in spans}
         for region in regions:
@@ -239,25 +243,29 @@ def read_flat_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     return records
 
 
-def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
-    yield b"["
-    for index, record in enumerate(records):
-        task: Row = {} if record.id is None else {"id": record.id}
-        task["data"] = {"text": record.text}
-        if record.annotator is not None:  # `completed_by` would have to name one of its accounts
-            task["data"]["annotator"] = record.annotator
-        if record.meta:
-            task["meta"] = record.meta
-        if record.markup is not None:
-            task["annotations"] = [{"result": _to_results(record.markup.spans, record.text)}]
-        if record.suggestions:
-            results = _to_results([each.span for each in record.suggestions], record.text)
-            for result, suggestion in zip(results, record.suggestions, strict=True):
-                result["score"] = suggestion.confidence
-            model = record.model or record.suggestions[0].source
-            task["predictions"] = [{"model_version": model, "result": results}]
-        yield (b"," if index else b"\n") + dump_line(task)
-    yield b"]\n"
+def write(records: Iterable[Record], report: Report, schema: Schema | None) -> Iterator[bytes]:
+    return dump_array(map(_to_task, records))
+
+
+def _to_task(record: Record) -> Row:
+    task: Row = {} if record.id is None else {"id": record.id}
+    task["data"] = {"text": record.text}
+    if record.annotator is not None:  # `completed_by` would have to name one of its accounts
+        task["data"]["annotator"] = record.annotator
+    if record.meta:
+        task["meta"] = record.meta
+    if (markup := record.markup) is not None:
+        results = _to_results(markup.spans, record.text)
+        if markup.layers():
+            results += list(layer_results(markup, results))
+        task["annotations"] = [{"result": results}]
+    if record.suggestions:
+        results = _to_results([each.span for each in record.suggestions], record.text)
+        for result, suggestion in zip(results, record.suggestions, strict=True):
+            result["score"] = suggestion.confidence
+        model = record.model or record.suggestions[0].source
+        task["predictions"] = [{"model_version": model, "result": results}]
+    return task
 
 
 def _to_results(spans: Sequence[Span], text: str) -> list[Row]:

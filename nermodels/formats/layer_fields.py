@@ -1,15 +1,18 @@
-"""Reads attributes, codes and categories from JSON values, which may be mere metadata instead."""
+"""What readers share for attributes, codes and categories. A JSON value may be mere metadata."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from nermodels.formats import limits
+from nermodels.formats import fields, limits
 from nermodels.formats.fields import Row
+from nermodels.formats.raw import span_to_suggestion
 from nermodels.formats.report import Kind, Place, Report
+from nermodels.formats.source import Source
+from nermodels.layers import Layer
 from nermodels.messages import Message
-from nermodels.spans import Span
+from nermodels.spans import Span, Suggestion
 
 
 def names_in(value: Any) -> frozenset[str] | None:
@@ -27,6 +30,29 @@ def categories_in(value: Any) -> frozenset[str] | None:
     """None for a value that cannot be categories, such as objects or running text."""
     names = None if value is None or value == "" else names_in(value)
     return names if names is not None and all(map(limits.is_label, names)) else None
+
+
+def kept_categories(categories: frozenset[str], place: Place, source: Source) -> frozenset[str]:
+    """Empty if their layer is left out. Readers ask, since categories make a record labelled."""
+    if Layer.CATEGORIES in source.options.layers:
+        return categories
+    source.report.note(Kind.CATEGORIES_LEFT_OUT, place, len(categories))
+    return frozenset()
+
+
+def suggestions_of(
+    items: Sequence[Row], spans: Sequence[Span], model: str, place: Place, report: Report
+) -> list[Suggestion]:
+    """The spans as suggestions, with the confidence and source of the objects that gave them."""
+    report.note(Kind.SUGGESTED_LAYERS, place, sum(len(s.attributes) + len(s.codes) for s in spans))
+    return [
+        span_to_suggestion(
+            span,
+            confidence=fields.confidence_of(item, "confidence"),
+            source=str(item.get("source") or model),
+        )
+        for item, span in zip(items, spans, strict=True)
+    ]
 
 
 def attribute_label(name: str, value: str | None, place: Place, report: Report) -> str:

@@ -30,6 +30,14 @@ class RawRecord:
     relations: Sequence[Relation] = ()
     categories: frozenset[str] = frozenset()
 
+    def unlabel(self) -> None:
+        self.spans, self.relations, self.categories = None, (), frozenset()
+
+    def count_layers(self) -> int:
+        """How many attributes, codes, relations and categories it has."""
+        of_spans = sum(len(span.attributes) + len(span.codes) for span in self.spans or ())
+        return of_spans + len(self.relations) + len(self.categories)
+
     def to_record(self) -> Record:
         return Record(
             self.text,

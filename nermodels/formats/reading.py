@@ -6,7 +6,17 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from nermodels.formats import brat, json_files, lookalikes, plain, tables, tagged, workbooks, yedda
+from nermodels.formats import (
+    brat,
+    brat_config,
+    json_files,
+    lookalikes,
+    plain,
+    tables,
+    tagged,
+    workbooks,
+    yedda,
+)
 from nermodels.formats.checks import check_record
 from nermodels.formats.joining import join_threads
 from nermodels.formats.raw import RawLocated
@@ -26,6 +36,7 @@ class Reader(NamedTuple):
 READERS = {
     "excel": Reader(workbooks.recognises, workbooks.read),
     "yedda-config": Reader(yedda.recognises_config, yedda.read_config),
+    brat_config.FORMAT: Reader(brat_config.recognises, brat_config.read),
     "brat": Reader(brat.recognises, brat.read),
     "json": Reader(json_files.recognises, json_files.read),
     "tags": Reader(tagged.recognises, tagged.read),
@@ -40,6 +51,8 @@ def recognise(source: Source) -> str:
     source.options = source.options.for_file(source.name)
     if source.companion and not source.format:
         source.format = source.options.format or "brat"
+    elif source.options.format and not source.format and brat_config.is_schema(source.name):
+        source.format = brat_config.FORMAT  # the user's choice is about the corpus beside it
     if not source.format:
         try:
             source.format = source.options.format or _recognised(source)
@@ -80,7 +93,8 @@ def _checked(source: Source) -> Iterator[RawLocated]:
     except ZIP_ERRORS:
         raise damaged_zip(source) from None
     source.drop_samples()
-    if not first and not source.label_keys and faults == source.report.counts[Kind.FAULTY]:
+    is_config = source.label_keys or source.format == brat_config.FORMAT
+    if not first and not is_config and faults == source.report.counts[Kind.FAULTY]:
         source.refuse_or_skip(source.place(), _EMPTY)
 
 
@@ -93,6 +107,8 @@ def read_located(
     with unpacked(path_sources(paths, options, report)) as sources:
         for source in sources:
             yield from read_source(source)
+            if source.schema:  # records alone have no place for it
+                report.note(Kind.OTHER_FILE, source.place())
 
 
 def read_records(

@@ -123,10 +123,21 @@ class Kind(Enum):
         "前面没有 B- 的 I-、M-、E- 标记，已作为实体的开头",
     )
     UNCLOSED = Message("Unclosed marks, kept as text", "未闭合的标记已按普通文字保留")
-    RELATION = Message("Relations and events left out", "关系和事件已略去")
+    RELATION = Message(
+        "Events, and relations of a shape that cannot be read, left out",
+        "事件以及无法识别的关系已略去",
+    )
+    CODE_SYSTEM = Message(
+        "Codes whose database's name, before the colon, was left out",
+        "编码中冒号前的数据库名已略去",
+    )
+    UNREAD_RULE = Message(
+        "Lines of annotation.conf that are about events or cannot be read, passed over",
+        "annotation.conf 中关于事件的行以及无法识别的行已跳过",
+    )
     OTHER_ANNOTATION = Message(
-        "Attributes, notes and other annotations that are not spans, left out",
-        "属性、备注等非实体标注已略去",
+        "Notes, drafts and other annotations that fit no layer, left out",
+        "备注、草稿等不属于任何标注层的内容已略去",
     )
     UNFINISHED = Message(
         "Records that nobody finished labelling, read as not labelled",
@@ -142,6 +153,12 @@ class Kind(Enum):
     OTHER_FILE = Message("Files that hold no corpus, passed over", "不含语料的文件已跳过")
     HTML = Message("Texts from which HTML was stripped", "已去除 HTML 的文本")
     MASKED = Message("Phone and ID-card numbers masked", "已遮盖的电话号码和身份证号")
+    UNMASKED = Message(
+        "Phone and ID-card numbers not masked, since their texts have categories and so count as "
+        "labelled. If the categories are only metadata, leave that layer out (--layers)",
+        "电话号码和身份证号未遮盖：所在文本带有类别，视为已标注。如果类别只是元数据，"
+        "请不要导入这一标注层（--layers）",
+    )
     DUPLICATE = Message("Duplicate documents left out", "重复的文档已略去")
     KNOWN = Message(
         "Records that the project already has, not added again", "项目中已有的记录，未重复添加"
@@ -193,6 +210,21 @@ class Kind(Enum):
         "Nested or overlapping spans that this format cannot hold, left out; the outer, longer one "
         "was kept. JSONL holds them all",
         "此格式无法保存嵌套或重叠的标注，已略去，保留了较长的外层标注；JSONL 可以完整保存",
+    )
+    CROSSING_UNWRITTEN = Message(
+        "Spans that cross an earlier one or nest too deeply for this format, left out; JSONL holds "
+        "them all",
+        "此格式无法保存交叉或嵌套过深的标注，已略去，保留了靠前的标注；JSONL 可以完整保存",
+    )
+    LABELS_UNWRITTEN = Message(
+        "Spans of labels that were not chosen, left out with their attributes, codes and relations",
+        "未选中的标签的标注，已连同其属性、编码和关系一起略去",
+    )
+    CHANGED_CELL = Message(
+        "Records with a cell that Excel would run as a formula, which now starts with ', or with a "
+        "backslash that Neo4j would misread, which is now followed by a space",
+        "有单元格被改动的记录：会被 Excel 当作公式的，前面加了 '；会被 Neo4j 误读的反斜杠，"
+        "后面加了空格",
     )
     ATTRIBUTES_UNWRITTEN = Message(
         "Attributes that this format cannot hold, left out; JSONL holds them",

@@ -1,11 +1,16 @@
 """The JSON of two Chinese shared tasks: CMeEE and CCKS."""
 
+from collections.abc import Iterable, Iterator
+
 from nermodels.formats import fields
 from nermodels.formats.fields import Row
+from nermodels.formats.jsonl import dump_array
 from nermodels.formats.offsets import match_quote
 from nermodels.formats.raw import RawRecord
-from nermodels.formats.report import Place
+from nermodels.formats.report import Kind, Place, Report
+from nermodels.formats.schema import Schema
 from nermodels.formats.source import Source
+from nermodels.records import Record
 from nermodels.spans import Span
 
 
@@ -26,6 +31,37 @@ def read_cmeee_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
         spans.append(match_quote(span, quote, text, place, source.report))
     meta = fields.meta_of(row, ("id", "text", "entities"), place, source.report)
     return [RawRecord(text, spans, fields.id_of(row), meta=meta)]
+
+
+def write_cmeee(
+    records: Iterable[Record], report: Report, schema: Schema | None
+) -> Iterator[bytes]:
+    return dump_array(_cmeee_rows(records, report))
+
+
+def _cmeee_rows(records: Iterable[Record], report: Report) -> Iterator[Row]:
+    """As its first edition has them: each entity's end is included."""
+    empty: list[Place] | None = []  # until the first entity, which shows that a file is labelled
+    for number, record in enumerate(records, 1):
+        place, row = Place.of_record(number), Row(text=record.text)
+        report.note(Kind.SUGGESTIONS_LEFT_OUT, place, bool(record.suggestions))
+        if record.markup is not None:
+            row["entities"] = [
+                {
+                    "start_idx": span.start,
+                    "end_idx": span.end - 1,
+                    "type": span.label,
+                    "entity": record.text[span.start : span.end],
+                }
+                for span in record.markup.spans
+            ]
+            if record.markup.spans:
+                empty = None
+            elif empty is not None:
+                empty.append(place)
+        yield row
+    for place in empty or ():
+        report.note(Kind.READS_BACK_OTHERWISE, place)
 
 
 def is_ccks(row: Row) -> bool:

@@ -118,7 +118,7 @@ class Source:
     def mark_unfinished(self, place: Place, record: RawRecord) -> RawRecord:
         """Make a record that nobody finished "not labelled", unless the user chose otherwise."""
         if not self.options.unfinished_as_labelled:
-            record.spans, record.relations, record.categories = None, (), frozenset()
+            record.unlabel()
             self.report.note(Kind.UNFINISHED, place)
         return record
 

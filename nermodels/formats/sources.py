@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 
-from nermodels.formats import brat, limits, workbooks
+from nermodels.formats import brat, brat_config, limits, workbooks
 from nermodels.formats.report import Kind, Report
 from nermodels.formats.source import ReadOptions, Source, detect_encoding
 from nermodels.messages import UserError
@@ -61,7 +61,8 @@ def corpus_files(folder: str, files: dict[str, Source]) -> list[Source]:
     for name, source in sorted(files.items()):
         if _SYSTEM_FILE.search(name):
             continue
-        if _DOCUMENTATION.search(name) or not (source.size or name.lower().endswith(".ann")):
+        is_documentation = _DOCUMENTATION.search(name) and not brat_config.is_schema(name)
+        if is_documentation or not (source.size or name.lower().endswith(".ann")):
             source.report.note(Kind.OTHER_FILE, source.place())
         else:
             kept.append(source)

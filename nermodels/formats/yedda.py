@@ -7,12 +7,14 @@ from typing import NamedTuple
 import orjson
 
 from nermodels.formats import limits
+from nermodels.formats.flattening import outer_first
 from nermodels.formats.raw import RawLocated, RawRecord, span_to_suggestion
 from nermodels.formats.report import Kind, Place, Report
+from nermodels.formats.schema import Schema
 from nermodels.formats.source import Source
 from nermodels.messages import UserError
 from nermodels.records import Record
-from nermodels.spans import Span, keep_disjoint
+from nermodels.spans import Span, flatten, keep_disjoint
 
 _CLOSING = rf"#((?:(?!\[[@$])[^#]){{0,{limits.LABEL_CHARACTERS}}}?)\*\]"
 _MARKER = re.compile(rf"\[[@$]|{_CLOSING}")
@@ -98,7 +100,7 @@ def _last_confirmed(source: Source) -> int:
     return last
 
 
-def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
+def write(records: Iterable[Record], report: Report, schema: Schema | None) -> Iterator[bytes]:
     # Reading takes the lines up to the last confirmed mark as labelled, and the rest as not.
     unlabelled: list[int] = []
     empty: list[int] = []
@@ -127,31 +129,45 @@ def _render(record: Record, place: Place, report: Report) -> str | None:
     text = record.text
     if "\n" in text or "\r" in text:
         text = text.translate(_BREAKS_TO_SPACES)
-    confirmed = list(record.spans or ())
-    marks = confirmed
+    confirmed, suggested = record.spans or [], []
     if record.suggestions:
-        marks = keep_disjoint([*confirmed, *(each.span for each in record.suggestions)])
-    certain = set(confirmed)
-    pieces, reached = [], 0
-    for span in marks:
-        start, end, label = span.start, span.end, span.label
-        pieces.append(text[reached:start])
-        pieces.append(f"{'[@' if span in certain else '[$'}{text[start:end]}#{label}*]")
-        reached = end
-    line = "".join(pieces) + text[reached:]
+        certain, guesses = set(confirmed), [each.span for each in record.suggestions]
+        suggested = [s for s in keep_disjoint([*flatten(confirmed), *guesses]) if s not in certain]
+    marks = confirmed + suggested
+    line = _marked(text, outer_first(marks), set(suggested))
     if not line.strip() or line[0] == "\ufeff":
         return None
     if re.search(r"[\[\]#]", text + "".join(span.label for span in marks)):
         try:  # YEDDA has no escapes
-            if _parse(line)[:3] != (text, confirmed, [s for s in marks if s not in certain]):
+            if (back := _parse(line)).text != text or (sorted(back.confirmed), back.suggested) != (
+                confirmed,
+                suggested,
+            ):
                 return None
         except UserError:
             return None
     report.note(Kind.CHANGED_TEXT, place, text != record.text)
-    report.note(
-        Kind.SUGGESTIONS_LEFT_OUT, place, len(marks) < len(certain) + len(record.suggestions)
-    )
+    report.note(Kind.SUGGESTIONS_LEFT_OUT, place, len(suggested) < len(record.suggestions))
     return line
+
+
+def _marked(text: str, spans: list[Span], suggested: set[Span]) -> str:
+    """The text with the marks of these spans, which are in opening order and do not cross."""
+    pieces: list[str] = []
+    open_spans: list[Span] = []
+    reached = 0
+    for span in (*spans, None):
+        start = span.start if span else len(text)
+        while open_spans and open_spans[-1].end <= start:
+            closed = open_spans.pop()
+            pieces.append(f"{text[reached : closed.end]}#{closed.label}*]")
+            reached = closed.end
+        pieces.append(text[reached:start])
+        if span:
+            pieces.append("[$" if suggested and span in suggested else "[@")
+            open_spans.append(span)
+            reached = start
+    return "".join(pieces)
 
 
 def recognises_config(source: Source) -> bool:

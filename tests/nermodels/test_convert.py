@@ -17,7 +17,7 @@ def convert(tmp_path, capsys):
 
 
 def test_results_go_to_standard_output_and_repairs_to_standard_error(convert):
-    status, out, err = convert("[@左[@肺#B*]#D*]\n", "--to", "bmes")
+    status, out, err = convert("[@左[@肺#B*]#D*]\n", "--to", "bmes", "--layers", "none")
     assert (status, out) == (0, "左\tB-D\n肺\tE-D\n\n")
     assert "Nested or overlapping" in err
     assert "line 1" in err

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from nermodels.formats.report import Kind, Place, Report
+from nermodels.formats.schema import Schema
 from nermodels.formats.tagged.lines import ESCAPES
 from nermodels.records import Record
 from nermodels.spans import Span
@@ -14,14 +15,16 @@ _WORD = re.compile(r"[0-9A-Za-z\u00c0-\u024f]+|\S")
 
 
 def write_characters(
-    records: Iterable[Record], report: Report, *, scheme: Scheme
+    records: Iterable[Record], report: Report, schema: Schema | None, *, scheme: Scheme
 ) -> Iterator[bytes]:
     for _, text, spans in _labelled(records, report):
         tokens = [ESCAPES.get(c, c) for c in text] if _ESCAPED.search(text) else text
         yield _sentence_lines(tokens, spans_to_tags(spans, len(text), scheme=scheme))
 
 
-def write_words(records: Iterable[Record], report: Report) -> Iterator[bytes]:
+def write_words(
+    records: Iterable[Record], report: Report, schema: Schema | None
+) -> Iterator[bytes]:
     """BIO for readers that split lines at white space: Latin words whole, and no space tokens."""
     for number, text, spans in _labelled(records, report):
         place = Place.of_record(number)

@@ -28,12 +28,8 @@ def save(folder, text=TEXT, annotations=ANNOTATIONS):
 def test_a_pair_is_one_record_and_what_is_left_out_is_located(tmp_path, read_path, names):
     result = read_path(*(save(tmp_path) / name for name in names))
     assert (result.texts, result.entities) == ([TEXT], ENTITIES)
-    assert result.notes == {
-        "JOINED": (1, [1]),
-        "DISCONTINUOUS": (1, [2]),
-        "RELATION": (1, [4]),
-        "OTHER_ANNOTATION": (1, [5]),
-    }
+    assert result.notes == {"JOINED": (1, [1]), "DISCONTINUOUS": (1, [2])}
+    assert result.records[0].markup.layers() == {"attributes", "relations"}
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,8 @@ def test_each_person_in_a_row_gets_a_record(read):
 
 def test_repairs_are_counted_and_located(read):
     spans = [[0, 2, "A"], [1, 5, "B"], [1, 5, "B"], [2, 2, "A"]]
-    found = read("\n" + lines({"text": TEXT, "label": spans, "relations": [{}, {}], "x": [[1]]}))
+    row = {"text": TEXT, "label": spans, "relations": [{}, {}], "x": [[1]]}
+    found = read("\n" + lines(row), layers=set())
     assert found.records[0].spans == [Span(1, 5, "B")]
     ones = dict.fromkeys(["NESTED", "REPEATED_SPAN", "EMPTY_SPAN", "UNREAD_FIELD"], (1, [2]))
     assert found.notes == ones | {"RELATION": (2, [2])}
@@ -196,10 +197,10 @@ def test_doccano_is_given_utf16_units_and_no_absent_value(read):
 
 @pytest.mark.parametrize("key", ["spans", "entities"])
 def test_unknown_fields_of_a_span_are_counted_and_named(read, key):
-    span = SPAN | {"text": "头痛", "negated": False, "codes": ["R51"], "note": None}
+    span = SPAN | {"text": "头痛", "negated": False, "icd": ["R51"], "note": None}
     found = read(lines({"text": TEXT, key: [span]}))
     assert found.notes == {"SPAN_FIELD": (2, [1])}
-    assert "negated, codes" in next(found.report.lines())
+    assert "negated, icd" in next(found.report.lines())
 
 
 @pytest.mark.parametrize("key", ["spans", "entities"])

@@ -90,15 +90,16 @@ def test_other_regions_are_not_taken_for_no_entity(refusal, result, name):
     assert f"Its regions ({name})" in refusal(export(task({"text": "<p>头痛</p>"}, result)))
 
 
-def test_a_choice_about_a_span_is_only_left_out(read):
-    result = read(export(task({"text": "头痛"}, region(0, 2), region(0, 2, kind="choices"))))
+def test_a_note_about_a_span_is_only_left_out(read):
+    result = read(export(task({"text": "头痛"}, region(0, 2), region(0, 2, kind="textarea"))))
     assert (result.entities, list(result.notes)) == ([[("头痛", "S")]], ["OTHER_ANNOTATION"])
 
 
-def test_classifying_a_text_does_not_say_that_it_has_no_entity(read):
+def test_without_categories_classifying_a_text_does_not_say_that_it_has_no_entity(read):
     classified = task({"text": "头痛"}, {"type": "choices", "value": {"choices": ["内科"]}})
-    assert read(export(classified)).entities == [None]
-    assert read(export(classified, task({"text": "痛"}, region(0, 1)))).entities[0] == []
+    assert read(export(classified), layers=set()).entities == [None]
+    spanned = task({"text": "痛"}, region(0, 1))
+    assert read(export(classified, spanned), layers=set()).entities[0] == []
 
 
 def test_offsets_that_count_a_windows_line_break_as_one(read):

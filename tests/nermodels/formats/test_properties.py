@@ -13,11 +13,13 @@ from nermodels.cleaning import mask_numbers, strip_html
 from nermodels.formats import WRITERS, write_records
 from nermodels.formats.reading import READERS
 from nermodels.formats.report import Kind
-from nermodels.markup import Markup
+from nermodels.layers import ALL_LAYERS
+from nermodels.markup import Markup, Relation
 from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.sentences import split_sentences
 from nermodels.spans import Span, Suggestion
+from tests.tool_files import DIAKG, PRODIGY
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
 AWKWARD = [
@@ -97,14 +99,21 @@ def read_or_refuse(read, content, **options):
     with suppress(UserError):
         records = read(content, **options).records
         for record in records:
-            edges = [edge for span in record.spans or () for edge in (span.start, span.end)]
-            assert [0, *edges, len(record.text)] == sorted([0, *edges, len(record.text)])
-        for format_name in WRITERS.keys() - {"entities"}:
+            if record.markup is not None:
+                record.markup.validate(record.text, layers=options.get("layers", ALL_LAYERS))
+        for format_name in WRITERS.keys() - {"entities", "relations"}:
             written(records, format_name)
 
 
 SAMPLE = [Record("头痛\n三天", Markup([Span(0, 2, "S")]), 1, "甲"), Record("还好", Markup())]
-SEEDS = [written(SAMPLE, name)[0] for name in WRITERS if name != "entities"]
+NESTED = [Span(0, 2, "S", frozenset({"a=b", "c"}), frozenset({"R51"})), Span(0, 1, "B")]
+LAYERED = [Record("头痛", Markup(NESTED, [Relation(0, 1, "site")], frozenset({"问"})))]
+SEEDS = [
+    written(records, name)[0]
+    for name in WRITERS
+    for records in (SAMPLE, LAYERED)
+    if WRITERS[name].reads_back
+]
 SEEDS += ['问题,回答\n头痛,"休\n息"\n'.encode(), b'{"a": "S"}', b"T1\tS 0 1;2 3\ta b\n"]
 splices = st.tuples(
     st.integers(0, 700), st.integers(0, 4), st.binary(max_size=3) | texts.map(str.encode)
@@ -117,18 +126,20 @@ splices = st.tuples(
     st.lists(splices, max_size=3),
     st.sampled_from([None, None, *READERS]),
     st.booleans(),
+    st.sampled_from([ALL_LAYERS, frozenset()]),
 )
-def test_damaged_files(read, content, damage, format_name, skip_faulty):
+def test_damaged_files(read, content, damage, format_name, skip_faulty, layers):
     for position, length, inserted in damage:
         position %= len(content) + 1
         content = content[:position] + inserted + content[position + length :]
-    read_or_refuse(read, content, format=format_name, skip_faulty=skip_faulty)
+    read_or_refuse(read, content, format=format_name, skip_faulty=skip_faulty, layers=layers)
 
 
 KEYS = (
     "text spans label labels entities annotations data result value start end start_idx end_idx "
     "type entity originalText answer question predictions score meta model id completed_by "
-    "annotation_id confidence relations suggestions source"
+    "annotation_id confidence relations suggestions source attributes codes categories cats "
+    "head tail from_id to_id accept options choices taxonomy Comments"
 )
 values = st.recursive(
     st.sampled_from([None, True, -1, 0, 1, 2, 0.5, 1e300, 2**63, "", "头痛", "accept", "²"]),
@@ -142,10 +153,13 @@ ROWS = [
     {"text": "头痛", "entities": [{"start_idx": 0, "end_idx": 1, "type": "S", "entity": "头痛"}]},
     {"text": "头痛", "ner": [{"start": 0, "end": 1, "labels": ["S"]}]},
     {"question": "头痛", "answer": ["休息"]},
+    *(json.loads(written(LAYERED, name)[0]) for name in ["jsonl", "doccano", "label-studio"]),
+    PRODIGY,
+    DIAKG,
 ]
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=600)
 @given(st.sampled_from(ROWS), st.data())
 def test_json_with_a_field_of_the_wrong_kind(read, row, data):
     row = holder = json.loads(json.dumps(row))

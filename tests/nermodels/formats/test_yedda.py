@@ -8,8 +8,8 @@ from nermodels.formats.source import Source
 from nermodels.spans import Span
 
 
-def test_the_outer_of_nested_marks_is_kept(read):
-    result = read("[@左[@肺#B*]#D*]不好\n")
+def test_without_nesting_the_outer_of_nested_marks_is_kept(read):
+    result = read("[@左[@肺#B*]#D*]不好\n", layers=set())
     assert (result.texts, result.entities) == (["左肺不好"], [[("左肺", "D")]])
     assert result.notes == {"NESTED": (1, [1])}
 
