@@ -12,6 +12,7 @@ from nermodels.metrics.intervals import Interval, Score, score_sentences, wilson
 
 #: Fewer wrong suggestions than this say too little about a person.
 MIN_WRONG_SHOWN = 10
+_COUNTS = "correct", "spurious", "missed", "layers_correct", "layers_spurious", "layers_missed"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Performance:
     checks: int
     checks_right: int
     known_answers: Score
+    #: On attributes, codes, relations and categories together. None if there were none.
+    other_layers: Score | None
     wrong_shown: int
     wrong_kept: int
     kept_interval: Interval | None
@@ -35,9 +38,16 @@ def performances(project: Project, *, round: int | None = None) -> list[Performa
     if round is not None:
         grades = grades.filter(round=round)
     checks: defaultdict[int, Counter[Counts]] = defaultdict(Counter)
-    outcomes = grades.filter(is_check=True).values_list("author", "correct", "spurious", "missed")
-    for author, correct, spurious, missed, times in outcomes.annotate(Count("id")):
-        checks[author][Counts(correct, spurious, missed)] = times
+    others: defaultdict[int, Counter[Counts]] = defaultdict(Counter)
+    wholly_right: Counter[int] = Counter()
+    outcomes = grades.filter(is_check=True).values_list("author", *_COUNTS)
+    for author, *counts, times in outcomes.annotate(Count("id")):
+        of_spans, of_others = Counts(*counts[:3]), Counts(*counts[3:])
+        checks[author][of_spans] += times
+        if of_others != Counts():
+            others[author][of_others] += times
+        both = of_spans + of_others
+        wholly_right[author] += 0 if both.spurious or both.missed else times
     sums = list(grades.values_list("author").annotate(Sum("wrong_shown"), Sum("wrong_kept")))
     all_shown, all_kept = sum(row[1] for row in sums), sum(row[2] for row in sums)
     people = []
@@ -51,8 +61,9 @@ def performances(project: Project, *, round: int | None = None) -> list[Performa
             Performance(
                 author=author,
                 checks=answers.total(),
-                checks_right=sum(n for c, n in answers.items() if not (c.spurious or c.missed)),
+                checks_right=wholly_right[author],
                 known_answers=score_sentences(answers),
+                other_layers=score_sentences(others[author]) if others[author] else None,
                 wrong_shown=shown,
                 wrong_kept=kept,
                 kept_interval=own,

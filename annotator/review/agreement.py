@@ -1,6 +1,6 @@
 """A project's agreement, from its stored comparisons."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,11 +13,15 @@ from annotator.projects.models import Project
 from annotator.review.cases import Case, describe_cases
 from annotator.review.comparisons import stored_comparisons
 from annotator.review.independent_answers import RoundReader, independent_answers
+from nermodels.facts import FactKind
+from nermodels.layers import LabelKind, attribute_of
 from nermodels.messages import Message
-from nermodels.quality.agreement import SpanAgreement, SpanTable, measure_agreement
+from nermodels.quality.agreement import measure_agreement
 from nermodels.quality.comparisons import ASSISTANCE, NO_ROUND, Assistance, Comparisons
 from nermodels.quality.items import Item
+from nermodels.quality.layer_agreement import FactAgreement
 from nermodels.quality.pair_report import pair_to_html
+from nermodels.quality.span_table import SpanAgreement, SpanTable
 
 ASSISTANCE_NAMES: dict[Assistance, Message] = {
     "unassisted": Message("Neither saw suggestions", "两人都未看建议"),
@@ -34,7 +38,11 @@ def project_agreement(
     chosen = every.select(round=round, assistance=assistance)
     texts = Sentence.objects.values_list("text", flat=True)
     report = measure_agreement(
-        chosen, text_of=lambda pk: texts.filter(pk=pk).first() or "", person=int, label=int
+        chosen,
+        text_of=lambda pk: texts.filter(pk=pk).first() or "",
+        person=int,
+        label=int,
+        names=dict(project.all_labels.values_list("pk", "name")),
     )
 
     def total(part: Comparisons) -> SpanAgreement:
@@ -42,12 +50,25 @@ def project_agreement(
         return report.overall if part is chosen else SpanTable(part).overall()
 
     rounds = [n for n in np.unique(every.pairs["round"]).tolist() if n != NO_ROUND]
-    by_round = {str(n): total(every.select(round=n, assistance=assistance)) for n in rounds}
+    in_rounds = {str(n): every.select(round=n, assistance=assistance) for n in rounds}
+    by_round = {name: total(part) for name, part in in_rounds.items()}
     by_assistance = {name: total(every.select(round=round, assistance=name)) for name in ASSISTANCE}
     return {
         **vars(report),
         "by_round": {name: each for name, each in by_round.items() if each.sentences},
         "by_assistance": {name: each for name, each in by_assistance.items() if each.sentences},
+        "layers": [
+            {**vars(each), "by_round": _by_round(each.layer, in_rounds)} for each in report.layers
+        ],
+    }
+
+
+def _by_round(layer: FactKind, in_rounds: Mapping[str, Comparisons]) -> dict[str, FactAgreement]:
+    totals = {name: SpanTable(part.of_layer(layer)).overall() for name, part in in_rounds.items()}
+    return {
+        name: FactAgreement(each.sentences, each.spans, each.exact)
+        for name, each in totals.items()
+        if each.sentences
     }
 
 
@@ -57,13 +78,20 @@ def counted_sentences(
     assistance: Assistance | None = None,
     round: int | None = None,
     people: Sequence[int] = (),
+    layer: str = FactKind.SPAN,
     labels: Sequence[int] = (),
+    attribute: str | None = None,
     kind: str | None = None,
     term: str | None = None,
 ) -> list[int]:
     """The ids of the sentences that a figure counted, those with a difference first."""
     chosen = stored_comparisons(project).select(assistance=assistance, round=round, people=people)
-    return chosen.sentences(labels=labels, kind=kind, term=term)
+    if attribute is not None:
+        values = project.all_labels.filter(kind=LabelKind.ATTRIBUTE).values_list("pk", "name")
+        own = [pk for pk, name in values if attribute_of(name) == attribute]
+        either = np.maximum(chosen.spans["first"], chosen.spans["second"])
+        chosen = chosen.with_rows(np.isin(either, own))
+    return chosen.sentences(layer=FactKind(layer), labels=labels, kind=kind, term=term)
 
 
 def describe_as_counted(
@@ -76,7 +104,13 @@ def describe_as_counted(
         readings = (reader.read(revisions, round) for revisions in answers[case.sentence.pk])
         counted = {reading.person: reading for reading in readings if reading}
         case.answers = [
-            replace(answer, markup=then.markup, assisted=bool(then.suggested), is_check=checks)
+            replace(
+                answer,
+                markup=then.markup,
+                unknown_labels=then.unknown_labels,
+                assisted=bool(then.suggested),
+                is_check=checks,
+            )
             for answer in case.answers
             if (then := counted.get(answer.author.pk))
         ]
@@ -114,6 +148,7 @@ def pair_report(
         items,
         *names.values(),
         language=language,
+        names=reader.names,
         label_names={
             pk: Message(label.name_en, label.name_zh).in_language(language)
             for pk, label in reader.labels.by_id.items()

@@ -17,16 +17,18 @@ from annotator.labelling.models import Author, Claim, Comment, Decision, Exposur
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.current_answers import current_answers
-from annotator.review.merging import merger_of
+from annotator.review.differences import Difference, Side, differences_between, disputes_between
+from annotator.review.merging import merge_sides, merger_of, without_misfits
 from annotator.review.queue import LISTS, waiting
-from nermodels.markup import Markup
-from nermodels.quality.differences import Difference, compare_readings
+from nermodels.facts import FactKind
+from nermodels.markup import Markup, facts_to_markup
 
 
 @dataclass
 class CaseAnswer:
     author: Author
     markup: Markup[int]
+    unknown_labels: frozenset[int]
     assisted: bool
     is_check: bool
     after_decision: bool
@@ -36,6 +38,10 @@ class CaseAnswer:
     def has_account(self) -> bool:
         return self.author.user_id is not None
 
+    @property
+    def side(self) -> Side:
+        return Side(self.markup, self.unknown_labels)
+
 
 @dataclass
 class LaterFix:
@@ -43,6 +49,8 @@ class LaterFix:
 
     term: str
     label: int | None
+    #: None unless it was a fix of codes.
+    codes: list[str] | None
     by: str
     created_at: datetime
 
@@ -69,21 +77,46 @@ class Case:
     answers: list[CaseAnswer]
     decision: CaseDecision | None
     earlier_decisions: list[CaseDecision]
-    decided: list[Markup[int]]
+    decided: list[Side]
     comments: list[Comment]
     #: Whether the answers are compared with the accepted markup, as those to a known answer are.
     against_accepted: bool
+    labels: LabelSet
 
     @property
     def held_out(self) -> bool:
         return self.sentence.split == Split.TEST
 
     @property
-    def differences(self) -> list[Difference[int]]:
-        readings = [*(answer.markup for answer in self.answers), *self.decided]
+    def decided_markups(self) -> list[Markup[int]]:
+        return [side.markup for side in self.decided]
+
+    @property
+    def standing(self) -> dict[str, Side]:
+        """What a reviewer decides between: the last decision, and the answers since."""
+        answers = (a for a in self.answers if a.after_decision or not self.decided)
+        return {
+            **{str(answer.author.pk): answer.side for answer in answers if not answer.is_check},
+            **{f"decision {number}": side for number, side in enumerate(self.decided)},
+        }
+
+    @property
+    def differences(self) -> list[Difference]:
+        """Among the answers, and then what was decided or the known answer."""
+        sides: list[Side | None] = [answer.side for answer in self.answers]
+        if self._only_later_layers_are_reopened():
+            sides = [answer.side if answer.after_decision else None for answer in self.answers]
+        sides += self.decided
         if self.against_accepted and not self.decided and self.accepted is not None:
-            readings.append(self.accepted)
-        return compare_readings(readings)
+            sides.append(Side(self.accepted, self.labels.unknown_ids(self.sentence.labels_version)))
+        return differences_between(sides, self.labels)
+
+    def _only_later_layers_are_reopened(self) -> bool:
+        """If so, the answers that the decision overruled must not bring its spans into question."""
+        if not (self.decided and self.accepted is None and self.labels.layers):
+            return False
+        disputes = disputes_between(list(self.standing.values()), self.labels)
+        return bool(disputes) and all(dispute.layer != FactKind.SPAN for dispute in disputes)
 
 
 @dataclass
@@ -119,6 +152,7 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[Case]:
             CaseAnswer(
                 author=authors[answer.author],
                 markup=answer.markup,
+                unknown_labels=answer.unknown_labels,
                 assisted=answer.is_assisted,
                 is_check=answer.is_check,
                 after_decision=bool(history.decided) and answer.author in history.since_decided,
@@ -132,9 +166,10 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[Case]:
             answers=answers,
             decision=made[-1] if made else None,
             earlier_decisions=made[:-1],
-            decided=_distinct_markups(history.decided, labels),
+            decided=_distinct_sides(history.decided, labels),
             comments=comments[sentence.pk],
             against_accepted=sentence.is_check,
+            labels=labels,
         )
 
     return [describe(sentences[pk]) for pk in ids if pk in sentences]
@@ -146,34 +181,38 @@ def _live_decisions(
     """Each sentence's decisions, oldest first, as they read now and with the fixes after each."""
     decisions = defaultdict[int, list[CaseDecision]](list)
     applied = [pk for history in folded.values() for pk in history.outcomes]
-    rows = Decision.objects.filter(pk__in=applied).select_related("author", "sentence")
+    rows = Decision.objects.filter(pk__in=applied).select_related("author", "sentence", "changeset")
     for row in rows.order_by("id"):
         made, by = decisions[row.sentence_id], row.author.name
-        if row.changeset_id is None:
-            outcomes = _distinct_markups(folded[row.sentence_id].outcomes[row.pk], labels)
-            shared = frozenset.intersection(*(frozenset(each.spans) for each in outcomes))
-            markup = outcomes[0].with_spans(shared)
+        if row.changeset is None:
+            sides = _distinct_sides(folded[row.sentence_id].outcomes[row.pk], labels)
+            outcomes = [side.markup for side in sides]
+            markup = facts_to_markup(frozenset.intersection(*(each.facts() for each in outcomes)))
             made.append(CaseDecision(row.pk, by, row.comment, row.created_at, outcomes, markup))
-        elif made and row.edits and isinstance(edit := row.edits[0], Edit):
-            # Every edit of a fix is a use of the same term.
-            term = row.sentence.text[edit.start : edit.end]
-            label = None if edit.label is None else labels.successors.get(edit.label, edit.label)
-            made[-1].later_fixes.append(LaterFix(term, label, by, row.created_at))
+        elif made and row.edits:
+            edit = row.edits[0]  # every edit of a fix is to a use of the same term
+            if use := edit if isinstance(edit, Edit) else edit.fact.span:
+                term, codes = (
+                    row.sentence.text[use.start : use.end],
+                    row.changeset.details.get("codes"),
+                )
+                label = None if use.label is None else labels.successors.get(use.label, use.label)
+                made[-1].later_fixes.append(LaterFix(term, label, codes, by, row.created_at))
     return decisions
 
 
-def _distinct_markups(outcome: Sequence[Answer], labels: LabelSet) -> list[Markup[int]]:
+def _distinct_sides(outcome: Sequence[Answer], labels: LabelSet) -> list[Side]:
     """One markup, unless people differ in a label that has been restored since."""
     agreed = consensus(outcome, labels)
     answers = [agreed] if agreed else outcome
-    return list(dict.fromkeys(labels.resolve(answer.markup) for answer in answers))
+    versions = {labels.resolve(a.markup): labels.combined_version(a.versions) for a in answers}
+    return [Side(markup, labels.unknown_ids(version)) for markup, version in versions.items()]
 
 
 def open_cases(reviewer: Author, ids: Sequence[int]) -> list[OpenCase]:
     """Describe sentences, with the markup that a reviewer starts from and why they wait."""
     project = reviewer.project
-    labels = LabelSet(project)
-    merger = merger_of(project, labels)
+    merger = merger_of(project, LabelSet(project))
     cases = describe_cases(project, ids)
     around = surroundings([case.sentence for case in cases])
     lists = {
@@ -185,14 +224,9 @@ def open_cases(reviewer: Author, ids: Sequence[int]) -> list[OpenCase]:
     def proposal(case: Case) -> Markup[int]:
         if case.accepted is not None:
             return case.accepted
-        readings = {
-            str(answer.author.pk): labels.named(answer.markup)
-            for answer in case.answers
-            if not answer.is_check and (answer.after_decision or not case.decided)
-        }
-        for number, markup in enumerate(case.decided):
-            readings[f"decision {number}"] = labels.named(markup)
-        return labels.stored(merger.merge(case.sentence.text, readings))
+        text, sides, labels = case.sentence.text, case.standing, case.labels
+        merged = merge_sides(merger, text, sides, labels)
+        return without_misfits(project, text, merged, labels, [s.markup for s in sides.values()])
 
     return [
         OpenCase(

@@ -111,9 +111,14 @@ def _compare(
     sentences: Sequence[Sentence], answers: Mapping[int, Sequence[Revisions]], reader: RoundReader
 ) -> Iterator[tuple[int, PackedComparisons]]:
     """A shared sentence with no independent pair gets empty tables, which mark it as compared."""
+    names, categories = reader.names, reader.categories
     for each in sentences:
         if each.answers > 1:
-            yield each.pk, compare_sentence(each.pk, each.text, reader.pairs(answers[each.pk]))
+            pairs = reader.pairs(answers[each.pk])
+            yield (
+                each.pk,
+                compare_sentence(each.pk, each.text, pairs, names=names, categories=categories),
+            )
 
 
 def _store(project: Project, ids: list[int]) -> None:

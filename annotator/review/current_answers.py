@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from annotator.labelling.models import Annotation
 from annotator.projects.label_set import LabelSet
+from annotator.review.differences import Side
 from nermodels.markup import Markup
 
 
@@ -16,15 +17,21 @@ class CurrentAnswer(NamedTuple):
     #: Whether its author was shown any suggestion.
     is_assisted: bool
     is_check: bool
+    unknown_labels: frozenset[int]
+
+    @property
+    def side(self) -> Side:
+        return Side(self.markup, self.unknown_labels)
 
 
 def current_answers(ids: Sequence[int], labels: LabelSet) -> defaultdict[int, list[CurrentAnswer]]:
     """By the sentence's id, in the order of the authors' ids."""
     rows = Annotation.objects.filter(sentence__in=ids, is_current=True).order_by("author")
     answers = defaultdict(list)
-    for sentence, author, markup, suggested, is_check in rows.values_list(
-        "sentence", "author", "markup", "suggested", "is_check"
+    for sentence, author, markup, suggested, is_check, version in rows.values_list(
+        "sentence", "author", "markup", "suggested", "is_check", "labels_version"
     ):
-        answer = CurrentAnswer(author, labels.resolve(markup), bool(suggested), is_check)
+        unknown = labels.unknown_ids(version)
+        answer = CurrentAnswer(author, labels.resolve(markup), bool(suggested), is_check, unknown)
         answers[sentence].append(answer)
     return answers

@@ -14,9 +14,9 @@ from annotator.corpus.models import Sentence
 from annotator.labelling.flags import answer_flags
 from annotator.labelling.models import Author, Comment
 from annotator.review.cases import CaseDecision, describe_cases
+from annotator.review.differences import Difference, Side, differences_between
 from annotator.review.models import Grade
 from nermodels.markup import Markup
-from nermodels.quality.differences import Difference, compare_readings
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Change:
     sentence: Sentence
     markup: Markup[int]
     decision: CaseDecision
-    differences: list[Difference[int]]
+    differences: list[Difference]
 
 
 def overruled(author: Author) -> QuerySet[Grade, int]:
@@ -40,11 +40,14 @@ def describe_changes(author: Author, ids: list[int]) -> list[Change]:
     for case in describe_cases(author.project, ids):
         for answer in case.answers:
             if answer.author == author and case.decision:
-                own = answer.markup.bare_spans()
+                own = answer.markup.facts()
                 # The nearest outcome is theirs. Others hold colleagues' spans of a restored label.
-                decided = min(case.decision.outcomes, key=lambda m: len(own ^ m.bare_spans()))
+                decided = min(case.decision.outcomes, key=lambda m: len(own ^ m.facts()))
                 decision = replace(case.decision, markup=decided)
-                differences = compare_readings([answer.markup, decided])
+                unknown = case.decided[0].unknown_labels
+                differences = differences_between(
+                    [answer.side, Side(decided, unknown)], case.labels
+                )
                 changes.append(Change(case.sentence, answer.markup, decision, differences))
     return changes
 

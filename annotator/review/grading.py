@@ -7,6 +7,7 @@ from annotator.labelling.acceptance import histories
 from annotator.labelling.models import Decision
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from annotator.review.differences import Side, disputes_between
 from annotator.review.independent_answers import (
     IndependentAnswer,
     Revisions,
@@ -14,8 +15,10 @@ from annotator.review.independent_answers import (
     live_annotations,
 )
 from annotator.review.models import Grade
+from nermodels.facts import FactKind, facts_on
 from nermodels.markup import Markup
-from nermodels.metrics.counts import compare
+from nermodels.metrics.counts import Counts, compare
+from nermodels.metrics.unknown import without_unknown
 
 
 def grade_sentences(
@@ -56,11 +59,18 @@ def _grade(
 ) -> Grade:
     assert sentence.markup is not None
     unknown = _unknown_to_either(answer.labels_version, sentence.labels_version, labels)
-    right, given, shown = (
-        labels.resolve(markup).without(unknown).bare_spans()
-        for markup in (sentence.markup, answer.markup, Markup(list(answer.suggested)))
+    gold, own = labels.resolve(sentence.markup), labels.resolve(answer.markup)
+    gold, own = (
+        without_unknown(markup, unknown, beside=other, names=labels.names)
+        for markup, other in ((gold, own), (own, gold))
     )
+    right, given = gold.bare_spans(), own.bare_spans()
+    shown = labels.resolve(Markup(list(answer.suggested))).without(unknown).bare_spans()
     counts, wrong = compare(right, given), shown - right
+    others = Counts()
+    if gold.layers() or own.layers():
+        facts = (facts_on(markup.facts(), right & given) for markup in (gold, own))
+        others = compare(*({fact for fact in each if fact.kind != FactKind.SPAN} for each in facts))
     return Grade(
         project_id=project.pk,
         sentence_id=sentence.pk,
@@ -70,6 +80,9 @@ def _grade(
         correct=counts.correct,
         spurious=counts.spurious,
         missed=counts.missed,
+        layers_correct=others.correct,
+        layers_spurious=others.spurious,
+        layers_missed=others.missed,
         wrong_shown=len(wrong),
         wrong_kept=len(wrong & given),
     )
@@ -86,10 +99,12 @@ def _overruled(
     for (pk, author), answer in {(a.sentence_id, a.author_id): a for a in rows}.items():
         decision = decisions[pk]
         unknown = _unknown_to_either(answer.labels_version, decision.labels_version, labels)
-        given = labels.resolve(answer.markup).without(unknown)
+        given = Side(labels.resolve(answer.markup), unknown)
         outcomes = folded[pk].outcomes.get(decision.pk, ())  # absent if it was undone just now
-        decided = [labels.resolve(each.markup).without(unknown) for each in outcomes]
-        if answer.pk <= decision.through and given not in decided:
+        decided = [Side(labels.resolve(each.markup), unknown) for each in outcomes]
+        if answer.pk > decision.through or given in decided:
+            continue
+        if all(disputes_between([given, side], labels) for side in decided):
             yield pk, author
 
 

@@ -11,6 +11,7 @@ from annotator.labelling.models import Decision
 from annotator.projects.actions import change_project
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Guidelines, Project
+from nermodels.markup import Markup
 from nermodels.messages import Message, UserError
 
 MAX_LENGTH = 500
@@ -34,14 +35,29 @@ def add_example(project: Project, decision: Decision, language: str) -> None:
             "characters long.",
             f"示例须是已采纳的句子，不能是已知答案句，且不超过 {MAX_LENGTH} 个字符。",
         )
-    labels = LabelSet(project)
-    names = {a.pk: Message(a.name_en, a.name_zh).in_language(language) for a in labels.active}
-    spans = labels.resolve(sentence.markup).spans
-    marks = [f"{sentence.text[s.start : s.end]} [{names[s.label]}]" for s in spans]
-    answer = " · ".join(marks) or Message("no entity", "无实体").in_language(language)
+    answer = _in_words(sentence.text, sentence.markup, LabelSet(project), language)
     line = _line_start(sentence.text) + " ".join(" — ".join(filter(None, [answer, note])).split())
     Decision.objects.filter(pk=decision.pk).update(example=line)
     _set_line(project, sentence.text, line, by=decision.author.user)
+
+
+def _in_words(text: str, markup: Markup[int], labels: LabelSet, language: str) -> str:
+    """Such as `头痛 [Symptom, status=absent, R51] · 布洛芬 [Drug] · 布洛芬 —treats→ 头痛`."""
+
+    def name(label_id: int) -> str:
+        label = labels.by_id[label_id]
+        return Message(label.name_en, label.name_zh).in_language(language)
+
+    markup = labels.resolve(markup)
+    terms, marks = [text[span.start : span.end] for span in markup.spans], []
+    for term, span in zip(terms, markup.spans, strict=True):
+        said = [name(span.label), *map(name, sorted(span.attributes)), *sorted(span.codes)]
+        marks.append(f"{term} [{', '.join(said)}]")
+    marks = marks or [Message("no entity", "无实体").in_language(language)]
+    marks += (f"{terms[r.head]} —{name(r.label)}→ {terms[r.tail]}" for r in markup.relations)
+    heading = Message("Category: ", "类别：").in_language(language)
+    marks += (heading + name(category) for category in sorted(markup.categories))
+    return " · ".join(marks)
 
 
 def take_back_example(undone: Decision, *, by: User | None) -> None:

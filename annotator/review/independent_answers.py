@@ -12,7 +12,9 @@ from annotator.corpus.models import hidden_changesets
 from annotator.labelling.models import Annotation, Round
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from nermodels.layers import LabelKind
 from nermodels.markup import Markup
+from nermodels.metrics.unknown import Names
 from nermodels.quality.comparisons import NO_ROUND, Pair, Reading
 from nermodels.spans import Span
 from nermodels.suggestions.proposals import SuggesterKind
@@ -76,6 +78,8 @@ class RoundReader:
 
     def __init__(self, project: Project) -> None:
         self.labels = LabelSet(project)
+        self.names = {pk: label.name for pk, label in self.labels.by_id.items()}
+        self.categories = frozenset(self.labels.ids_by_kind[LabelKind.CATEGORY].values())
         starts = Round.objects.filter(project=project).values_list("number", "labels_version")
         self._ended_with = {number - 1: version for number, version in starts}
         self._labels_at = cache(lambda version: LabelSet(project, version=version))
@@ -92,12 +96,10 @@ class RoundReader:
         if answer is None:
             return None
         labels = self._labels_of(round)
-        return Reading(
-            answer.author,
-            labels.resolve(answer.markup),
-            answer.suggested,
-            labels.unknown_ids(answer.labels_version),
-        )
+        unknown = labels.unknown_ids(answer.labels_version)
+        if labels is not self.labels:  # a past round could not choose among later categories
+            unknown |= self.categories - labels.active_ids
+        return Reading(answer.author, labels.resolve(answer.markup), answer.suggested, unknown)
 
     def pairs(self, people: Sequence[Revisions]) -> Iterator[Pair]:
         """Each two people's latest answers, and their answers in each round that counts them."""
@@ -110,7 +112,7 @@ class RoundReader:
             latest: Pair | None = self._pair(first, second, None)
             for round_ in _rounds_that_count(first, second):
                 then = self._pair(first, second, round_)
-                if latest and _same_comparison(then, latest):
+                if latest and _same_comparison(then, latest, self.names):
                     then, latest = then._replace(is_latest=True), None
                 yield then
             if latest:
@@ -132,7 +134,6 @@ def _rounds_that_count(first: Revisions, second: Revisions) -> list[int]:
     return sorted(both | {max(first[0].round, second[0].round)})
 
 
-def _same_comparison(one: Pair, other: Pair) -> bool:
-    return (
-        one.comparable_markup() == other.comparable_markup() and one.assistance == other.assistance
-    )
+def _same_comparison(one: Pair, other: Pair, names: Names) -> bool:
+    is_same = one.comparable_markup(names) == other.comparable_markup(names)
+    return is_same and one.assistance == other.assistance

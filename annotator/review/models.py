@@ -7,6 +7,7 @@ from annotator.corpus.fields import MarkupField
 from annotator.corpus.models import Sentence, unindexed
 from annotator.labelling.models import Author
 from annotator.projects.models import Label, Project
+from nermodels.facts import FactKind
 from nermodels.markup import Markup
 
 
@@ -64,6 +65,10 @@ class Grade(models.Model):
     correct = models.IntegerField(default=0)
     spurious = models.IntegerField(default=0)
     missed = models.IntegerField(default=0)
+    #: The same for categories, and for attributes, codes and relations on the correct spans.
+    layers_correct = models.IntegerField(db_default=0, default=0)
+    layers_spurious = models.IntegerField(db_default=0, default=0)
+    layers_missed = models.IntegerField(db_default=0, default=0)
     #: Suggestions that were not accepted in the end, and how many of them this person kept.
     wrong_shown = models.IntegerField(default=0)
     wrong_kept = models.IntegerField(default=0)
@@ -81,15 +86,19 @@ class CaseReservation(models.Model):
 
 
 class Notice(models.Model):
-    """A label or a person below the threshold. It is deleted when their F1 recovers."""
+    """A layer, label or person below the threshold. It is deleted when their F1 recovers."""
 
     class Kind(models.TextChoices):
         LABEL = "label"
         PERSON = "person"
         KNOWN_ANSWERS = "known_answers"
+        LAYER = "layer"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=20, choices=Kind)
+    layer = models.CharField(
+        max_length=10, choices=[(kind.value, kind.value) for kind in FactKind], db_default="span"
+    )
     label = models.ForeignKey(Label, models.CASCADE, null=True, related_name="+")
     author = models.ForeignKey(Author, models.CASCADE, null=True, related_name="+")
     round = models.IntegerField()
@@ -100,7 +109,7 @@ class Notice(models.Model):
 
 
 class InconsistentTerm(models.Model):
-    """A term that is labelled in several ways, stored as one place where it stands.
+    """A term that is labelled or coded in several ways, stored as one place where it stands.
 
     The likeliest slips have the lowest ids.
     """
@@ -109,7 +118,8 @@ class InconsistentTerm(models.Model):
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
     start = models.IntegerField()
     end = models.IntegerField()
-    #: `[label id or None, count]`, commonest first.
+    of_codes = models.BooleanField(db_default=False)
+    #: `[label id or None, count]` or, if `of_codes`, `[list of codes, count]`. Commonest first.
     uses = models.JSONField()
 
 

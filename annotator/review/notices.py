@@ -1,7 +1,6 @@
-"""Telling managers of a label or a person below the project's threshold."""
+"""Telling managers of a layer, label or person below the project's threshold."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from django.db import transaction
 
@@ -11,7 +10,8 @@ from annotator.projects.models import Project
 from annotator.review.accuracy import performances
 from annotator.review.comparisons import stored_comparisons
 from annotator.review.models import Notice, review_state_of, update_review_state
-from nermodels.quality.agreement import SpanTable
+from nermodels.facts import FactKind
+from nermodels.quality.span_table import SpanTable
 
 #: A figure from fewer sentences than this is too unsteady to alarm anyone with.
 MIN_SENTENCES = 20
@@ -31,30 +31,34 @@ def update_notices(project: Project) -> None:
                 project=project,
                 round=project.round,
                 kind=kind,
-                **_subject_field(kind, subject),
+                layer=layer,
+                **subject,
                 defaults={"f1": f1, "sentences": sentences},
             )[0].pk
-            for kind, subject, f1, sentences in figures
+            for kind, layer, subject, f1, sentences in figures
             if f1 is not None and f1 < state.threshold
         ]
         Notice.objects.filter(project=project).exclude(pk__in=current).delete()
         update_review_state(project, watched_revision=state.compared_revision)
 
 
-def _subject_field(kind: str, subject: int) -> dict[str, Any]:
-    return {"label_id" if kind == Notice.Kind.LABEL else "author_id": subject}
-
-
-def _figures(project: Project) -> Iterator[tuple[str, int, float | None, int]]:
-    """For this round: the kind of notice, the label's or author's id, F1, and its sentences."""
-    table = SpanTable(stored_comparisons(project).select(round=project.round))
-    for kind, groups in (
-        (Notice.Kind.LABEL, table.by_label()),
-        (Notice.Kind.PERSON, table.by_person()),
-    ):
-        for subject, agreement in groups.items():
+def _figures(project: Project) -> Iterator[tuple[str, FactKind, dict[str, int], float | None, int]]:
+    """For this round: the notice's kind and layer, its label or author, F1, and its sentences."""
+    comparisons = stored_comparisons(project).select(round=project.round)
+    for layer in FactKind:
+        if not len((rows := comparisons.of_layer(layer)).pairs):
+            continue
+        table = SpanTable(rows)
+        groups = [
+            *((Notice.Kind.LABEL, {"label_id": pk}, each) for pk, each in table.by_label().items()),
+            *((Notice.Kind.PERSON, {"author_id": pk}, a) for pk, a in table.by_person().items()),
+        ]
+        if layer != FactKind.SPAN:
+            groups.append((Notice.Kind.LAYER, {}, table.overall()))
+        for kind, subject, agreement in groups:
             if agreement.sentences >= MIN_SENTENCES:
-                yield kind, subject, agreement.exact.value, agreement.sentences
+                yield kind, layer, subject, agreement.exact.value, agreement.sentences
     for person in performances(project, round=project.round):
         if person.checks >= MIN_CHECKS:
-            yield Notice.Kind.KNOWN_ANSWERS, person.author, person.known_answers.f1, person.checks
+            subject, f1 = {"author_id": person.author}, person.known_answers.f1
+            yield Notice.Kind.KNOWN_ANSWERS, FactKind.SPAN, subject, f1, person.checks

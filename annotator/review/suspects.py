@@ -55,15 +55,12 @@ def search_for_suspects(project: Project, on_progress: Callable[[float], object]
 def _to_row(project: Project, record: Record, found: Found, labels: LabelSet) -> Suspect | None:
     """None if the labels changed while the sentences were being read."""
     assert record.markup is not None
-    proposal = found.fixed(record.markup)
-    if not record.markup.labels() | proposal.labels() <= labels.ids.keys():
+    try:
+        markup, proposal = labels.stored(record.markup), labels.stored(found.fixed(record.markup))
+    except KeyError:
         return None
     return Suspect(
-        project=project,
-        sentence_id=record.id,
-        markup=labels.stored(record.markup),
-        score=found.score,
-        proposal=labels.stored(proposal),
+        project=project, sentence_id=record.id, markup=markup, score=found.score, proposal=proposal
     )
 
 

@@ -20,6 +20,12 @@ class PerformanceSerializer(Serializer):
     checks_right = s.IntegerField()
     f1 = s.FloatField(source="known_answers.f1", allow_null=True)
     f1_interval = interval_field(source="known_answers.f1_interval")
+    layers_f1 = s.FloatField(
+        source="other_layers.f1",
+        allow_null=True,
+        help_text="On categories, and on the attributes, codes and relations of correct spans.",
+    )
+    layers_f1_interval = interval_field(source="other_layers.f1_interval")
     wrong_shown = s.IntegerField(help_text="Suggestions seen that were not accepted in the end.")
     wrong_kept = s.IntegerField()
     kept_interval = interval_field()
@@ -59,7 +65,8 @@ class GradedSentences(ProjectView):
         checks = query["of"] == "checks"
         which = {"is_check": True} if checks else {"wrong_kept__gt": 0}
         grades = Grade.objects.filter(project=self.project, author=author, **which)
-        ids = grades.order_by("-missed", "-spurious", "id").values_list("sentence", flat=True)
+        worst_first = "-missed", "-spurious", "-layers_missed", "-layers_spurious", "id"
+        ids = grades.order_by(*worst_first).values_list("sentence", flat=True)
         shown = list(page_of(ids, query))
         record_seen(self.project, self.user, shown)
         cases = describe_as_counted(self.project, shown, checks=checks)

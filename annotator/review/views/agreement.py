@@ -13,10 +13,15 @@ from annotator.api.views import Access, endpoint
 from annotator.labelling.exposure import record_seen
 from annotator.projects.access import ProjectView
 from annotator.projects.models import Label
-from annotator.projects.serializers import LabelSerializer
+from annotator.projects.serializers import LayerLabelSerializer
 from annotator.review.models import review_state_of
 from annotator.review.tasks import refresh_comparisons
-from annotator.review.views.serializers import CasePageSerializer, interval_field, job_field
+from annotator.review.views.serializers import (
+    CasePageSerializer,
+    interval_field,
+    job_field,
+    layer_field,
+)
 from nermodels.messages import UserError
 from nermodels.quality.differences import KINDS
 
@@ -58,6 +63,38 @@ class DisputedTermSerializer(Serializer):
     sentences = s.IntegerField()
 
 
+class FactAgreementSerializer(Serializer):
+    sentences = s.IntegerField(help_text="Those in which either person marked something of it.")
+    facts = s.IntegerField(help_text="Both people's in each pair, added up.")
+    f1 = EstimateSerializer()
+
+
+class AttributeAgreementSerializer(Serializer):
+    name = s.CharField()
+    agreement = FactAgreementSerializer()
+    kappa = EstimateSerializer(allow_null=True, help_text="Cohen's. Null for a flag.")
+
+
+class LayerCoupleSerializer(Serializer):
+    first = s.IntegerField()
+    second = s.IntegerField()
+    agreement = FactAgreementSerializer()
+
+
+class LayerAgreementSerializer(Serializer):
+    layer = layer_field()
+    overall = FactAgreementSerializer(help_text="On the spans that both people marked.")
+    kappa = EstimateSerializer(allow_null=True, help_text="Cohen's, for categories only.")
+    by_label = s.DictField(
+        child=FactAgreementSerializer(), help_text="Codes count under their span's label."
+    )
+    by_attribute = AttributeAgreementSerializer(many=True)
+    by_person = s.DictField(child=FactAgreementSerializer())
+    by_round = s.DictField(child=FactAgreementSerializer())
+    couples = LayerCoupleSerializer(many=True)
+    confused_labels = ConfusedLabelsSerializer(many=True)
+
+
 class AgreementSerializer(Serializer):
     overall = SpanAgreementSerializer(help_text="Of each person's last answer before any feedback.")
     by_character = CoefficientsSerializer()
@@ -69,8 +106,11 @@ class AgreementSerializer(Serializer):
     differences = s.DictField(child=s.IntegerField())
     confused_labels = ConfusedLabelsSerializer(many=True)
     disputed_terms = DisputedTermSerializer(many=True)
+    layers = LayerAgreementSerializer(
+        many=True, help_text="Those besides spans that were compared."
+    )
     names = s.DictField(child=s.CharField(), help_text="Of the people, by id.")
-    retired_labels = LabelSerializer(many=True, help_text="A past round may have used them.")
+    retired_labels = LayerLabelSerializer(many=True, help_text="A past round may have used them.")
     threshold = s.FloatField()
     job = job_field()
 
@@ -97,7 +137,9 @@ class Agreement(ProjectView):
 
 class CountedSentencesQuery(AgreementQuery, PageQuery):
     people = s.ListField(child=IdField(), max_length=2, required=False)
+    layer = layer_field(required=False, help_text="Spans, unless another is named.")
     labels = s.ListField(child=IdField(), max_length=2, required=False)
+    attribute = s.CharField(max_length=100, required=False, help_text="With `layer=attribute`.")
     kind = s.ChoiceField(KINDS, required=False)
     term = s.CharField(max_length=2000, trim_whitespace=False, required=False)
 

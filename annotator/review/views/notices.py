@@ -14,12 +14,14 @@ from annotator.jobs.control import submit_unless_running
 from annotator.labelling.views import AuthorView
 from annotator.review.models import Notice, review_state_of, update_review_state
 from annotator.review.tasks import compare_annotations
+from annotator.review.views.serializers import layer_field
 from nermodels.messages import Message
 
 
 class QualityNoticeSerializer(Serializer):
     id = s.IntegerField()
     kind = s.ChoiceField(Notice.Kind.values)
+    layer = layer_field()
     label = s.IntegerField(source="label_id", allow_null=True)  # type: ignore[assignment]
     name = s.CharField(source="author.name", allow_null=True)
     round = s.IntegerField()

@@ -6,9 +6,10 @@ from rest_framework import serializers as s
 
 from annotator.api.fields import Serializer
 from annotator.corpus.models import Sentence
-from annotator.corpus.spans import MarkupValueField, ShowsMarkup, SpansField
+from annotator.corpus.spans import MarkupValueField, ShowsMarkup, SpanSerializer, SpansField
 from annotator.labelling.serializers import NeighbourSerializer, OwnFlagSerializer
 from annotator.review.queue import LISTS
+from nermodels.facts import Fact, FactKind
 from nermodels.quality.differences import KINDS
 
 
@@ -21,16 +22,40 @@ def job_field() -> s.IntegerField:
     return s.IntegerField(source="job.pk", allow_null=True, help_text=note)
 
 
+def layer_field(**options: Any) -> s.ChoiceField:
+    return s.ChoiceField([kind.value for kind in FactKind], **options)
+
+
+class FactSerializer(Serializer):
+    # A span; an attribute's value or a code on it; a relation from it; or a category.
+    span = SpanSerializer(required=False)
+    label = s.IntegerField(required=False)  # type: ignore[assignment]
+    tail = SpanSerializer(required=False)
+    code = s.CharField(required=False)
+
+    def to_representation(self, instance: Fact[int]) -> dict[str, Any]:
+        row = super().to_representation(instance)
+        return {name: value for name, value in row.items() if value is not None}
+
+
 class DifferenceSerializer(Serializer):
-    kind = s.ChoiceField(KINDS)
+    layer = layer_field()
+    kind = s.ChoiceField(KINDS, help_text="Only stretches of spans are listed when agreed.")
     start = s.IntegerField()
-    end = s.IntegerField()
+    end = s.IntegerField(help_text="Both are 0 for categories.")
+    facts = FactSerializer(many=True, help_text="All that anyone said about it.")
+    no_say = s.ListField(
+        child=s.IntegerField(),
+        help_text="Positions, among the answers and then what was decided, of those that lack its "
+        "spans or were not offered its labels.",
+    )
 
 
 class CaseAnswerSerializer(ShowsMarkup):
     author = s.IntegerField(source="author.pk")
     name = s.CharField(source="author.name")
     has_account = s.BooleanField()
+    unknown_labels = s.ListField(child=s.IntegerField(), help_text="Not on offer to its author.")
     assisted = s.BooleanField()
     is_check = s.BooleanField(help_text="Given after the sentence became a known answer.")
     after_decision = s.BooleanField(help_text="It came after the last decision or bulk fix.")
@@ -40,6 +65,9 @@ class CaseAnswerSerializer(ShowsMarkup):
 class LaterFixSerializer(Serializer):
     term = s.CharField()
     label = s.IntegerField(allow_null=True, help_text="Null is unlabelled.")  # type: ignore[assignment]
+    codes = s.ListField(
+        child=s.CharField(), allow_null=True, help_text="Null unless it was a fix of codes."
+    )
     by = s.CharField()
     created_at = s.DateTimeField()
 
@@ -74,6 +102,7 @@ class CaseSerializer(Serializer):
     decision = CaseDecisionSerializer(allow_null=True, help_text="The last by a reviewer.")
     earlier_decisions = CaseDecisionSerializer(many=True, help_text="Not undone, oldest first.")
     decided = s.ListField(
+        source="decided_markups",
         child=MarkupValueField(),
         help_text="The spans that decisions and bulk fixes have led to, if any. There are several "
         "lists if people differ in a label that was deleted or merged at the time.",

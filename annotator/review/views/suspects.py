@@ -15,11 +15,11 @@ from annotator.jobs.serializers import JobSerializer
 from annotator.labelling.exposure import record_seen
 from annotator.labelling.views import AuthorView
 from annotator.projects.label_set import LabelSet
+from annotator.review.differences import Side, differences_between
 from annotator.review.models import Suspect, review_state_of
 from annotator.review.suspects import open_suspects
 from annotator.review.tasks import search_suspects
 from annotator.review.views.serializers import DifferenceSerializer
-from nermodels.quality.differences import compare_readings
 
 
 class SuspectSerializer(Serializer):
@@ -43,6 +43,8 @@ class Suspects(AuthorView):
     @endpoint(Access.REVIEWER, query=PageQuery, returns=SuspectsSerializer)
     def get(self, query: dict[str, int]) -> dict[str, Any]:
         """Accepted sentences that models contest, most strongly first."""
+        from annotator.review.merging import without_misfits
+
         project, labels = self.project, LabelSet(self.project)
         rows, suspects = open_suspects(project, labels), []
         shown = page_of(rows, query)
@@ -50,6 +52,7 @@ class Suspects(AuthorView):
         for row in shown:
             assert row.sentence.markup is not None
             accepted, proposal = labels.resolve(row.sentence.markup), labels.resolve(row.proposal)
+            proposal = without_misfits(project, row.sentence.text, proposal, labels, [accepted])
             suspects.append(
                 {
                     "id": row.pk,
@@ -58,7 +61,7 @@ class Suspects(AuthorView):
                     "score": row.score,
                     "spans": accepted,
                     "proposal": proposal,
-                    "differences": compare_readings([accepted, proposal]),
+                    "differences": differences_between([Side(accepted), Side(proposal)], labels),
                 }
             )
         last = Job.objects.filter(project_id=project.pk, kind=search_suspects.name).last()

@@ -1,6 +1,7 @@
-"""Inconsistently labelled terms, and their bulk fixes."""
+"""Inconsistently labelled or coded terms, and their bulk fixes."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -18,13 +19,25 @@ from annotator.projects.models import Project
 from annotator.review.models import InconsistentTerm
 from annotator.review.tasks import refresh_terms
 from annotator.review.views.serializers import job_field
+from nermodels.messages import UserError
+from nermodels.spans import CODE_CHARACTERS, CODES_OF_A_SPAN
 
 #: Characters shown on each side of a term.
 CONTEXT = 30
 
 
+def codes_field(help_text: str) -> s.ListField:
+    code = s.CharField(max_length=CODE_CHARACTERS)
+    return s.ListField(child=code, max_length=CODES_OF_A_SPAN, required=False, help_text=help_text)
+
+
+class TermsQuery(PageQuery):
+    of = s.ChoiceField(["labels", "codes"], default="labels")
+
+
 class TreatmentSerializer(Serializer):
-    label = s.IntegerField(allow_null=True, help_text="Null is unlabelled.")  # type: ignore[assignment]
+    label = s.IntegerField(allow_null=True, help_text="Null is unlabelled, or that `codes` counts.")  # type: ignore[assignment]
+    codes = codes_field("Only where codes are compared. Empty is uncoded.")
     count = s.IntegerField()
 
 
@@ -41,25 +54,32 @@ class InconsistentTermsSerializer(Serializer):
     job = job_field()
 
 
+def _treatments(counts: Iterable[tuple[Any, int]], of_codes: bool) -> list[dict[str, Any]]:
+    if of_codes:
+        return [{"label": None, "codes": sorted(codes), "count": n} for codes, n in counts]
+    return [{"label": label, "count": n} for label, n in counts]
+
+
 class Terms(AuthorView):
-    @endpoint(Access.REVIEWER, query=PageQuery, returns=InconsistentTermsSerializer)
-    def get(self, query: dict[str, int]) -> dict[str, Any]:
-        """Strings labelled in several ways or sometimes left unlabelled, likeliest slips first."""
-        job = refresh_terms(self.project)
-        rows = InconsistentTerm.objects.filter(project=self.project).order_by("id")
-        fields = rows.values_list("sentence__text", "start", "end", "uses")
+    @endpoint(Access.REVIEWER, query=TermsQuery, returns=InconsistentTermsSerializer)
+    def get(self, query: dict[str, Any]) -> dict[str, Any]:
+        """Strings labelled, or else coded, in several ways, likeliest slips first."""
+        job, of_codes = refresh_terms(self.project), query["of"] == "codes"
+        rows = InconsistentTerm.objects.filter(project=self.project, of_codes=of_codes)
+        fields = rows.order_by("id").values_list("sentence__text", "start", "end", "uses")
         terms = [
-            {"term": text[start:end], "uses": [{"label": a, "count": n} for a, n in uses]}
+            {"term": text[start:end], "uses": _treatments(uses, of_codes)}
             for text, start, end, uses in page_of(fields, query)
         ]
         return {"count": rows.count(), "terms": terms, "job": job}
 
 
-class UsesQuery(PageQuery):
+class UsesQuery(TermsQuery):
     term = s.CharField(max_length=200, trim_whitespace=False)
     unlike = IdField(
         required=False, help_text="List only uses without this label; 0 is unlabelled."
     )
+    unlike_codes = codes_field("With `of=codes`, only uses with other codes than these are listed.")
 
 
 class UseInContextSerializer(Serializer):
@@ -68,6 +88,8 @@ class UseInContextSerializer(Serializer):
     before = s.CharField()
     after = s.CharField()
     label = s.IntegerField(allow_null=True)  # type: ignore[assignment]
+    codes = s.ListField(child=s.CharField())
+    has_details = s.BooleanField(help_text="Its span has attributes, codes or relations.")
     held_out = s.BooleanField()
 
 
@@ -76,6 +98,9 @@ class UsesInContextSerializer(Serializer):
     treatments = TreatmentSerializer(many=True)
     count = s.IntegerField()
     held_out = s.IntegerField(help_text="How many of `count` are in held-out sentences.")
+    several_labels = s.IntegerField(
+        help_text="Places where the term has several labels. A fix of labels leaves them alone."
+    )
     uses = UseInContextSerializer(many=True)
 
 
@@ -83,27 +108,32 @@ class Uses(AuthorView):
     @endpoint(Access.REVIEWER, query=UsesQuery, returns=UsesInContextSerializer)
     def get(self, query: dict[str, Any]) -> dict[str, Any]:
         """A string's places in accepted sentences."""
-        from annotator.review.terms import uses_of
+        from annotator.review.term_fixes import GiveCodes, GiveLabel
 
-        revision = read_clock(self.project).revision
-        every = list(uses_of(self.project, query["term"]))
-        uses = [use for use in every if (use.label or 0) != query.get("unlike")]
-        treatments = Counter(use.label for use in every).most_common()
+        revision, of_codes = read_clock(self.project).revision, query["of"] == "codes"
+        codes, label = frozenset(query.get("unlike_codes", ())), query.get("unlike")
+        change = GiveCodes(codes) if of_codes else GiveLabel(label or None)
+        every = list(change.uses(self.project, query["term"]))
+        uses = [use for use in every if change.edits(use) or not (of_codes or "unlike" in query)]
+        treatments = Counter(use.codes if of_codes else use.label for use in every)
         return {
             "revision": revision,
-            "treatments": [{"label": label, "count": count} for label, count in treatments],
+            "treatments": _treatments(treatments.most_common(), of_codes),
             "count": len(uses),
             "held_out": sum(use.sentence.split == Split.TEST for use in uses),
+            "several_labels": len({(use.sentence.pk, use.start) for use in every if use.has_twin}),
             "uses": [
                 {
-                    "sentence": sentence.pk,
-                    "start": start,
-                    "before": sentence.text[max(0, start - CONTEXT) : start],
-                    "after": sentence.text[end : end + CONTEXT],
-                    "label": label,
-                    "held_out": sentence.split == Split.TEST,
+                    "sentence": use.sentence.pk,
+                    "start": use.start,
+                    "before": use.sentence.text[max(0, use.start - CONTEXT) : use.start],
+                    "after": use.sentence.text[use.end : use.end + CONTEXT],
+                    "label": use.label,
+                    "codes": sorted(use.codes),
+                    "has_details": use.has_details,
+                    "held_out": use.sentence.split == Split.TEST,
                 }
-                for sentence, start, end, label in page_of(uses, query)
+                for use in page_of(uses, query)
             ],
         }
 
@@ -115,16 +145,25 @@ class SparedUseSerializer(Serializer):
 
 class TermFixSerializer(Serializer):
     term = s.CharField(max_length=200, trim_whitespace=False)
-    label = IdField(allow_null=True, help_text="Null removes the spans.")  # type: ignore[assignment]
+    label = IdField(allow_null=True, required=False, help_text="Null removes the spans.")  # type: ignore[assignment]
+    codes = codes_field("In place of `label`: the codes that each span of the term is to have.")
     revision = IdField()
     spare = s.ListField(child=SparedUseSerializer(), max_length=10_000, default=[])
     held_out = s.BooleanField(default=False, help_text="Change held-out sentences too.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("label" in attrs) == ("codes" in attrs):
+            raise UserError("Send either `label` or `codes`.", "请发送 `label` 或 `codes` 之一。")
+        return attrs
 
 
 class MadeFixSerializer(Serializer):
     id = s.IntegerField()
     term = s.CharField(source="title")
     label = s.IntegerField(source="details.label", allow_null=True)  # type: ignore[assignment]
+    codes = s.ListField(
+        source="details.codes", child=s.CharField(), required=False, help_text="Of a fix of codes."
+    )
     uses = s.IntegerField(source="details.uses")
     by = s.CharField(source="created_by.username", allow_null=True)
     created_at = s.DateTimeField()
@@ -142,11 +181,13 @@ class Fixes(AuthorView):
 
     @endpoint(Access.REVIEWER, body=TermFixSerializer, returns=MadeFixSerializer, status=201)
     def post(self, data: dict[str, Any]) -> Changeset:
-        """Give every use of a string one label, or none, as one step that can be undone."""
-        from annotator.review.terms import fix_term
+        """Give every use of a string one label, or the same codes, as one step to undo."""
+        from annotator.review.term_fixes import GiveCodes, GiveLabel, fix_term
 
         spare = {(use["sentence"], use["start"]) for use in data.pop("spare")}
-        return fix_term(self.author, **data, spare=spare)
+        codes = data.pop("codes", None)
+        change = GiveLabel(data.pop("label")) if codes is None else GiveCodes(frozenset(codes))
+        return fix_term(self.author, **data, change=change, spare=spare)
 
 
 class Fix(AuthorView):

@@ -25,10 +25,12 @@ import {
   type Report,
   type SentencesQuery,
 } from "./figures";
+import { LayerAgreement } from "./LayerAgreement";
 import { LowAgreementNotices } from "./LowAgreementNotices";
 import { PersonAccuracy } from "./PersonAccuracy";
 import { reviewKey, useRounds, withQuery } from "./queries";
 import { RefreshAfterJob } from "./RefreshAfterJob";
+import { labelsWith } from "./withLabels";
 import { formatInterval, NOT_DEFINED, roundName } from "./wording";
 
 const ASSISTANCE = {
@@ -42,7 +44,7 @@ function PairSummary({ report, query }: { report: Report; query: SentencesQuery 
   const project = useProject();
   const { people = [], round, assistance } = query;
   const couple = report.couples.find((c) => c.first === people[0] && c.second === people[1]);
-  if (!couple) return null;
+  if (!couple || query.layer) return null;
   const { exact, boundary, sentences } = couple.agreement;
   const figures = [
     [t("Exact F1", "完全一致 F1"), exact, format.score],
@@ -210,25 +212,26 @@ function Agreement() {
       {({ report, shown }) => {
         const open: OpenSentences = (title, more) =>
           setOpened({ title, query: { ...shown, ...more } });
-        const labels = [...project.labels, ...report.retired_labels];
+        const hasLayers = report.layers.length > 0;
         const isShared = report.couples.length > 0;
         return (
-          <ProjectContext value={{ ...project, labels }}>
+          <ProjectContext value={{ ...project, ...labelsWith(project, report.retired_labels) }}>
             <RefreshAfterJob
               job={report.job}
               title={t("Comparing new annotations", "正在比对新的标注")}
             />
             {isShared && <Headline {...{ report, open }} filter={shown} />}
-            {(isShared || filter.round || filter.assistance) && (
+            {(isShared || hasLayers || filter.round || filter.assistance) && (
               <Filters filter={filter} onChange={setFilter} />
             )}
+            {hasLayers && <LayerAgreement {...{ report, open }} />}
             {isShared ? (
               <>
                 <ByAssistance {...{ report, open }} />
                 <AgreementReport {...{ report, open }} />
               </>
             ) : (
-              report.job === null && <NothingShared />
+              report.job === null && !hasLayers && <NothingShared />
             )}
             {opened && (
               <Dialog wide title={opened.title} onClose={() => setOpened(undefined)}>

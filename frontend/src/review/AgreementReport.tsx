@@ -1,6 +1,7 @@
 import { useProject } from "../app/project";
-import { Card, Chart, Figure, Figures, format, LabelChip, labelName, Table, t } from "../ui";
+import { Card, Chart, Figure, Figures, format, LabelChip, labelName, t } from "../ui";
 import {
+  ConfusedLabels,
   coefficient,
   Estimate,
   FigureButton,
@@ -70,8 +71,6 @@ function Coefficients({ report, open }: Props) {
 }
 
 function Disputes({ report, open }: Props) {
-  const project = useProject();
-  const name = (id: number) => labelName(findLabel(project, id));
   return (
     <div className="columns">
       <Card
@@ -88,35 +87,7 @@ function Disputes({ report, open }: Props) {
             </FigureButton>
           ))}
         </div>
-        {report.confused_labels.length > 0 && (
-          <Table
-            rows={report.confused_labels.slice(0, 8)}
-            columns={[
-              {
-                title: t("Labels confused", "混淆的标签"),
-                cell: ({ first, second }) => (
-                  <>
-                    <LabelChip label={findLabel(project, first)} /> ↔{" "}
-                    <LabelChip label={findLabel(project, second)} />
-                  </>
-                ),
-              },
-              {
-                title: t("Times", "次数"),
-                numeric: true,
-                cell: ({ first, second, count }) => (
-                  <FigureButton
-                    onClick={() =>
-                      open(`${name(first)} ↔ ${name(second)}`, { labels: [first, second] })
-                    }
-                  >
-                    {format.number(count)}
-                  </FigureButton>
-                ),
-              },
-            ]}
-          />
-        )}
+        <ConfusedLabels rows={report.confused_labels} open={open} />
       </Card>
       <Card
         title={t("Most disputed terms", "分歧最多的词语")}

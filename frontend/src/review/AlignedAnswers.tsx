@@ -1,125 +1,96 @@
-import { Fragment, type ReactNode } from "react";
-import { useProject } from "../app/project";
-import { type Markup, sameMarkup, spansOverlapping, withSpans } from "../markup";
-import { Highlighted, labelName, labelStyle, t } from "../ui";
-import { type Difference, findLabel } from "./queries";
-import { differenceNames } from "./wording";
+import type { ReactNode } from "react";
+import { allLabels, useProject } from "../app/project";
+import { openDraft } from "../editor/draft";
+import { type Extent, type Markup, overlaps, spansOverlapping } from "../markup";
+import { Highlighted } from "../ui";
+import { Choices } from "./choosing";
+import { type AnswerRow, type Comparison, rowsWithSay } from "./DisputeRow";
+import { factKey, factsOf, factsToMarkup, isSpan } from "./facts";
+import { LayerDispute } from "./LayerDispute";
+import type { Difference } from "./queries";
+import { SpanDisputes } from "./SpanDisputes";
 import "./review.css";
 
-export interface AnswerRow {
-  name: string;
-  markup: Markup;
-}
-
-interface Props {
+interface Props extends Pick<Comparison, "active" | "onPick"> {
   text: string;
   rows: AnswerRow[];
   differences: Difference[];
-  /** In each dispute, the rows that agree with this markup are ticked. */
-  chosen?: Markup | null;
-  /** The difference that a number key acts on. */
-  active?: Difference;
-  onPick?: (difference: Difference, row: AnswerRow) => void;
+  /** In each dispute, the rows that agree with this are ticked. */
+  chosen?: Markup | Choices | null;
 }
 
-/** A text in which each disputed stretch has everyone's spans lined up beneath it. */
-export function AlignedAnswers(props: Props) {
-  const { labels } = useProject();
-  const characters = Array.from(props.text);
+/** Stretches overlap where spans nest, and those that do are drawn as one. */
+function gatherOverlapping(stretches: Difference[]) {
+  const groups: (Extent & { differences: Difference[] })[] = [];
+  for (const stretch of stretches) {
+    const last = groups.at(-1);
+    if (last && overlaps(last, stretch)) {
+      last.end = Math.max(last.end, stretch.end);
+      last.differences.push(stretch);
+    } else groups.push({ start: stretch.start, end: stretch.end, differences: [stretch] });
+  }
+  return groups;
+}
+
+/** The spans of some agreed stretches, with the values and codes that nobody disputes. */
+function agreedSpans(stretches: Difference[], rows: AnswerRow[], all: Difference[]) {
+  const disputed = all.flatMap(({ layer, facts }) => (layer === "span" ? [] : facts.map(factKey)));
+  const details = (stretch: Difference) =>
+    rowsWithSay(rows, stretch)
+      .flatMap(({ markup }) => factsOf({ spans: spansOverlapping(markup, stretch) }))
+      .filter((fact) => !isSpan(fact) && !disputed.includes(factKey(fact)));
+  return factsToMarkup(stretches.flatMap((each) => [...each.facts, ...details(each)])).spans;
+}
+
+/**
+ * A text in which each disputed stretch has everyone's spans lined up beneath it. The differences
+ * of the other layers follow the text.
+ */
+export function AlignedAnswers({ text, rows, differences, chosen, active, onPick }: Props) {
+  const project = useProject();
+  const labels = allLabels(project);
+  const characters = Array.from(text);
+  const choices =
+    chosen instanceof Choices || !chosen
+      ? (chosen ?? undefined)
+      : new Choices(openDraft(chosen), differences, project);
+  const comparison = { characters, rows, differences, choices, active, onPick };
   const children: ReactNode[] = [];
   let done = 0;
-  for (const difference of props.differences) {
-    const { start, end, kind } = difference;
-    const agreed = props.rows[0] ? spansOverlapping(props.rows[0].markup, difference) : [];
+  for (const group of gatherOverlapping(differences.filter(({ layer }) => layer === "span"))) {
+    const { start, end } = group;
+    const agreed = group.differences.filter(({ kind }) => kind === "agreed");
+    const spans = agreedSpans(agreed, rows, differences);
+    const disputes = group.differences.filter(({ kind }) => kind !== "agreed");
     children.push(
       characters.slice(done, start).join(""),
-      kind === "agreed" ? (
+      disputes.length === 0 ? (
         <Highlighted
           key={start}
           text={characters.slice(start, end).join("")}
-          spans={agreed.map((span) => ({
-            ...span,
-            start: span.start - start,
-            end: span.end - start,
-          }))}
+          spans={spans.map((s) => ({ ...s, start: s.start - start, end: s.end - start }))}
           labels={labels}
         />
       ) : (
-        <Dispute
-          key={start}
-          {...props}
-          difference={difference}
-          characters={characters.slice(start, end)}
-        />
+        <SpanDisputes key={start} {...{ comparison, disputes }} extent={group} agreed={spans} />
       ),
     );
     done = end;
   }
+  const others = differences.filter(({ layer }) => layer !== "span");
   return (
-    <div className="aligned" lang="zh-Hans">
-      {children}
-      {characters.slice(done).join("")}
-    </div>
-  );
-}
-
-function Dispute(props: Props & { difference: Difference; characters: string[] }) {
-  const { difference, characters, rows, chosen, onPick } = props;
-  const project = useProject();
-  const column = (offset: number) => offset - difference.start + 2;
-  const disputedPart = (markup: Markup) => withSpans(markup, spansOverlapping(markup, difference));
-  const active = difference.start === props.active?.start;
-  return (
-    <span
-      className={`dispute ${active ? "active" : ""}`}
-      style={{ gridTemplateColumns: `auto repeat(${characters.length}, auto)` }}
-    >
-      <span className="dispute-kind">{differenceNames[difference.kind]}</span>
-      {characters.map((character, at) => (
-        <span key={at} className="dispute-character">
-          {character}
-        </span>
-      ))}
-      {rows.map((row, at) => {
-        const answer = disputedPart(row.markup);
-        const followed = chosen && sameMarkup(disputedPart(chosen), answer);
-        const gridRow = at + 2;
-        return (
-          <Fragment key={at}>
-            <span className={`dispute-name ${followed ? "followed" : ""}`} style={{ gridRow }}>
-              {onPick && at < 9 && <kbd>{at + 1}</kbd>}
-              {row.name}
-            </span>
-            {answer.spans.map(({ start, end, label }, index) => (
-              <span
-                key={index}
-                className="dispute-span"
-                style={{
-                  ...labelStyle(findLabel(project, label)),
-                  gridRow,
-                  gridColumn: `${column(start)} / ${column(end)}`,
-                }}
-              >
-                {labelName(findLabel(project, label))}
-              </span>
-            ))}
-            {answer.spans.length === 0 && (
-              <span className="dispute-none" style={{ gridRow }}>
-                {t("none", "未标")}
-              </span>
-            )}
-            {onPick && (
-              <button
-                type="button"
-                style={{ gridRow }}
-                aria-label={t(`Follow ${row.name}`, `采用 ${row.name} 的标注`)}
-                aria-pressed={Boolean(followed)}
-                onClick={() => onPick(difference, row)}
-              />
-            )}
-          </Fragment>
-        );
-      })}
-    </span>
+    <>
+      <div className="aligned" lang="zh-Hans">
+        {children}
+        {characters.slice(done).join("")}
+      </div>
+      {others.length > 0 && (
+        <div className="layer-disputes">
+          {others.map((difference, at) => (
+            <LayerDispute key={at} {...{ comparison, difference }} />
+          ))}
+        </div>
+      )}
+    </>
   );
 }

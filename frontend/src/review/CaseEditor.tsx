@@ -2,16 +2,18 @@ import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { type ReactNode, useRef, useState } from "react";
 import { ApiError, api, ok, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
-import { copyStretch, type Draft, openDraft } from "../editor/draft";
+import { type Draft, openDraft, replaceMarkup } from "../editor/draft";
 import { isSubmitKey } from "../editor/keys";
 import { type EditorHandle, SpanEditor } from "../editor/SpanEditor";
 import { SeenText } from "../editor/seenText";
 import { fromApi, toApi } from "../markup";
 import { Badge, Button, CheckField, ErrorNote, Notice, t } from "../ui";
-import { AlignedAnswers, type AnswerRow } from "./AlignedAnswers";
+import { AlignedAnswers } from "./AlignedAnswers";
 import { CaseComment } from "./CaseComment";
 import { answerRows } from "./CaseList";
 import { CaseBackground, WaitingNotice } from "./CaseNotes";
+import { Choices } from "./choosing";
+import { type AnswerRow, rowsWithSay } from "./DisputeRow";
 import { atSentence, type Difference } from "./queries";
 import { SendBack } from "./SendBack";
 
@@ -93,7 +95,9 @@ function DecisionForm({
   const { comment, asExample } = commentDraft;
   const rows = answerRows(reviewCase);
   const disputes = reviewCase.differences.filter(({ kind }) => kind !== "agreed");
-  const active = disputes[disputeIndex % disputes.length];
+  const choices = new Choices(draft, reviewCase.differences, project);
+  const turn = disputeIndex % disputes.length;
+  const active = [...disputes.slice(turn), ...disputes].find(choices.isOpen);
 
   const flags = reviewCase.comments.filter(({ is_flag }) => is_flag);
   const last_comment = reviewCase.comments.at(-1)?.id ?? 0;
@@ -128,14 +132,14 @@ function DecisionForm({
   const submit = () => editor.current?.submit();
 
   function follow(difference: Difference, row: AnswerRow) {
-    setDraft(copyStretch(draft, row.markup, difference));
+    setDraft(replaceMarkup(draft, choices.follow(difference, row.markup, row.unknownLabels)));
     setDisputeIndex(disputes.indexOf(difference) + 1);
   }
   function onKey(key: string) {
     const row = /^[1-9]$/.test(key) && rows[Number(key) - 1];
     if (!active) return false;
-    if (row) follow(active, row);
-    else if (key === " ") setDisputeIndex(disputeIndex + 1);
+    if (row && rowsWithSay(rows, active).includes(row)) follow(active, row);
+    else if (key === " ") setDisputeIndex(disputes.indexOf(active) + 1);
     return Boolean(row) || key === " ";
   }
 
@@ -150,12 +154,7 @@ function DecisionForm({
       )}
       {disputes.length > 0 && (
         <section className="card stack tight">
-          <AlignedAnswers
-            {...reviewCase}
-            {...{ rows, active }}
-            chosen={draft.markup}
-            onPick={follow}
-          />
+          <AlignedAnswers {...reviewCase} {...{ rows, active }} chosen={choices} onPick={follow} />
           <p className="muted small">
             {t(
               "The proposal below follows the ticked lines. To follow someone else, press their number or click their line. Space goes to the next difference.",
@@ -168,6 +167,7 @@ function DecisionForm({
         ref={editor}
         seen={seen}
         text={reviewCase.text}
+        sentenceId={reviewCase.id}
         labels={project.labels}
         draft={draft}
         onChange={setDraft}

@@ -1,12 +1,13 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Schemas } from "../api/client";
-import { type Label, useProject } from "../app/project";
+import { allLabels, type LayerLabel, useProject } from "../app/project";
 import { fromApi } from "../markup";
 import { Badge, format, Highlighted, LinkButton, Pager, t } from "../ui";
-import { AlignedAnswers, type AnswerRow } from "./AlignedAnswers";
+import { AlignedAnswers } from "./AlignedAnswers";
+import type { AnswerRow } from "./DisputeRow";
 import { pageCount, pageQuery, reviewKey } from "./queries";
-import { TermLabel } from "./TermFix";
+import { Treatment } from "./Treatment";
 import { LoadedWithLabels, withLabels } from "./withLabels";
 
 type Case = Schemas["Case"];
@@ -22,7 +23,10 @@ export function answerRows({ answers, decision, decided, accepted }: Case): Answ
     name,
     markup: fromApi(spans),
   });
-  const rows = answers.map((answer) => row(answer.name, answer.spans));
+  const rows = answers.map((answer) => ({
+    ...row(answer.name, answer),
+    unknownLabels: answer.unknown_labels,
+  }));
   if (decided.length > 0) return [...rows, ...decided.map((spans) => row(name, spans))];
   const isKnownAnswer = accepted && answers.some((answer) => answer.is_check);
   return isKnownAnswer ? [...rows, row(t("Answer", "答案"), accepted)] : rows;
@@ -34,10 +38,10 @@ export function DecisionSummary({ decision }: { decision: Schemas["CaseDecision"
       {t(`Decided by ${decision.by}`, `由 ${decision.by} 裁定`)} ·{" "}
       {format.dateTime(decision.created_at)}
       {decision.comment && ` · ${decision.comment}`}
-      {decision.later_fixes.map(({ by, term, label, created_at }) => (
+      {decision.later_fixes.map(({ by, term, label, codes, created_at }) => (
         <div key={created_at}>
           {t(`Then ${by} fixed a term: `, `此后 ${by} 批量修正：`)}
-          {term} → <TermLabel label={label} /> · {format.dateTime(created_at)}
+          {term} → <Treatment {...{ label, codes }} /> · {format.dateTime(created_at)}
         </div>
       ))}
     </div>
@@ -50,7 +54,7 @@ interface Props {
   fetch: (page: { offset: number; limit: number }) => Promise<Schemas["CasePage"]>;
   empty?: ReactNode;
   /** Labels that its spans may have besides the project's, as in a past round. */
-  retired?: Label[];
+  retired?: LayerLabel[];
   /** Show the accepted spans alone. */
   brief?: boolean;
   actions?: (reviewCase: Case) => ReactNode;
@@ -59,9 +63,7 @@ interface Props {
 }
 
 function AcceptedSpans({ text, accepted }: Case) {
-  return (
-    <Highlighted text={text} spans={fromApi(accepted ?? []).spans} labels={useProject().labels} />
-  );
+  return <Highlighted text={text} {...fromApi(accepted ?? [])} labels={allLabels(useProject())} />;
 }
 
 export function CaseList(props: Props) {

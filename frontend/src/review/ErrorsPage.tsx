@@ -1,3 +1,4 @@
+import { useProject } from "../app/project";
 import { Page, Tabs, t } from "../ui";
 import { InconsistentTerms } from "./InconsistentTerms";
 import { Suspects } from "./Suspects";
@@ -16,7 +17,12 @@ export default function ErrorsPage() {
           {
             id: "terms",
             title: t("Inconsistent terms", "标法不一的词语"),
-            content: <InconsistentTerms />,
+            content: <InconsistentTerms of="labels" />,
+          },
+          useProject().layers.includes("codes") && {
+            id: "codes",
+            title: t("Inconsistent codes", "编码不一的词语"),
+            content: <InconsistentTerms of="codes" />,
           },
           {
             id: "suspects",

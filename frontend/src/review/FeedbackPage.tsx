@@ -32,7 +32,7 @@ function Changes() {
         count === 0 ? (
           <Empty title={t("Nothing of yours has been changed", "您的标注没有被修改过")}>
             {t(
-              "When a reviewer decides on other spans than yours, you will see both here.",
+              "When a reviewer decides otherwise than you, you will see both here.",
               "审核员的裁定与您的标注不同时，两者会一起显示在这里。",
             )}
           </Empty>
@@ -44,12 +44,12 @@ function Changes() {
                   <div className="grow">
                     <AlignedAnswers
                       {...change}
-                      chosen={fromApi(change.decision.spans)}
+                      chosen={fromApi(change.decision)}
                       rows={[
-                        { name: t("You", "您"), markup: fromApi(change.spans) },
+                        { name: t("You", "您"), markup: fromApi(change) },
                         {
                           name: t("Decision", "裁定"),
-                          markup: fromApi(change.decision.spans),
+                          markup: fromApi(change.decision),
                         },
                       ]}
                     />

@@ -5,7 +5,8 @@ import { refreshProject, useProject } from "../app/project";
 import { Button, Card, Empty, ErrorNote, format, Loaded, Pager, Table, t } from "../ui";
 import { pageCount, pageQuery, reviewKey, withQuery } from "./queries";
 import { RefreshAfterJob } from "./RefreshAfterJob";
-import { TermFix, TermLabel } from "./TermFix";
+import { TermFix } from "./TermFix";
+import { Treatment, type TreatmentValue } from "./Treatment";
 
 function RecentFixes() {
   const project = useProject();
@@ -41,7 +42,7 @@ function RecentFixes() {
       <ErrorNote error={undo.error} />
       {data.map((fix) => (
         <div key={fix.id} className="row">
-          <b>{fix.term}</b> → <TermLabel label={fix.label} />
+          <b>{fix.term}</b> → <Treatment {...fix} />
           <span className="grow muted small">
             {t(`Places: ${fix.uses}`, `${fix.uses} 处`)} · {fix.by} ·{" "}
             {format.dateTime(fix.created_at)}
@@ -55,14 +56,19 @@ function RecentFixes() {
   );
 }
 
-export function InconsistentTerms() {
+export function InconsistentTerms({ of }: { of: "labels" | "codes" }) {
   const project = useProject();
   const [page, setPage] = useState(1);
-  const [open, setOpen] = useState<{ term: string; usual: number | null }>();
+  const [open, setOpen] = useState<{ term: string; usual: TreatmentValue }>();
   const query = useQuery({
-    queryKey: reviewKey(project, "terms", page),
+    queryKey: reviewKey(project, "terms", of, page),
     queryFn: () =>
-      ok(api.GET("/api/projects/{project_id}/review/terms", withQuery(project, pageQuery(page)))),
+      ok(
+        api.GET(
+          "/api/projects/{project_id}/review/terms",
+          withQuery(project, { of, ...pageQuery(page) }),
+        ),
+      ),
     placeholderData: keepPreviousData,
   });
   return (
@@ -72,7 +78,13 @@ export function InconsistentTerms() {
         {({ count, terms, job }) => (
           <>
             {count === 0 && job === null && (
-              <Empty title={t("Every term is labelled one way", "每个词语的标法都一致")}>
+              <Empty
+                title={
+                  of === "codes"
+                    ? t("No term has two sets of codes", "没有编码不一致的词语")
+                    : t("Every term is labelled one way", "每个词语的标法都一致")
+                }
+              >
                 {t("Look again when more sentences are accepted.", "采纳更多句子之后再来看看。")}
               </Empty>
             )}
@@ -89,12 +101,12 @@ export function InconsistentTerms() {
                   columns={[
                     { title: t("Term", "词语"), cell: (row) => <b>{row.term}</b> },
                     {
-                      title: t("Labelled as", "标法"),
+                      title: of === "codes" ? t("Coded as", "编码") : t("Labelled as", "标法"),
                       cell: (row) => (
                         <div className="row">
-                          {row.uses.map(({ label, count }) => (
-                            <span key={label}>
-                              <TermLabel label={label} /> {format.number(count)}
+                          {row.uses.map((use, at) => (
+                            <span key={at}>
+                              <Treatment {...use} /> {format.number(use.count)}
                             </span>
                           ))}
                         </div>
@@ -106,7 +118,7 @@ export function InconsistentTerms() {
                       cell: ({ term, uses }) => (
                         <Button
                           small
-                          onClick={() => setOpen({ term, usual: uses[0]?.label ?? null })}
+                          onClick={() => setOpen({ term, usual: uses[0] ?? { label: null } })}
                         >
                           {t("See and fix", "查看并修改")}
                         </Button>

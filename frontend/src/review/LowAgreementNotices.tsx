@@ -3,6 +3,7 @@ import { api, ok, type Schemas } from "../api/client";
 import { inProject, type Project, useProject } from "../app/project";
 import { Badge, Button, ErrorNote, format, labelName, Notice, t } from "../ui";
 import { findLabel, reviewKey } from "./queries";
+import { layerNames } from "./wording";
 
 export function useNotices(project: Project) {
   return useQuery({
@@ -22,6 +23,13 @@ function wording(project: Project, notice: Schemas["QualityNotice"]) {
     );
   }
   const label = labelName(findLabel(project, notice.label));
+  if (notice.layer !== "span") {
+    const subject = [layerNames[notice.layer], name ?? (notice.label && label)].filter(Boolean);
+    return t(
+      `${subject.join(" · ")}: agreement is ${f1} over ${sentences} sentences in round ${round}.`,
+      `第 ${round} 轮中，${subject.join(" · ")}的一致性为 ${f1}（${sentences} 句）。`,
+    );
+  }
   return t(
     `Agreement ${name ? `of ${name} with the others` : `on ${label}`} is ${f1} over ${sentences} sentences in round ${round}.`,
     `第 ${round} 轮中，${name ? `${name} 与他人` : `“${label}”`}的一致性为 ${f1}（${sentences} 句）。`,

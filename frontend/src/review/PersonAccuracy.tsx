@@ -24,6 +24,15 @@ export function PersonAccuracy() {
           title: t("Person", "标注者"),
           cell: (row: { author: number }) => names[row.author],
         };
+        const otherLayers = {
+          title: t("Other layers' F1, on correct spans", "其他标注层 F1（正确片段上）"),
+          cell: ({ author, layers_f1, layers_f1_interval }: (typeof people)[number]) => (
+            <Estimate
+              of={{ value: layers_f1, interval: layers_f1_interval }}
+              onClick={() => setOpened({ author, of: "checks" })}
+            />
+          ),
+        };
         return (
           <>
             <RefreshAfterJob job={job} title={t("Comparing new annotations", "正在比对新的标注")} />
@@ -55,6 +64,7 @@ export function PersonAccuracy() {
                         />
                       ),
                     },
+                    ...(checked.some((row) => row.layers_f1 !== null) ? [otherLayers] : []),
                     {
                       title: t("Sentences wholly right", "完全正确的句数"),
                       numeric: true,

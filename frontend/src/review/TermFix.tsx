@@ -2,48 +2,28 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { inProject, refreshProject, useProject } from "../app/project";
-import {
-  Badge,
-  Button,
-  CheckField,
-  Dialog,
-  ErrorNote,
-  LabelChip,
-  Loaded,
-  labelName,
-  Notice,
-  Pager,
-  SelectField,
-  t,
-} from "../ui";
+import { Badge, Button, CheckField, Dialog, ErrorNote, Loaded, Notice, Pager, t } from "../ui";
 import { findLabel, pageCount, pageQuery, reviewKey, withQuery } from "./queries";
+import { CodesChoice, LabelChoice, Treatment, type TreatmentValue } from "./Treatment";
 import "./review.css";
 
 type Use = Schemas["UseInContext"];
-const UNLABELLED = t("Unlabelled", "未标注");
-const RETIRED = t("A label since merged or deleted", "已合并或删除的标签");
 const isSameUse = (a: Use, b: Use) => a.sentence === b.sentence && a.start === b.start;
-
-export function TermLabel({ label }: { label: number | null }) {
-  const project = useProject();
-  if (label === null) return <span className="muted">{UNLABELLED}</span>;
-  const found = findLabel(project, label);
-  return found ? <LabelChip label={found} /> : <span className="muted">{RETIRED}</span>;
-}
 
 interface Props {
   term: string;
-  usual: number | null;
+  usual: TreatmentValue;
   onClose: () => void;
 }
 
 export function TermFix({ term, usual, onClose }: Props) {
   const project = useProject();
-  const [label, setLabel] = useState(usual);
+  const [{ label, codes }, setWanted] = useState(usual);
   const [page, setPage] = useState(1);
   const [spare, setSpare] = useState<Use[]>([]);
   const [heldOut, setHeldOut] = useState(false);
-  const usesQuery = { term, unlike: label ?? 0, ...pageQuery(page) };
+  const unlike = codes ? { of: "codes" as const, unlike_codes: codes } : { unlike: label ?? 0 };
+  const usesQuery = { term, ...unlike, ...pageQuery(page) };
   const query = useQuery({
     queryKey: reviewKey(project, "uses", usesQuery),
     queryFn: () =>
@@ -58,7 +38,7 @@ export function TermFix({ term, usual, onClose }: Props) {
           ...inProject(project),
           body: {
             term,
-            label,
+            ...(codes ? { codes } : { label }),
             revision,
             held_out: heldOut,
             spare: spare.map(({ sentence, start }) => ({ sentence, start })),
@@ -74,28 +54,25 @@ export function TermFix({ term, usual, onClose }: Props) {
       return refreshProject(project);
     },
   });
+  function choose(wanted: TreatmentValue) {
+    setWanted(wanted);
+    setPage(1);
+    setSpare([]);
+    fix.reset();
+  }
   const isRetired = label !== null && !findLabel(project, label);
   const reachable = (use: Use) => heldOut || !use.held_out;
   return (
     <Dialog wide title={term} onClose={onClose}>
-      <SelectField
-        label={t("It should be", "应标为")}
-        value={label ?? ""}
-        onChange={({ target }) => {
-          setLabel(Number(target.value) || null);
-          setPage(1);
-          setSpare([]);
-          fix.reset();
-        }}
-      >
-        {isRetired && <option value={label}>{RETIRED}</option>}
-        {project.labels.map((each) => (
-          <option key={each.id} value={each.id}>
-            {labelName(each)}
-          </option>
-        ))}
-        <option value="">{UNLABELLED}</option>
-      </SelectField>
+      {codes ? (
+        <CodesChoice
+          {...{ term, codes }}
+          inUse={query.data?.treatments ?? []}
+          onChange={(chosen) => choose({ label: null, codes: chosen })}
+        />
+      ) : (
+        <LabelChoice label={label} onChange={(chosen) => choose({ label: chosen })} />
+      )}
       {fix.isSuccess && (
         <Notice tone="warn">
           {t(
@@ -105,7 +82,7 @@ export function TermFix({ term, usual, onClose }: Props) {
         </Notice>
       )}
       <Loaded query={query}>
-        {({ uses, count, held_out, revision }) => {
+        {({ uses, count, held_out, several_labels, revision }) => {
           // A use that was unticked may be gone from the refetched list, and must not be counted.
           const listed = (use: Use) =>
             count > uses.length || uses.some((other) => isSameUse(use, other));
@@ -121,7 +98,10 @@ export function TermFix({ term, usual, onClose }: Props) {
               </p>
               <div>
                 {uses.map((use) => (
-                  <label key={`${use.sentence} ${use.start}`} className="use">
+                  <label
+                    key={`${use.sentence} ${use.start} ${use.label}`}
+                    className={codes ? "use coded" : "use"}
+                  >
                     <input
                       type="checkbox"
                       disabled={!reachable(use)}
@@ -141,12 +121,29 @@ export function TermFix({ term, usual, onClose }: Props) {
                     <span className="use-after">{use.after}</span>
                     <span className="small">
                       {use.held_out && <Badge>{t("Held-out", "留出")}</Badge>}{" "}
-                      <TermLabel label={use.label} />
+                      <Treatment label={use.label} />{" "}
+                      {codes && <Treatment label={null} codes={use.codes} brief />}
                     </span>
                   </label>
                 ))}
               </div>
               <Pager page={page} pages={pageCount(count)} onPage={setPage} />
+              {!codes && label === null && uses.some(({ has_details }) => has_details) && (
+                <Notice tone="warn">
+                  {t(
+                    "A span's attributes, codes and relations are removed with it.",
+                    "删除片段时，其属性、编码和关系会一并删除。",
+                  )}
+                </Notice>
+              )}
+              {!codes && several_labels > 0 && (
+                <p className="muted small">
+                  {t(
+                    `Places where these words have several labels are left as they are: ${several_labels}.`,
+                    `有 ${several_labels} 处同时带有多个标签，不作修改。`,
+                  )}
+                </p>
+              )}
               {held_out > 0 && (
                 <CheckField
                   label={t(

@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
 import type { operations } from "../api/schema";
-import { format, Table, t } from "../ui";
+import { useProject } from "../app/project";
+import { format, LabelChip, labelName, Table, t } from "../ui";
+import { findLabel } from "./queries";
 import { formatInterval, NOT_DEFINED } from "./wording";
 
 export type Report = Schemas["Agreement"];
@@ -81,6 +83,41 @@ export function GroupTable(props: {
           title: t("Sentences", "句数"),
           numeric: true,
           cell: (row) => format.number(row.agreement.sentences),
+        },
+      ]}
+    />
+  );
+}
+
+export function ConfusedLabels(props: { rows: Report["confused_labels"]; open: OpenSentences }) {
+  const project = useProject();
+  const name = (id: number) => labelName(findLabel(project, id));
+  if (props.rows.length === 0) return null;
+  return (
+    <Table
+      rows={props.rows.slice(0, 8)}
+      columns={[
+        {
+          title: t("Labels confused", "混淆的标签"),
+          cell: ({ first, second }) => (
+            <>
+              <LabelChip label={findLabel(project, first)} /> ↔{" "}
+              <LabelChip label={findLabel(project, second)} />
+            </>
+          ),
+        },
+        {
+          title: t("Times", "次数"),
+          numeric: true,
+          cell: ({ first, second, count }) => (
+            <FigureButton
+              onClick={() =>
+                props.open(`${name(first)} ↔ ${name(second)}`, { labels: [first, second] })
+              }
+            >
+              {format.number(count)}
+            </FigureButton>
+          ),
         },
       ]}
     />

@@ -1,8 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, ok, type Schemas } from "../api/client";
-import { inProject, type Project } from "../app/project";
+import { allLabels, inProject, type Project } from "../app/project";
 
 export type Difference = Schemas["Difference"];
+
+export type Layer = Difference["layer"];
 
 export const PAGE_SIZE = 20;
 
@@ -26,7 +28,7 @@ export const reviewKey = (project: Project, ...rest: unknown[]) => [
 ];
 
 export const findLabel = (project: Project, id: number | string | null) =>
-  project.labels.find((label) => label.id === Number(id));
+  allLabels(project).find((label) => label.id === Number(id));
 
 export function useRounds(project: Project) {
   return useQuery({

@@ -1,13 +1,21 @@
 /** Names and formats that the review pages share. */
 import type { Schemas } from "../api/client";
 import { format, t } from "../ui";
-import type { Difference } from "./queries";
+import type { Difference, Layer } from "./queries";
 
 export const differenceNames: Record<Difference["kind"], string> = {
   agreed: t("Agreed", "一致"),
   label: t("Label", "标签不同"),
   boundary: t("Boundary", "边界不同"),
   missing: t("Missing", "漏标"),
+};
+
+export const layerNames: Record<Layer, string> = {
+  span: t("Spans", "片段"),
+  attribute: t("Attributes", "属性"),
+  code: t("Codes", "编码"),
+  relation: t("Relations", "关系"),
+  category: t("Categories", "类别"),
 };
 
 /** The lists of the Review page, in the order of its tabs. */

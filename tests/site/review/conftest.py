@@ -1,6 +1,7 @@
 import pytest
 
 from annotator.projects.label_set import LabelSet
+from tests.site.layers import TEXT
 
 
 @pytest.fixture
@@ -33,3 +34,19 @@ def decide(reviewer, ids):
         return reviewer.post(address, {"spans": spans, **body})
 
     return post
+
+
+@pytest.fixture
+def mark_twice(project, add, annotator, teammate):
+    """Like `label_twice`, with a `Markup[str]` of any layers from each."""
+    project.overlap_people, project.overlap_share = 2, 1
+    project.save()
+
+    def mark(first, second, *, times=1):
+        sentences = add(*[TEXT] * times)
+        for sentence in sentences:
+            for person, markup in ((annotator, first), (teammate, second)):
+                assert person.save_markup(sentence, markup).status_code == 200
+        return sentences[0]
+
+    return mark
