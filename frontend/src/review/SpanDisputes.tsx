@@ -23,7 +23,7 @@ interface Props {
   extent: Extent;
   /** There are several, or agreed spans beside one, only where spans nest. */
   disputes: Difference[];
-  agreed: Span[];
+  agreed: readonly Span[];
 }
 
 /** A stretch of the text, with everyone's spans lined up beneath it. */
