@@ -5,9 +5,8 @@ from datetime import datetime
 from typing import Any, NoReturn
 
 from annotator.bulk import as_json
-from annotator.corpus.codec import StoredMarkup, stored_to_markup
 from annotator.exchange.archive import schema
-from annotator.labelling.edits import Edit
+from annotator.exchange.archive.markup import MarkupConverter
 from annotator.labelling.intake import (
     NewAnnotation,
     NewComment,
@@ -38,6 +37,7 @@ class RowConverter:
 
     def __init__(self, project: Project, header: schema.Header) -> None:
         self._label_ids = _NewIds(header.labels, project.all_labels)
+        self._marks = MarkupConverter(header.labels, self._label_ids)
         self._author_ids = _NewIds(header.authors, project.author_set)
 
     def document(self, row: schema.Document, sentences: Sequence[NewSentence]) -> NewDocument:
@@ -67,7 +67,7 @@ class RowConverter:
     def _annotation(self, row: schema.Annotation, text: str) -> NewAnnotation:
         return NewAnnotation(
             self._author_ids[row.author],
-            self._markup(row.spans, text),
+            self._marks.markup(row.spans, text),
             is_trusted=row.is_trusted,
             labels_version=row.labels_version,
             repeats=row.repeats,
@@ -79,7 +79,7 @@ class RowConverter:
             seconds=row.seconds,
             is_check=row.is_check,
             is_independent=row.is_independent,
-            edits=None if row.edits is None else self._edits(row.edits, text),
+            edits=None if row.edits is None else self._marks.edits(row.edits, text),
             is_completion=row.is_completion,
         )
 
@@ -88,8 +88,8 @@ class RowConverter:
             raise UserError("a decision has no spans.", "裁定中没有标注。")
         return NewDecision(
             author_id=self._author_ids[row.author],
-            markup=None if row.spans is None else self._markup(row.spans, text),
-            edits=None if row.edits is None else self._edits(row.edits, text),
+            markup=None if row.spans is None else self._marks.markup(row.spans, text),
+            edits=None if row.edits is None else self._marks.edits(row.edits, text),
             after=row.after,
             is_bulk_fix=row.in_bulk,
             labels_version=row.labels_version,
@@ -113,22 +113,8 @@ class RowConverter:
             decision_number=row.decision,
         )
 
-    def _markup(self, stored: StoredMarkup, text: str) -> Markup[int]:
-        markup = stored_to_markup(stored)
-        # `map_labels` leaves out an unknown label and joins duplicate spans, so check both first.
-        new_ids = {old: self._label_ids[old] for old in markup.labels()}
-        markup.validate(text)
-        return markup.map_labels(new_ids)
-
-    def _edits(self, edits: Sequence[Edit], text: str) -> list[Edit]:
-        Markup([Span(e.start, e.end, e.label) for e in edits if e.label is not None]).validate(text)
-        return [
-            Edit(e.start, e.end, None if e.label is None else self._label_ids[e.label])
-            for e in edits
-        ]
-
     def _suggestions(self, rows: Sequence[schema.Suggestion], text: str) -> list[Candidate[int]]:
-        Markup([Span(row.start, row.end, row.label) for row in rows]).validate(text)
+        self._marks.check(Markup([Span(row.start, row.end, row.label) for row in rows]), text)
         return [
             Candidate(
                 row.start, row.end, self._label_ids[row.label], min(max(row.confidence, 0), 1)

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import count
-from typing import Any
 
 from django.db import transaction
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from annotator.accounts.models import User
-from annotator.api.fields import Serializer
-from annotator.api.handlers import describe_invalid
 from annotator.exchange.archive import schema
-from annotator.exchange.archive.reading import damaged, too_large
+from annotator.exchange.archive.labels import add_archived_labels, check_merges
+from annotator.exchange.archive.reading import damaged, validated
 from annotator.labelling.models import Author, Round
 from annotator.projects.actions import create_project
-from annotator.projects.labels import COLOURS, MAX_LABELS, change_label
-from annotator.projects.models import Label, Project
-from annotator.projects.serializers import NewLabelSerializer, ProjectSettingsSerializer
+from annotator.projects.models import Project
+from annotator.projects.serializers import ProjectSettingsSerializer
+from annotator.review.models import update_review_state
 
 
 @transaction.atomic
@@ -24,10 +22,10 @@ def create_hidden_project(header: schema.Header, name: str, *, link_accounts: bo
     """Labels and authors are stored in the header's order, by which `RowConverter` finds them."""
     _check_references(header)
     # A setting that is newer than the archive keeps its default.
-    settings = _validated(ProjectSettingsSerializer(data=header.settings, partial=True))
+    settings = validated(ProjectSettingsSerializer(data=header.settings, partial=True))
     settings |= {"name": name or settings.get("name", ""), "guidelines": header.guidelines}
     project = create_project(settings["name"])
-    _add_labels(project, header.labels)
+    add_archived_labels(project, header.labels)
     Project.objects.filter(pk=project.pk).update(
         **settings,
         state=Project.State.OPENING,
@@ -36,17 +34,13 @@ def create_hidden_project(header: schema.Header, name: str, *, link_accounts: bo
         round=header.round,
     )
     project.refresh_from_db()
+    if header.agreement_threshold is not None:
+        update_review_state(project, threshold=header.agreement_threshold)
     for each in header.rounds:
         each.labels_version = each.labels_version or project.labels_version
         Round.objects.create(project=project, **asdict(each))
     Author.objects.bulk_create(_authors(project, header.authors, link_accounts))
     return project
-
-
-def _validated(serializer: Serializer) -> dict[str, Any]:
-    if not serializer.is_valid():
-        raise damaged(1, describe_invalid(serializer.errors))
-    return dict(serializer.validated_data)
 
 
 def _check_references(header: schema.Header) -> None:
@@ -61,41 +55,7 @@ def _check_references(header: schema.Header) -> None:
         label.since_version > header.labels_version for label in header.labels
     ):
         raise damaged(1, "a round or a label is newer than its project.", "轮次或标签的版本有误。")
-    merges = {label.id: label.merged_into for label in header.labels}
-    targets = {absence.merged_into for label in header.labels for absence in label.absences}
-    if targets - {None, *merges}:
-        raise damaged(1, "merged labels lead to no label.", "合并的标签没有去向。")
-    # Take away, again and again, the labels that are merged into no other. If any remain, they are
-    # merged in a circle, or into a label that is missing.
-    while merges:
-        ends = {pk for pk, into in merges.items() if into is None}
-        if not ends:
-            raise damaged(1, "merged labels lead to no label.", "合并的标签没有去向。")
-        merges = {
-            pk: None if into in ends else into for pk, into in merges.items() if pk not in ends
-        }
-
-
-def _add_labels(project: Project, labels: list[schema.Label]) -> None:
-    if sum(not label.retired for label in labels) > MAX_LABELS:
-        raise too_large(f"{MAX_LABELS} labels in use", f" {MAX_LABELS} 个在用标签")
-    new = {}
-    for label in labels:
-        fields = _validated(NewLabelSerializer(data=label.fields))
-        row = new[label.id] = Label(
-            project=project,
-            since_version=label.since_version,
-            state=Label.State.RETIRED if label.retired else Label.State.ACTIVE,
-            **{"colour": COLOURS[0]} | fields,
-        )
-        change_label(row, {})  # checks that its name and key are free, and saves it
-    ids = {None: None} | {old: row.pk for old, row in new.items()}
-    for label in labels:
-        Label.objects.filter(pk=new[label.id].pk).update(
-            merged_into=ids[label.merged_into] if label.retired else None,
-            absences=[replace(each, merged_into=ids[each.merged_into]) for each in label.absences]
-            or None,
-        )
+    check_merges(header.labels)
 
 
 def _authors(

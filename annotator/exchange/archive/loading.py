@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from django.db import transaction
 
+from annotator.coding.storing import store_terminology
 from annotator.corpus.clock import tick
 from annotator.corpus.models import Changeset
 from annotator.exchange.archive import schema
@@ -15,6 +16,7 @@ from annotator.labelling.intake import Intake, NewDocument, NewSentence
 from annotator.labelling.pacing import rest_between
 from annotator.projects.models import Project
 from nermodels.messages import UserError
+from nermodels.terminology.concepts import Concept
 
 
 def load_archive(project: Project, reader: ArchiveReader, report: Callable[[float], None]) -> int:
@@ -26,17 +28,25 @@ def load_archive(project: Project, reader: ArchiveReader, report: Callable[[floa
         state=Changeset.State.APPLIED,
     )
     intake, done = Intake(changeset), 0
+    concepts: dict[str, Concept] = {}
     with bulk_writing():
-        for documents in rest_between(_document_batches(project, reader)):
+        for documents in rest_between(_document_batches(project, reader, concepts)):
             done += len(intake.add_documents(documents))
             report(done / max(reader.header.sentences, 1))
+    if terminology := reader.header.terminology:
+        store_terminology(project, terminology.name, list(concepts.values()), lambda _: report(1))
     with transaction.atomic():
         tick(project, bulk=True)
     return done
 
 
-def _document_batches(project: Project, reader: ArchiveReader) -> Iterator[Sequence[NewDocument]]:
-    """Past guidelines are stored on the way. A faulty row is refused with its line number."""
+def _document_batches(
+    project: Project, reader: ArchiveReader, concepts: dict[str, Concept]
+) -> Iterator[Sequence[NewDocument]]:
+    """On the way, past guidelines are stored and `concepts` is filled, by code.
+
+    A faulty row is refused with its line number.
+    """
     converter = RowConverter(project, reader.header)
     for batch in reader.batches():
         sentences: list[NewSentence] = []
@@ -50,6 +60,12 @@ def _document_batches(project: Project, reader: ArchiveReader) -> Iterator[Seque
                 elif isinstance(row, schema.Document):
                     sentences = []
                     documents.append(converter.document(row, sentences))
+                elif isinstance(row, schema.Concept):
+                    if row.code in concepts:
+                        raise UserError(
+                            f"the code {row.code} is repeated.", f"编码 {row.code} 重复。"
+                        )
+                    concepts[row.code] = Concept(row.code, row.name, row.synonyms)
                 else:
                     project.past_guidelines.create(version=row.version, text=row.text)
             except UserError as error:

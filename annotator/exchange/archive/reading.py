@@ -8,6 +8,8 @@ from typing import IO, Any
 
 import msgspec
 
+from annotator.api.fields import Serializer
+from annotator.api.handlers import describe_invalid
 from annotator.exchange.archive import schema
 from nermodels.messages import UserError
 
@@ -15,7 +17,7 @@ from nermodels.messages import UserError
 NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 BATCH_ROWS, BATCH_BYTES = 1000, 10**6
 #: A row with its line number.
-NumberedRow = tuple[int, schema.Guidelines | schema.Document | schema.Sentence]
+NumberedRow = tuple[int, schema.Guidelines | schema.Concept | schema.Document | schema.Sentence]
 
 
 def damaged(line: int, en: str, zh: str | None = None) -> UserError:
@@ -27,6 +29,13 @@ def damaged(line: int, en: str, zh: str | None = None) -> UserError:
 
 def too_large(en: str, zh: str) -> UserError:
     return UserError(f"An archive may have at most {en}.", f"归档文件的上限为{zh}。")
+
+
+def validated(serializer: Serializer) -> dict[str, Any]:
+    """The valid data of some part of the header."""
+    if not serializer.is_valid():
+        raise damaged(1, describe_invalid(serializer.errors))
+    return dict(serializer.validated_data)
 
 
 class ArchiveReader:
@@ -59,6 +68,7 @@ class ArchiveReader:
         decoder = msgspec.json.Decoder(schema.Row)
         batch: list[NumberedRow] = []
         sentences, batch_start, previous = 0, 0, None
+        codes_to_come = self.header.terminology.codes if self.header.terminology else 0
         while not isinstance(row := self._decode(decoder, self._next_line()), schema.End):
             if isinstance(row, schema.Sentence):
                 _check_count(sentences := sentences + 1)
@@ -66,14 +76,16 @@ class ArchiveReader:
                     raise damaged(self.line, "a sentence has no document.", "句子不属于任何文档。")
             elif isinstance(previous, schema.Document):
                 raise damaged(self.line, "a document has no sentence.", "文档中没有句子。")
+            if isinstance(row, schema.Concept) and (codes_to_come := codes_to_come - 1) < 0:
+                raise self._miscounted()
             batch.append((self.line, row))
             previous = row
             if len(batch) >= BATCH_ROWS or self.unpacked_bytes - batch_start > BATCH_BYTES:
                 yield batch
                 batch, batch_start = [], self.unpacked_bytes
         # Reading on to the very end also makes gzip compare its checksum.
-        if self._next_line() or row.sentences != sentences:
-            raise damaged(self.line, "lines are missing or extra.", "行数不符。")
+        if self._next_line() or row.sentences != sentences or codes_to_come:
+            raise self._miscounted()
         yield batch
 
     def _next_line(self) -> bytes:
@@ -104,6 +116,9 @@ class ArchiveReader:
             raise damaged(self.line, *error.message) from error
         except (ValueError, RecursionError) as error:
             raise damaged(self.line, str(error)) from error
+
+    def _miscounted(self) -> UserError:
+        return damaged(self.line, "lines are missing or extra.", "行数不符。")
 
     def _cut_short(self) -> UserError:
         return damaged(self.line, "it stops short. Download it again.", "文件不完整，请重新下载。")

@@ -1,5 +1,5 @@
-"""An archive is gzipped JSON lines: a `Header`, past `Guidelines`, each `Document` followed by its
-`Sentence`s, and an `End`.
+"""An archive is gzipped JSON lines: a `Header`, past `Guidelines`, the terminology's `Concept`s,
+each `Document` followed by its `Sentence`s, and an `End`.
 
 An archive is untrusted, so these types also say what is valid. Ids are the old installation's.
 The names of the fields are part of the format.
@@ -13,15 +13,19 @@ from msgspec import Meta, Struct
 from annotator.corpus.codec import StoredMarkup
 from annotator.labelling import edits
 from annotator.projects import models
+from nermodels.layers import LabelKind
+from nermodels.spans import CODE_CHARACTERS
 
 FORMAT = "zhupi-project"
-#: Version 2 only added optional fields, so these types read version 1 too.
-VERSION = 2
+#: Versions 2 and 3 only added optional fields and rows, so these types read every version.
+#: Version 3 brought the layers, the terminology and the agreement threshold.
+VERSION = 3
 
 MAX_FILE_BYTES = 10**9
 MAX_UNPACKED_BYTES = 20 * 10**9
 MAX_LINE_BYTES = 32 * 10**6
 MAX_SENTENCES = 10_000_000
+MAX_CODES = 500_000
 
 Id = Annotated[int, Meta(ge=0, le=2**53)]
 Number = Annotated[int, Meta(ge=0, le=2**30)]
@@ -35,6 +39,10 @@ class Edit(edits.Edit, frozen=True, forbid_unknown_fields=True):
     start: Number
     end: Number
     label: Id | None
+
+
+#: A `FactEdit` has no bounds of its own: `MarkupConverter` checks it against its sentence.
+Edits = list[Edit | edits.FactEdit]
 
 
 class Absence(models.Absence, forbid_unknown_fields=True):
@@ -72,14 +80,25 @@ class Signature(Struct):
     version: int
 
 
-class Label(Struct):
+class EarlierScope(Struct, array_like=True, forbid_unknown_fields=True):
+    until_version: Number
+    applies_to: list[Id] | None
+    pairs: list[tuple[Id, Id]] | None
+
+
+class Label(Struct, omit_defaults=True):
     id: Id
-    #: The fields that the API takes for a new label.
+    #: The fields that the API takes for a new label of spans.
     fields: dict[str, Any]
     since_version: Number
     retired: bool
     merged_into: Id | None
     absences: Annotated[list[Absence], Meta(max_length=10_000)] = []
+    kind: LabelKind = LabelKind.SPAN
+    applies_to: list[Id] | None = None
+    pairs: list[tuple[Id, Id]] | None = None
+    earlier_scopes: Annotated[list[EarlierScope], Meta(max_length=10_000)] = []
+    is_default: bool = False
 
 
 class Round(Struct):
@@ -96,6 +115,12 @@ class Author(Struct):
     had_account: bool
 
 
+class Terminology(Struct):
+    name: Name
+    #: How many `Concept` rows follow.
+    codes: Annotated[int, Meta(ge=0, le=MAX_CODES)]
+
+
 class Header(Signature):
     #: The fields that the API takes for a project's settings.
     settings: dict[str, Any]
@@ -108,11 +133,19 @@ class Header(Signature):
     authors: Annotated[list[Author], Meta(max_length=100_000)]
     #: How many sentences there were when the writing began.
     sentences: Number
+    agreement_threshold: Annotated[float, Meta(ge=0, le=1)] | None = None
+    terminology: Terminology | None = None
 
 
 class Guidelines(Struct, tag="guidelines"):
     version: Number
     text: str
+
+
+class Concept(Struct, tag="concept", omit_defaults=True, gc=False):
+    code: Annotated[str, Meta(min_length=1, max_length=CODE_CHARACTERS)]
+    name: str
+    synonyms: tuple[str, ...] = ()
 
 
 class Annotation(Struct, omit_defaults=True, gc=False):
@@ -128,7 +161,7 @@ class Annotation(Struct, omit_defaults=True, gc=False):
     is_check: bool = False
     repeats: Literal["", "own", "any"] = ""
     is_independent: bool = True
-    edits: list[Edit] | None = None
+    edits: Edits | None = None
     is_completion: bool = False
     imported: bool = False
 
@@ -142,7 +175,7 @@ class Decision(Struct, omit_defaults=True, gc=False):
     labels_version: Number
     created_at: Time
     comment: str = ""
-    edits: list[Edit] | None = None
+    edits: Edits | None = None
     example: str = ""
     in_bulk: bool = False
     undone_at: Time | None = None
@@ -192,4 +225,4 @@ class End(Struct, tag="end"):
     sentences: Number
 
 
-Row = Guidelines | Document | Sentence | End
+Row = Guidelines | Concept | Document | Sentence | End

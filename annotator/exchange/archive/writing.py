@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 import msgspec
-from msgspec.structs import asdict
 
 from annotator.bulk import BATCH, batched
 from annotator.corpus.codec import markup_to_stored
@@ -15,11 +14,16 @@ from annotator.corpus.id_arrays import among, ids_of, rows_of
 from annotator.corpus.models import Changeset, Document, Sentence
 from annotator.corpus.reading import scan
 from annotator.exchange.archive import schema
+from annotator.exchange.archive.labels import archived_labels
+from annotator.labelling.edits import FactEdit
 from annotator.labelling.models import Annotation, Comment, Decision, Exposure
 from annotator.projects.models import Project
-from annotator.projects.serializers import NewLabelSerializer, ProjectSettingsSerializer
+from annotator.projects.serializers import ProjectSettingsSerializer
+from annotator.review.models import ReviewState
 from annotator.suggestions.models import StoredSuggester
 from annotator.suggestions.store import imported_candidates
+from annotator.terminology.codes import concepts_of, terminology_of
+from annotator.terminology.models import Terminology
 from nermodels.suggestions.proposals import SuggestedSpan, SuggesterKind
 
 GZIP = 16 + zlib.MAX_WBITS
@@ -40,16 +44,22 @@ class _ProjectRows:
     def __init__(self, project: Project, metadata: bool) -> None:
         project.refresh_from_db()
         self.project, self.meta_column = project, ["meta"] if metadata else []
+        self.label_ids: set[int] = set()
         changesets = list(Changeset.objects.filter(project=project).only("state", "changed_at"))
         self.applied = {None} | {c.pk for c in changesets if c.state == Changeset.State.APPLIED}
         self.undone = {c.pk: c.changed_at for c in changesets if c.state == Changeset.State.UNDONE}
 
     def __iter__(self) -> Iterator[schema.Header | schema.Row]:
         every_id = ids_of(Sentence.objects.of(self.project))
-        yield _header(self.project, len(every_id))
+        terminology = terminology_of(self.project)
+        header = _header(self.project, len(every_id), terminology)
+        self.label_ids = {label.id for label in header.labels}
+        yield header
         past_guidelines = self.project.past_guidelines.all()
         for _, version, text in scan(past_guidelines, "version", "text", size=20):
             yield schema.Guidelines(version, text)
+        if terminology:
+            yield from (schema.Concept(*concept) for concept in concepts_of(terminology))
         columns = "document review_waived text split offset role needed is_check accepted_at"
         imports = StoredSuggester.objects.filter(project=self.project, kind=SuggesterKind.IMPORT)
         has_suggestions = imports.exists()
@@ -99,6 +109,7 @@ class _ProjectRows:
         for pk, sentence, place, changeset, author, markup, *values in rows:
             if changeset in self.applied:
                 annotation = schema.Annotation(author, markup_to_stored(markup), *values)
+                annotation.edits = annotation.edits and self._carried(annotation.edits)
                 annotation.imported = changeset is not None
                 if shown := cast("list[SuggestedSpan[int]] | None", annotation.suggested):
                     annotation.suggested = _suggested(shown)
@@ -120,11 +131,20 @@ class _ProjectRows:
                 spans = None if markup is None else markup_to_stored(markup)
                 after = bisect_right(annotation_ids[sentence], through)
                 decision = schema.Decision(author, spans, after, *values)
+                decision.edits = decision.edits and self._carried(decision.edits)
                 decision.in_bulk = changeset is not None
                 decision.undone_at = undone_at or self.undone.get(changeset)
                 ids[sentence].append(pk)
                 found[sentence].append(decision)
         return ids, found
+
+    def _carried(self, edits: schema.Edits) -> schema.Edits:
+        """Choosing a value removes its rivals, even those of an import that then fails."""
+        return [
+            edit
+            for edit in edits
+            if not isinstance(edit, FactEdit) or edit.adds or edit.fact.labels() <= self.label_ids
+        ]
 
 
 def _rows_about(model: Any, sentence_ids: list[int], columns: str) -> Any:
@@ -151,8 +171,9 @@ def _comments(
     return found
 
 
-def _header(project: Project, sentences: int) -> schema.Header:
+def _header(project: Project, sentences: int, terminology: Terminology | None) -> schema.Header:
     settings = dict(ProjectSettingsSerializer(project).data)
+    thresholds = ReviewState.objects.filter(project=project)
     return schema.Header(
         format=schema.FORMAT,
         version=schema.VERSION,
@@ -161,19 +182,7 @@ def _header(project: Project, sentences: int) -> schema.Header:
         labels_version=project.labels_version,
         guidelines_version=project.guidelines_version,
         round=project.round,
-        labels=[
-            schema.Label(
-                label.pk,
-                dict(NewLabelSerializer(label).data),
-                label.since_version,
-                not label.is_active,
-                label.merged_into_id,
-                [schema.Absence(**asdict(each)) for each in label.absences or ()],
-            )
-            for label in project.all_labels.order_by("id")
-            # A later label belongs to an import that is still under way.
-            if label.since_version <= project.labels_version
-        ],
+        labels=archived_labels(project),
         rounds=[
             schema.Round(r.number, r.name, r.guidelines_version, r.started_at, r.labels_version)
             for r in project.rounds.order_by("number")
@@ -183,4 +192,6 @@ def _header(project: Project, sentences: int) -> schema.Header:
             for author in project.author_set.order_by("id")
         ],
         sentences=sentences,
+        agreement_threshold=thresholds.values_list("threshold", flat=True).first(),
+        terminology=terminology and schema.Terminology(terminology.name, terminology.code_count),
     )

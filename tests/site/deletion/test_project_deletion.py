@@ -13,7 +13,7 @@ from annotator.projects.actions import create_project
 from annotator.projects.models import Project
 from annotator.storage import stored_files
 from annotator.suggestions.models import StoredProposal, StoredSuggester
-from tests.site.traces import SECRET, places_with
+from tests.site.traces import SECRET, columns_with, places_with
 
 pytestmark = pytest.mark.usefixtures("commits")
 
@@ -73,3 +73,12 @@ def test_a_deletion_is_not_done_while_a_file_is_open(project, admin, held_open, 
     resume_deletions()
     run_jobs()
     assert list(stored_files()) == []
+
+
+def test_every_layer_goes_with_its_project(project, admin, worked_sentence, run_jobs):
+    traces = "R52", "status=absent", "layer:codes", "紧张型头痛"
+    assert all(map(columns_with, traces))
+    admin.post("deletion", {"name": project.name})
+    run_jobs()
+    assert not any(map(columns_with, traces))
+    assert places_with("status=absent") == places_with("紧张型头痛") == []

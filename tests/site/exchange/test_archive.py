@@ -265,8 +265,9 @@ def test_wrong_and_broken_files(add, manager, open_archive, monkeypatch):
     assert "at most" in open_archive(archive)
 
 
-def test_any_wrong_value_gets_a_clear_answer(worked_project, manager, admin, open_archive):
-    chance, original = random.Random(0), lines_of(download(manager, metadata=True))
+def spoiled_at_random(original, count):
+    """Yield copies of an archive's lines, each with one wrong value."""
+    chance = random.Random(0)
     values = [None, -1, 0, 1, 2**31, 2**70, 1e308, "", "x" * 300, [], {}, [[]], True]
 
     def places(value):
@@ -275,10 +276,16 @@ def test_any_wrong_value_gets_a_clear_answer(worked_project, manager, admin, ope
             if isinstance(value[key], dict | list):
                 yield from places(value[key])
 
-    for turn in range(40):
+    for _ in range(count):
         lines = copy.deepcopy(original)
         holder, key = chance.choice(list(places(lines)))
         holder[key] = chance.choice(values)
+        yield lines
+
+
+def test_any_wrong_value_gets_a_clear_answer(worked_project, manager, admin, open_archive):
+    original = lines_of(download(manager, metadata=True))
+    for turn, lines in enumerate(spoiled_at_random(original, 40)):
         outcome = open_archive(packed(lines), name=str(turn))
         if isinstance(outcome, str):
             assert "unexpected" not in outcome
