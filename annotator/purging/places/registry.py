@@ -2,13 +2,22 @@
 
 from annotator.purging.places.base import Hit, Place, Search
 from annotator.purging.places.documents import Documents
+from annotator.purging.places.span_codes import SpanCodes
 from annotator.purging.places.stored_files import Models, Releases, UnlistedFiles, Uploads
 from annotator.purging.places.text_columns import MASKED
 from nermodels.messages import Message
 
 #: Documents come first, since the other places skip what is deleted with them. Models come after
 #: documents and term lists, which say whether a model may have learnt the string.
-PLACES: list[Place] = [Documents(), Uploads(), Releases(), *MASKED, Models(), UnlistedFiles()]
+PLACES: list[Place] = [
+    Documents(),
+    Uploads(),
+    Releases(),
+    SpanCodes(),
+    *MASKED,
+    Models(),
+    UnlistedFiles(),
+]
 
 
 def find_everywhere(search: Search) -> list[tuple[Place, list[Hit]]]:

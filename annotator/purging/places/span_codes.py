@@ -57,7 +57,9 @@ class SpanCodes:
                 _map_codes(values, collect)
                 if sentence not in seen and (excerpt := search.phrase.first_in(codes)):
                     seen.add(sentence)
-                    yield Hit(sentence, Message(f"Sentence #{sentence}", f"句子 #{sentence}"), excerpt)
+                    yield Hit(
+                        sentence, Message(f"Sentence #{sentence}", f"句子 #{sentence}"), excerpt
+                    )
 
     def remove(self, search: Search, hits: list[Hit]) -> None:
         project = search.project

@@ -4,7 +4,9 @@ from django.db.models import Q
 
 from annotator.corpus.models import Changeset
 from annotator.purging.places.base import AUDIT_ACTION, PURGE_JOB, SEARCH_JOB
+from annotator.purging.places.label_names import LabelChangeColumns, LabelColumns
 from annotator.purging.places.masking import Columns, DocumentColumns, MaskedPlace, TermListColumns
+from annotator.purging.places.span_codes import CODE_COLUMNS
 from nermodels.messages import Message
 
 _OF_SENTENCE = "sentence__document"
@@ -42,8 +44,8 @@ MASKED = [
         "labels",
         Message("Labels, their examples and their changes", "标签及其示例和更改记录"),
         [
-            Columns("projects.Label", "name name_en name_zh definition examples", unique="name"),
-            Columns("curation.LabelChange", "summary before after"),
+            LabelColumns("projects.Label", "name name_en name_zh definition examples"),
+            LabelChangeColumns("curation.LabelChange", "summary before after"),
         ],
     ),
     MaskedPlace(
@@ -127,6 +129,7 @@ NOT_MASKED = {
         "terminology.StoredConcept": "code name synonyms",
         "terminology.IndexPart": "content",
     },
+    "Its only words are the codes of spans, which `SpanCodes` masks": CODE_COLUMNS,
     "It belongs to an account or to the installation, and to no project": {
         "accounts.User": "*",
         "accounts.Link": "*",
@@ -138,14 +141,11 @@ NOT_MASKED = {
         "accounts.AuditEntry": "action",
         "corpus.Changeset": "kind",
         "corpus.RepeatedDocument": "sentence_ids split",
-        "corpus.Entity": "codes",
-        "corpus.Sentence": "markup",
         "exchange.Release": "path sha256 sentence_ids",
         "jobs.Job": "kind key",
-        "labelling.Annotation": "markup edits suggested",
+        "labelling.Annotation": "suggested",
         "suggestions.StoredProposal": "candidates",
         "suggestions.StoredSuggester": "kind name",
-        "labelling.Decision": "markup edits",
         "learning.Plan": "model",
         "learning.Run": "model curve",
         "learning.LearningState": "pool_pass",
@@ -153,7 +153,6 @@ NOT_MASKED = {
         "projects.Label": "key colour absences applies_to pairs earlier_scopes",
         "review.Comparison": "pairs spans characters",
         "review.ReviewState": "compared_labels",
-        "review.Suspect": "markup proposal",
         "review.InconsistentTerm": "uses",
         "trash.PendingDeletion": "path",
     },

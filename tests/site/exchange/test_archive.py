@@ -2,6 +2,7 @@ import copy
 import gzip
 import json
 import random
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -29,6 +30,7 @@ from annotator.storage import stored_files
 from annotator.suggestions.store import imported_candidates, store_imported
 from nermodels.suggestions.proposals import Candidate
 from tests.markups import markup_of, triples
+from tests.released.answers import shaped_like
 
 ODD = '😀𬌗 \t\r\n\u2028"\\u0000头痛'
 
@@ -166,6 +168,15 @@ def test_an_opened_archive_has_all_of_the_projects_work(
     assert list(authors) == [(name, None) for name in names]
     assert {"export", "open-archive"} <= set(AuditEntry.objects.values_list("action", flat=True))
     assert list(stored_files()) == []
+
+
+def test_an_archive_of_version_2_opens_whole(open_archive):
+    folder = Path(__file__).parents[2] / "released" / "archive-2"
+    archive = (folder / "project.zhupi").read_bytes()
+    assert lines_of(archive)[0]["version"] == 2
+    expected = json.loads((folder / "contents.json").read_text(encoding="utf-8"))
+    arrived = json.loads(json.dumps(contents(open_archive(archive)), default=str))
+    assert shaped_like(expected, arrived) == expected
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL plans by size")

@@ -1,9 +1,5 @@
 """A project with every layer moves whole, and a spoiled archive of one is refused."""
 
-import copy
-import random
-from pathlib import Path
-
 import pytest
 
 from annotator.corpus.models import Entity, Sentence
