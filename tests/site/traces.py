@@ -17,7 +17,8 @@ ENCODINGS = ("utf-8", "unicode_escape", "gb18030", "utf-16-le")
 def holds(content, words):
     if any(words.encode(encoding) in content for encoding in ENCODINGS):
         return True
-    if not zipfile.is_zipfile(io.BytesIO(content)):
+    # A database's file may end with a zip that one of its rows holds.
+    if not (content.startswith(b"PK") and zipfile.is_zipfile(io.BytesIO(content))):
         return False
     with zipfile.ZipFile(io.BytesIO(content)) as packed:
         return any(holds(packed.read(name), words) for name in packed.namelist())
