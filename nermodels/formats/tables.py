@@ -21,7 +21,7 @@ from nermodels.formats.threads import (
 )
 from nermodels.messages import Message
 
-_SEPARATORS = ",\t;|，"
+SEPARATORS = ",\t;|，"
 #: The header is among this many first rows that are not empty.
 _HEADER_ROWS = 20
 _NAME = re.compile(r"[^\d\W][\w .#/()（）-]{0,23}(?<!\.)")
@@ -74,7 +74,7 @@ def _are_turns(first: str, second: str) -> bool:
     return (columns.question, columns.answers) == ([first], [second])
 
 
-def _head_rows(source: Source, separator: str) -> list[Cells]:
+def head_rows(source: Source, separator: str) -> list[Cells]:
     try:
         rows = csv.reader(source.head[:200], delimiter=separator, skipinitialspace=True)
         return list(islice((cells for cells in rows if _filled(cells)), 2 * _HEADER_ROWS))
@@ -85,8 +85,8 @@ def _head_rows(source: Source, separator: str) -> list[Cells]:
 def _separator(source: Source) -> tuple[str, bool]:
     """The likeliest separator, and whether the content alone shows this to be a table."""
     candidates = []
-    for separator in _SEPARATORS:
-        rows = _head_rows(source, separator)
+    for separator in SEPARATORS:
+        rows = head_rows(source, separator)
         known, index = _header(source, rows)
         header, *body = rows[index:] or [[]]
         fitting = sum(len(cells) == len(header) for cells in body) if len(header) > 1 else 0
@@ -110,8 +110,11 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[RawLocated]:
     separator, _ = _separator(source)
-    quoted = separator != "\t" or _quotes_pair_up(source)
-    return read_rows(source, _rows(source, separator, quoted=quoted), separator=separator)
+    return read_rows(source, split_rows(source, separator), separator=separator)
+
+
+def split_rows(source: Source, separator: str) -> Iterator[tuple[Place, Cells]]:
+    return _rows(source, separator, quoted=separator != "\t" or _quotes_pair_up(source))
 
 
 def _quotes_pair_up(source: Source) -> bool:

@@ -4,7 +4,7 @@ import datetime
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from nermodels.formats import limits
@@ -36,7 +36,7 @@ def read(source: Source) -> Iterator[RawLocated]:
         found = False
         question: dict[str, None] = {}
         answers: dict[str, None] = {}
-        for name, rows in _sheets(source):
+        for name, rows in sheets(source):
             try:
                 for located in read_rows(source, rows, header_required=header_required):
                     found = True
@@ -58,7 +58,19 @@ def read(source: Source) -> Iterator[RawLocated]:
         source.report.note(Kind.OTHER_FILE, Place(name))
 
 
-def _sheets(source: Source) -> Iterator[tuple[str, Iterator[tuple[Place, list[str]]]]]:
+def cell_text(cell: Any) -> str:
+    if type(cell) is str:
+        return cell.replace("\r\n", "\n")
+    if type(cell) is float and cell.is_integer():
+        return str(int(cell))
+    if type(cell) is datetime.datetime and cell.time() == datetime.time():
+        return str(cell.date())
+    return str(cell)
+
+
+def sheets(
+    source: Source, text: Callable[[Any], str] = cell_text
+) -> Iterator[tuple[str, Iterator[tuple[Place, list[str]]]]]:
     from python_calamine import CalamineError, CalamineWorkbook  # slow to import
 
     limits.check_size(source.name, source.size, limits.WHOLE_FILE_BYTES)
@@ -74,7 +86,7 @@ def _sheets(source: Source) -> Iterator[tuple[str, Iterator[tuple[Place, list[st
             name = f"{source.name} [{title}]" if len(titles) > 1 else source.name
             sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False)
-            yield name, ((Place(name, n, "row"), [*map(_text, r)]) for n, r in enumerate(rows, 1))
+            yield name, ((Place(name, n, "row"), [*map(text, r)]) for n, r in enumerate(rows, 1))
     except CalamineError:
         raise source.place().error(
             "This is not a workbook that can be read: it is damaged, has a password, or is another "
@@ -106,13 +118,3 @@ def _check_unpacked(source: Source, content: io.BytesIO) -> None:
                         "and columns, or split it up.",
                         f"工作表超过 {limits.CELLS:,} 个单元格。请删除空行空列，或拆分文件。",
                     )
-
-
-def _text(cell: Any) -> str:
-    if type(cell) is str:
-        return cell.replace("\r\n", "\n")
-    if type(cell) is float and cell.is_integer():
-        return str(int(cell))
-    if type(cell) is datetime.datetime and cell.time() == datetime.time():
-        return str(cell.date())
-    return str(cell)

@@ -50,6 +50,8 @@ class Writer(NamedTuple):
     may_cross: bool = True
     #: False for a list that is made for people, and cannot be imported.
     reads_back: bool = True
+    #: Whether `count_losses` is all that it can report of labelled records that have a text.
+    is_exact: bool = False
 
     def write(
         self, records: Iterable[Record], report: Report, options: WriteOptions = _DEFAULTS
@@ -90,18 +92,20 @@ _NESTING = frozenset({Layer.NESTING})
 _OF_SPANS = _NESTING | {Layer.ATTRIBUTES, Layer.CODES}
 _BUT_CATEGORIES = _OF_SPANS | {Layer.RELATIONS}
 WRITERS = {
-    "jsonl": Writer(jsonl.write, "jsonl", ALL_LAYERS),
-    "bio": Writer(partial(tagged.write_characters, scheme="bio"), "bio"),
-    "bmes": Writer(partial(tagged.write_characters, scheme="bmes"), "bmes"),
-    "bioes": Writer(partial(tagged.write_characters, scheme="bioes"), "bioes"),
+    "jsonl": Writer(jsonl.write, "jsonl", ALL_LAYERS, is_exact=True),
+    "bio": Writer(partial(tagged.write_characters, scheme="bio"), "bio", is_exact=True),
+    "bmes": Writer(partial(tagged.write_characters, scheme="bmes"), "bmes", is_exact=True),
+    "bioes": Writer(partial(tagged.write_characters, scheme="bioes"), "bioes", is_exact=True),
     "conll": Writer(tagged.write_words, "conll"),
     "yedda": Writer(yedda.write, "ann", _NESTING, may_cross=False),
     "brat": Writer(brat.write, "zip", _BUT_CATEGORIES, brat.write_files),
     "doccano": Writer(doccano.write, "jsonl", _NESTING | {Layer.RELATIONS, Layer.CATEGORIES}),
-    "label-studio": Writer(label_studio.write, "json", ALL_LAYERS),
+    "label-studio": Writer(label_studio.write, "json", ALL_LAYERS, is_exact=True),
     "cmeee": Writer(shared_tasks.write_cmeee, "json", _NESTING),
-    "entities": Writer(entity_list.write, "xlsx", _OF_SPANS, reads_back=False),
-    "relations": Writer(relation_list.write_workbook, "xlsx", _BUT_CATEGORIES, reads_back=False),
+    "entities": Writer(entity_list.write, "xlsx", _OF_SPANS, reads_back=False, is_exact=True),
+    "relations": Writer(
+        relation_list.write_workbook, "xlsx", _BUT_CATEGORIES, reads_back=False, is_exact=True
+    ),
     "relations-csv": Writer(relation_list.write_csv, "csv", _BUT_CATEGORIES, reads_back=False),
 }
 

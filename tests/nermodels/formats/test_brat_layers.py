@@ -92,8 +92,9 @@ def test_attributes_codes_and_relations_in_any_order(read_lines):
 
 def test_gaps_and_events_are_reported_with_all_that_rests_on_them(read_lines):
     found = read_lines(
-        "T4\tDrug 0 1;3 4\t肺 布\nA1\tsevere T4\nN1\tReference T4 Codes:X\tX\nR1\tr Arg1:T4 Arg2:T2\n"
-        "E1\tGiving:T9 Theme:T2\nR2\tr Arg1:E1 Arg2:T2\nA2\tNegation E1\n#1\tAnnotatorNotes T2\t看\n"
+        "T4\tDrug 0 1;3 4\t肺 布\nA1\tsevere T4\nN1\tReference T4 Codes:X\tX\n"
+        "R1\tr Arg1:T4 Arg2:T2\nE1\tGiving:T9 Theme:T2\n"
+        "R2\tr Arg1:E1 Arg2:T2\nA2\tNegation E1\n#1\tAnnotatorNotes T2\t看\n"
     )
     assert found.records[0].markup == Markup(SPANS)
     assert found.notes == {
@@ -110,7 +111,7 @@ def test_gaps_and_events_are_reported_with_all_that_rests_on_them(read_lines):
     "line", ["R1\tr Arg1:T2 Arg2:T7", "A1\tsevere T7", "N1\tReference T7 Codes:X"]
 )
 def test_a_line_about_a_missing_span(read_lines, line):
-    with pytest.raises(UserError, match="line 1: .* names the span “T7”, which is missing"):
+    with pytest.raises(UserError, match=r"line 1: .* names the span “T7”, which is missing"):
         read_lines(f"{line}\n")
     assert read_lines(f"{line}\n", skip_faulty=True).records[0].markup == Markup(SPANS)
     assert read_lines(f"{line}\n", layers={Layer.NESTING}).records[0].markup == Markup(SPANS)

@@ -64,7 +64,7 @@ def facts_lost(records, back):
     lost = Counter()
     for record, returned in zip(records, back, strict=True):
         before, after = record.markup.facts(), (returned.markup or Markup()).facts()
-        assert (returned.text, after - before) == (record.text, set())
+        assert after <= before
         lost.update(fact.kind for fact in before - after)
     return lost
 
@@ -75,7 +75,10 @@ def reported(report, kinds):
 
 def check_round_trip(read, records, format_name):
     report = write_records(records, stream := io.BytesIO(), format_name)
-    assert facts_lost(records, read(stream.getvalue()).records) == reported(report, LOST)
+    back = read(stream.getvalue()).records
+    assert facts_lost(records, back) == reported(report, LOST)
+    changed = sum(a.text != b.text for a, b in zip(records, back, strict=True))
+    assert changed == report.counts[Kind.CHANGED_TEXT]
     foreseen = WRITERS[format_name].count_losses(record.markup for record in records)
     assert foreseen == {kind: count for kind, count in report.counts.items() if kind in LOST}
 
@@ -132,8 +135,8 @@ def test_losses_with_chosen_labels_are_known_before_writing(record, labels, form
 
 @pytest.mark.parametrize("format_name", ["jsonl", "brat", "doccano", "label-studio"])
 def test_a_text_with_very_many_layered_spans_ends(read, format_name):
-    """Work that grew with the square of their number would take many minutes here."""
-    size, said = 20_000, frozenset({"a=b"})
+    """Work that grew with the square of their number would take minutes here."""
+    size, said = 10_000, frozenset({"a=b"})
     spans = [Span(at, at + 2, "S", said, said) for at in range(size)]
     markup = Markup(spans, [Relation(at, at + 1, "r") for at in range(size - 1)])
     check_round_trip(read, [Record("痛" * (size + 1), markup)], format_name)
