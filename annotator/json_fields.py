@@ -26,3 +26,14 @@ class StructListField[Written, Read](JSONField[Written, Read]):
 
     def get_prep_value(self, value: Any) -> Any:
         return msgspec.to_builtins(value) if isinstance(value, list | tuple) else value
+
+
+class StructField[Written, Read](StructListField[Written, Read]):
+    """Holds one msgspec struct."""
+
+    def __init__(self, struct: Any = Any, **options: Any) -> None:
+        super().__init__(**options)
+        self._decode = msgspec.json.Decoder(struct).decode
+
+    def get_prep_value(self, value: Any) -> Any:
+        return msgspec.to_builtins(value) if isinstance(value, msgspec.Struct) else value

@@ -9,9 +9,13 @@ from annotator.corpus.reading import surroundings
 from annotator.labelling import lookups
 from annotator.labelling.acceptance import histories
 from annotator.labelling.models import Author, Claim
+from annotator.labelling.pass_work import may_be_in_pass, pass_work, spans_are_fixed, with_defaults
 from annotator.learning.suggesting import suggestions_for
+from annotator.projects.attributes import describe_labels
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from annotator.projects.scopes import widened_since
+from nermodels.markup import Markup
 
 
 def present(
@@ -27,8 +31,18 @@ def present(
     # A requeued sentence is completed from its accepted spans, whatever the person once drew.
     # They are folded afresh, since a label that is coming back may not have reached its row yet.
     given = [pk for pk, claim in claims.items() if claim.kind == Claim.Kind.REQUEUED]
-    folded = histories(project, given, labels) if given else {}
-    requeued = {pk: agreed for pk, history in folded.items() if (agreed := history.agreed())}
+    wanted = [pk for pk in ids if pk in given or may_be_in_pass(claims.get(pk), own.get(pk))]
+    requeued: dict[int, tuple[Markup[int], int | None]] = {}
+    fixed = set()
+    for pk, history in histories(project, wanted, labels).items() if wanted else ():
+        work = pass_work(history, author.pk, claims.get(pk), own.get(pk))
+        if work and spans_are_fixed(work, labels, project.labels_version):
+            fixed.add(pk)
+        if work and pk in given:
+            start = with_defaults(labels.resolve(work.start), labels, work.from_version)
+            requeued[pk] = start, work.from_version
+        elif pk in given and (agreed := history.agreed()):
+            requeued[pk] = agreed.markup, None
     unlabelled = [s for s in sentences if s.assisted and s.pk not in own and s.pk not in requeued]
     suggestions = suggestions_for(project, labels, unlabelled, author) if unlabelled else {}
     context = surroundings(list(sentences))
@@ -38,7 +52,9 @@ def present(
         markup = mine.markup if mine else None
         note = claim.note if claim and claim.kind in Claim.GIVEN else ""
         if sentence.pk in requeued:
-            markup, note = requeued[sentence.pk].markup, note or _why_requeued(sentence, labels)
+            markup, version = requeued[sentence.pk]
+            version = sentence.labels_version if version is None else version
+            note = note or _why_requeued(labels.resolve(markup), version, labels)
         tasks.append(
             {
                 "id": sentence.pk,
@@ -51,18 +67,18 @@ def present(
                 "save_id": mine and mine.save_id,
                 "note": note,
                 "requeued": sentence.pk in requeued,
-                "spans_fixed": sentence.pk in requeued and claims[sentence.pk].spans_fixed,
+                "spans_fixed": sentence.pk in fixed,
                 "flags": [flag for flag in flags if flag.sentence_id == sentence.pk],
             }
         )
     return tasks
 
 
-def _why_requeued(sentence: Sentence, labels: LabelSet) -> str:
-    missing = [labels.by_id[pk] for pk in sorted(labels.unknown_ids(sentence.labels_version))]
+def _why_requeued(markup: Markup[int], version: int, labels: LabelSet) -> str:
+    missing = labels.unknown_ids(version) | widened_since(labels, version, markup)
     if not missing:
         return say("These are the accepted spans. Check them.", "这是已采纳的标注，请核对。")
-    en, zh = ", ".join(a.name_en for a in missing), "、".join(a.name_zh for a in missing)
+    en, zh = describe_labels(labels.by_id[pk] for pk in sorted(missing))
     return say(
         f"These spans were accepted while the project lacked: {en}. Add any that are missing.",
         f"这些标注被采纳时，项目中没有标签：{zh}。请补标。",

@@ -14,7 +14,7 @@ from annotator.corpus.models import Entity, Sentence
 from annotator.labelling import lookups
 from annotator.labelling.consensus import Acceptance
 from annotator.labelling.history import History
-from annotator.labelling.models import Annotation, Claim, Decision
+from annotator.labelling.models import Annotation, Claim, Decision, PassCase
 from annotator.labelling.overlap import update_need
 from annotator.prepared import update_row
 from annotator.projects.label_set import LabelSet
@@ -73,6 +73,7 @@ def _settle(
     folded = _fold(project, ids, rows, labels)
     _mark_current(rows, {a.pk for history in folded.values() for a in history.current.values()})
     outdated, changed = [], []
+    in_passes = {annotation.sentence_id for annotation in rows if annotation.in_pass}
     for sentence in lookups.sentences(ids):
         history = folded[sentence.pk]
         found = sentence_acceptance(project, sentence, history)
@@ -96,9 +97,17 @@ def _settle(
             # A requeue asks someone to complete the accepted spans, and those are gone.
             sentence.claims.filter(kind=Claim.Kind.REQUEUED).delete()
         update_row(sentence, **changes)
+        if sentence.pk in in_passes:
+            _update_pass_case(sentence, history)
     if outdated:
         Entity.objects.filter(sentence__in=outdated).delete()
     index_entities(project, ((s.pk, s.changeset_id, s.text, s.markup) for s in changed if s.markup))
+
+
+def _update_pass_case(sentence: Sentence, history: History) -> None:
+    PassCase.objects.filter(sentence=sentence).delete()
+    if sentence.state == State.ACCEPTED and (state := history.pass_state):
+        PassCase.objects.create(sentence=sentence, project_id=sentence.project_id, state=state)
 
 
 def _mark_current(rows: list[Annotation], current: set[int]) -> None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from annotator.corpus.models import Sentence
 from annotator.projects.label_set import LabelSet
+from annotator.projects.scopes import came_by_widening
 from nermodels.facts import Fact
 from nermodels.layers import Layer
 from nermodels.markup import Markup, facts_to_markup
@@ -89,6 +90,8 @@ def _was_on_offer(fact: Fact[int], reading: Reading, labels: LabelSet, version: 
     if any(rival in reading for rival in labels.rival_facts(fact)):
         return True  # they chose otherwise
     if fact.labels() & labels.unknown_ids(version):
+        return False
+    if came_by_widening(fact, labels, version):
         return False
     if any(Fact(span) not in reading for span in fact.rests_on):
         return False  # the missing span is the difference, if it was on offer

@@ -63,7 +63,7 @@ def decide(
         check_nothing_unseen(labels.resolve(each.markup), markup, labels, labels_version)
     check_markup(project, sentence.text, markup, labels, given=given)
     version = min(labels_version or project.labels_version, project.labels_version)
-    shown = sentence.markup
+    shown = None if history.pass_answers else sentence.markup
     if shown is None and (agreed := history.agreed()):
         shown = agreed.markup
     decision = Decision.objects.create(

@@ -3,6 +3,9 @@
 The events are annotations, reviewers' decisions and bulk fixes. Each names labels as they were
 drawn, and merges and deletions are applied on reading. So undoing anything drops one event, or
 changes how a label is read, and the sentence is folded again.
+
+The annotations of a pass are kept apart from the markup that they complete, which stays accepted
+while they differ or wait for review. Later work finds them applied, as it would a bulk fix.
 """
 
 from collections import deque
@@ -13,7 +16,7 @@ from annotator.corpus.models import Sentence
 from annotator.labelling.carry_over import carry_over
 from annotator.labelling.consensus import Acceptance, Answer, acceptance_of, consensus
 from annotator.labelling.edits import AnyEdit, apply_edits, edits_overlap
-from annotator.labelling.models import Annotation
+from annotator.labelling.models import Annotation, InPass
 from annotator.projects.label_set import LabelSet
 from nermodels.markup import Markup
 
@@ -35,6 +38,8 @@ class AnnotationEvent(Protocol):
     def markup(self) -> Markup[int]: ...
     @property
     def edits(self) -> Sequence[AnyEdit] | None: ...
+    @property
+    def in_pass(self) -> InPass | None: ...
 
 
 class DecisionEvent(Protocol):
@@ -86,6 +91,15 @@ class History:
         #: Whether the last answer completed a requeued sentence whose accepted spans have been
         #: undone since. Nobody vouches for the spans that it kept, so a reviewer must.
         self._completes_undone = False
+        #: The `from_version` of the last pass, unless a decision or other work has come since.
+        self.open_pass: int | None = None
+        #: The open pass's answers by their author's id, and its annotations.
+        self.pass_answers: dict[int, Answer] = {}
+        self._pass_saves: list[AnnotationEvent] = []
+        #: The `from_version` of each pass that is no longer open.
+        self.closed_passes: set[int] = set()
+        #: Those who have answered only in passes, and so do not vouch for the spans.
+        self._only_in_passes: set[int] = set()
         waiting = deque(decisions)
         for annotation in sorted(annotations, key=lambda each: each.place or each.pk):
             while waiting and waiting[0].through < (annotation.place or annotation.pk):
@@ -97,7 +111,36 @@ class History:
 
     @property
     def answers(self) -> list[Answer]:
+        """Those that must agree. In an open pass: what it completes, and then its own."""
+        if self.open_pass is None or not (start := self._agreed_before_pass()):
+            return self._answers_before_pass
+        if self.open_pass not in self.closed_passes:
+            # A reviewer who has mended a span since the pass began did not do the pass's work.
+            start = start._replace(versions=(self.open_pass,))
+        return [start, *self.pass_answers.values()]
+
+    @property
+    def _answers_before_pass(self) -> list[Answer]:
         return [*self.decided, *self.since_decided.values()]
+
+    def _agreed_before_pass(self) -> Answer | None:
+        return consensus(self._answers_before_pass, self.labels)
+
+    @property
+    def pass_state(self) -> str | None:
+        """Why the open pass's answers need a reviewer, if they do."""
+        if self.open_pass is None:
+            return None
+        if not self.agreed():
+            return Sentence.State.DISPUTED
+        wanted = any(each.in_pass and each.in_pass.needs_review for each in self._pass_saves)
+        return Sentence.State.UNREVIEWED if wanted and len(self.pass_answers) == 1 else None
+
+    def pass_start(self, author_id: int, from_version: int) -> Answer | None:
+        """What a person builds on in a pass. It has nobody else's work in that pass."""
+        if self.open_pass != from_version:
+            return self.agreed()
+        return self.pass_answers.get(author_id) or self._agreed_before_pass()
 
     @property
     def people(self) -> int:
@@ -107,11 +150,14 @@ class History:
         return consensus(self.answers, self.labels)
 
     def acceptance(self, *, needed: int, require_review: bool) -> Acceptance:
-        rules = {"people": self.people, "needed": needed}
-        found = acceptance_of(self.answers, self.labels, **rules, require_review=require_review)
+        rules = {"people": self.people - len(self._only_in_passes), "needed": needed}
+        answers = self._answers_before_pass
+        found = acceptance_of(answers, self.labels, **rules, require_review=require_review)
         needs_reviewer = self._completes_undone or (require_review and self._is_changed_alone)
         if needs_reviewer and found.markup is not None:
             return Acceptance(Sentence.State.UNREVIEWED)
+        if self.pass_answers and found.markup is not None and not self.pass_state:
+            return acceptance_of(self.answers, self.labels, **rules, require_review=False)
         return found
 
     def _annotate(self, annotation: AnnotationEvent) -> None:
@@ -119,14 +165,22 @@ class History:
             return
         author = annotation.author_id
         versions: tuple[int, ...] = (annotation.labels_version,)
+        is_newcomer = author not in self.current or self.current[author].is_check
         self.current[author] = annotation
         if annotation.is_check:
+            self._only_in_passes.discard(author)
             return
         if not annotation.changeset_id:
             # A save keeps its author's earlier spans of labels that are no longer on offer, so the
             # versions of their earlier saves count too.
             self._versions[author] = (*self._versions.get(author, ()), *versions)
             versions = self._versions[author]
+        if annotation.in_pass and self._join_pass(annotation, annotation.in_pass.from_version):
+            if is_newcomer:
+                self._only_in_passes.add(author)
+            return
+        self._only_in_passes.discard(author)
+        self._apply_pass()
         answer = Answer(annotation.markup, versions, annotation.is_trusted)
         before = self.agreed() if annotation.edits or annotation.is_completion else None
         self._completes_undone = annotation.is_completion and before is None
@@ -149,13 +203,41 @@ class History:
         if before and annotation.edits and self.agreed():
             self._is_changed_alone = True
 
+    def _join_pass(self, annotation: AnnotationEvent, from_version: int) -> bool:
+        """Return False if no agreed spans are there to complete, as after an undo."""
+        if self.open_pass != from_version:
+            self._apply_pass()
+        if not (start := self.pass_start(annotation.author_id, from_version)):
+            return False
+        self.open_pass = from_version
+        self.pass_answers[annotation.author_id] = self._revised(start, annotation)
+        self._pass_saves.append(annotation)
+        return True
+
+    def _apply_pass(self) -> None:
+        """Close the open pass. Its answers stand as a fix or, if they differ, as a dispute."""
+        if self.open_pass is None:
+            return
+        if agreed := self.agreed():
+            self._is_changed_alone |= bool(self.pass_state)
+            self._fix(agreed, [edit for each in self._pass_saves for edit in each.edits or ()])
+        else:
+            self.decided = self.answers[:1]
+            self.since_decided = self.pass_answers
+        self._close_pass()
+
+    def _close_pass(self) -> None:
+        if self.open_pass is not None:
+            self.closed_passes.add(self.open_pass)
+            self.open_pass, self.pass_answers, self._pass_saves = None, {}, []
+
     def _revised(self, start: Answer, annotation: AnnotationEvent) -> Answer:
         """Apply a revision's edits to the answer that it started from, as that answer now stands.
 
         The revision's own markup is not used, since it may hold spans that have been undone since.
         """
         markup = apply_edits(start.markup, annotation, self.labels, displace=True)
-        return Answer(markup, (*start.versions, annotation.labels_version))
+        return Answer(markup, (*start.versions, annotation.labels_version), annotation.is_trusted)
 
     def _leaves_fixes_alone(self, revision: AnnotationEvent) -> bool:
         """Whether a revision by a fixed sentence's only annotator touches none of the fixed words.
@@ -180,25 +262,37 @@ class History:
         return any(each and self.labels.resolve(each.markup) == markup for each in known)
 
     def _decide(self, decision: DecisionEvent) -> None:
-        labels, before = self.labels, self.agreed()
         if decision.markup is None:
-            if before is None:  # a fix mends accepted spans, and settles no dispute
-                return
-            markup = apply_edits(before.markup, decision, labels, displace=False)
-            self.decided = [before._replace(markup=markup)]
-            self._fixes += decision.edits or ()
-            self._fixed_authors.update(self.since_decided)
-        elif before and decision.edits is not None:
-            markup = apply_edits(before.markup, decision, labels, displace=True)
+            self._fix_in_bulk(decision)
+            return
+        if (before := self.agreed()) and decision.edits is not None:
+            markup = apply_edits(before.markup, decision, self.labels, displace=True)
             versions = (*before.versions, decision.labels_version)
             self.decided = [Answer(markup, versions, is_trusted=True)]
         else:
             self.decided = self._with_unseen(decision.markup, decision.labels_version)
-        if decision.markup is not None:
-            self._fixes, self._fixed_authors = [], set()
-            self._is_changed_alone = self._completes_undone = False
+        self._fixes, self._fixed_authors = [], set()
+        self._is_changed_alone = self._completes_undone = False
         self.outcomes[decision.pk] = self.decided
         self.since_decided = {}
+        self._close_pass()
+
+    def _fix_in_bulk(self, fix: DecisionEvent) -> None:
+        """A fix mends accepted spans, in an open pass's answers too, and settles no dispute."""
+
+        def fixed(answer: Answer) -> Answer:
+            markup = apply_edits(answer.markup, fix, self.labels, displace=False)
+            return answer._replace(markup=markup)
+
+        if before := self._agreed_before_pass():
+            self._fix(fixed(before), fix.edits or ())
+            self.pass_answers = {author: fixed(a) for author, a in self.pass_answers.items()}
+            self.outcomes[fix.pk] = [self.agreed() or self.decided[0]]
+
+    def _fix(self, outcome: Answer, edits: Sequence[AnyEdit]) -> None:
+        self._fixes += edits
+        self._fixed_authors.update(self.since_decided)
+        self.decided, self.since_decided = [outcome], {}
 
     def _with_unseen(self, decided: Markup[int], version: int) -> list[Answer]:
         """One copy of the decided spans for each answer, with that answer's hidden spans added.

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from msgspec import Struct
 
 from annotator.corpus.fields import MarkupField
 from annotator.corpus.models import (
@@ -13,7 +14,7 @@ from annotator.corpus.models import (
     hidden_changesets,
     unindexed,
 )
-from annotator.json_fields import StructListField
+from annotator.json_fields import StructField, StructListField
 from annotator.labelling.edits import AnyEdit
 from annotator.projects.models import Project
 from nermodels.markup import Markup
@@ -43,6 +44,19 @@ class Author(models.Model):
         ]
 
 
+class InPass(Struct, frozen=True, gc=False):
+    """How an annotation was made in a pass over accepted sentences: see `passes`."""
+
+    #: The `labels_version` of the accepted markup that was given out. The annotation answers for
+    #: what that version did not offer. One sentence's saves in one pass have the same number.
+    from_version: int
+    #: Made before its author could have seen another's answer in the pass, or a decision on it.
+    #: `Annotation.is_independent` is False in a pass, since the spans were given.
+    is_independent: bool
+    #: The project required review at the time.
+    needs_review: bool
+
+
 class AnnotationManager(VisibleManager["Annotation"]):
     def current(self, project: Project) -> models.QuerySet[Annotation]:
         """Each author's latest answer for each sentence."""
@@ -70,6 +84,7 @@ class Annotation(models.Model):
     #: `is_completion`, the accepted markup of a requeued sentence. None if they started afresh.
     edits = StructListField[list[AnyEdit] | None, list[AnyEdit] | None](AnyEdit, null=True)
     is_completion = models.BooleanField(db_default=False)
+    in_pass = StructField[InPass | None, InPass | None](InPass, null=True)
     #: The suggestions that the author was shown, as their browser reported. None means unassisted.
     suggested = StructListField[Suggested | None, Suggested | None](SuggestedSpan[int], null=True)
     seconds = models.FloatField(null=True)
@@ -196,8 +211,8 @@ class Claim(models.Model):
     is_check = models.BooleanField(db_default=False)
     #: The person skipped a claim in `GIVEN`. It stays theirs, and is dealt again after `unskip`.
     is_postponed = models.BooleanField(db_default=False)
-    #: A requeue for a later layer, in which the accepted spans cannot be changed.
-    spans_fixed = models.BooleanField(db_default=False)
+    #: For a requeue that is part of a pass, as `InPass.from_version`.
+    pass_from = models.IntegerField(null=True)
     overtaken_by = models.ForeignKey(
         Decision, models.SET_NULL, null=True, db_index=False, related_name="+"
     )
@@ -207,6 +222,15 @@ class Claim(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["sentence", "author"], name="one_claim")]
         indexes = [models.Index(fields=["author", "kind", "id"], name="claim_author")]
+
+
+class PassCase(models.Model):
+    """An accepted sentence whose answers in a pass wait for a reviewer. `settle` keeps this."""
+
+    sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True, related_name="+")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    #: Disputed or unreviewed.
+    state = models.CharField(max_length=10, choices=Sentence.State)
 
 
 class Exposure(models.Model):

@@ -152,8 +152,11 @@ def _claimed(project: Project, author: Author, *, limit: int) -> QuerySet[Senten
     """The sentences that wait for a person: the claims in `Claim.GIVEN`, and then reservations."""
     kinds = [*Claim.GIVEN, Claim.Kind.RESERVED]
     wanted = Q(claims__is_check=True) | Q(state__in=Sentence.UNFINISHED)
+    # A sentence in a pass waits while it has no accepted spans, as during a dispute.
+    has_spans = Q(claims__pass_from__isnull=True) | Q(state=State.ACCEPTED)
     claimed = Sentence.objects.filter(
         Q(claims__kind__in=Claim.GIVEN) | wanted,
+        has_spans,
         claims__author=author,
         claims__kind__in=kinds,
         claims__is_postponed=False,

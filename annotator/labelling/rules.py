@@ -12,6 +12,7 @@ from annotator.labelling.acceptance import settle
 from annotator.labelling.authors import users_with_access
 from annotator.labelling.models import Annotation, Claim
 from annotator.labelling.overlap import update_need
+from annotator.labelling.passes import release_from_review
 from annotator.projects.models import Project
 
 State = Sentence.State
@@ -27,6 +28,8 @@ def apply_new_rules(project: Project, changed: Collection[str] = (), **_: Any) -
         _waive_review(project)
     if not project.require_review:
         settle(project, sentences.filter(state=State.UNREVIEWED).values_list("pk", flat=True))
+        if "require_review" in changed:
+            release_from_review(project)
     partial = sentences.filter(state=State.PARTIAL).only("split", "shuffle_key", "needed")
     settle(project, [sentence.pk for sentence in partial if update_need(project, sentence)])
 

@@ -15,10 +15,18 @@ from annotator.labelling import lookups
 from annotator.labelling.acceptance import histories, settle
 from annotator.labelling.carry_over import carry_over
 from annotator.labelling.edits import edits_between
+from annotator.labelling.history import History
 from annotator.labelling.imported_labels import bring_back_schema
-from annotator.labelling.models import Annotation, Author, Claim, Decision, Exposure
+from annotator.labelling.models import Annotation, Author, Claim, Decision, Exposure, InPass
 from annotator.labelling.overlap import update_need
 from annotator.labelling.ownership import hand_over
+from annotator.labelling.pass_work import (
+    check_spans_kept,
+    may_be_in_pass,
+    pass_work,
+    spans_are_fixed,
+    without_defaults,
+)
 from annotator.labelling.validation import check_markup, check_nothing_unseen
 from annotator.prepared import delete_row, insert_row, prepared, update_row
 from annotator.projects.label_set import LabelSet
@@ -86,9 +94,21 @@ def save_annotation(
     keep_if_undone(sentence)
     is_requeued = claim is not None and claim.kind == Claim.Kind.REQUEUED
     is_requeued |= completes is not None
-    agreed = is_requeued and histories(project, [sentence.pk], labels)[sentence.pk].agreed()
-    earlier = [each.markup for each in (previous, agreed) if each]
+    agreed = work = in_pass = None
+    if is_requeued or may_be_in_pass(claim, previous):
+        history = histories(project, [sentence.pk], labels)[sentence.pk]
+        if work := pass_work(history, author.pk, claim, previous):
+            in_pass = _in_pass(project, sentence, history, work.from_version, previous)
+            agreed = work.start if is_requeued else None
+        elif is_requeued and (answer := history.agreed()):
+            agreed = answer.markup
+    if completes and agreed:
+        from_version = work.from_version if work else sentence.labels_version
+        completes = without_defaults(completes, agreed, labels, from_version)
+    earlier = list(filter(None, [previous and previous.markup, agreed]))
     start = labels.as_shown(earlier[-1], version) if completes is None and earlier else completes
+    if start and work and spans_are_fixed(work, labels, version):
+        check_spans_kept(start, markup, labels)
     if start:
         check_nothing_unseen(start, markup, labels, labels_version)
     check_markup(
@@ -102,6 +122,7 @@ def save_annotation(
         markup=carry_over([f for each in earlier for f in each.facts()], markup, labels, version),
         edits=None if start is None else edits_between(start, markup, labels, version),
         is_completion=bool(agreed) or completes is not None,
+        in_pass=in_pass,
         suggested=list(suggested) if suggested or sentence.assisted else None,
         seconds=seconds,
         round=project.round,
@@ -118,7 +139,7 @@ def save_annotation(
         delete_row(claim)
     if not author.has_labelled:
         update_row(author, has_labelled=True)
-    if sentence.review_waived and not (is_same or annotation.is_check):
+    if sentence.review_waived and not (is_same or annotation.is_check or in_pass):
         update_row(sentence, review_waived=False)
     # A sentence that a decision or an import got accepted may reopen when that is undone, so its
     # `needed` is kept up to date too.
@@ -127,6 +148,22 @@ def save_annotation(
         update_need(project, sentence)
     settle(project, [sentence.pk], labels)
     return annotation
+
+
+def _in_pass(
+    project: Project,
+    sentence: Any,
+    history: History,
+    from_version: int,
+    previous: Annotation | None,
+) -> InPass:
+    earlier = previous and previous.in_pass
+    could_have_seen = (
+        from_version in history.closed_passes
+        or (sentence.is_exposed and history.open_pass == from_version)
+        or (earlier and earlier.from_version == from_version and not earlier.is_independent)
+    )
+    return InPass(from_version, not could_have_seen, needs_review=project.require_review)
 
 
 def _stale_save(latest: Annotation, labels: LabelSet) -> Conflict:

@@ -8,7 +8,7 @@ from typing import Any
 
 from annotator.projects.models import Label
 from nermodels.layers import LabelKind, attribute_of
-from nermodels.messages import UserError
+from nermodels.messages import Message, UserError
 
 #: The fields for a label's name in files, and for the names that the pages show in each language.
 NAMES = ("name", "name_en", "name_zh")
@@ -77,6 +77,16 @@ def join_names(parts: Mapping[str, str]) -> dict[str, str]:
         field: "=".join(parts[key] for key in (OF_ATTRIBUTE + field, field) if key in parts)
         for field in NAMES
     }
+
+
+def describe_labels(labels: Iterable[Label]) -> Message:
+    """A list of their shown names, in which a choice is named once for all of its values."""
+    names = [
+        [parts.get(OF_ATTRIBUTE + field, parts[field]) for field in ("name_en", "name_zh")]
+        for parts in map(name_parts, labels)
+    ]
+    en, zh = (dict.fromkeys(each[language] for each in names) for language in (0, 1))
+    return Message(", ".join(en), "、".join(zh))
 
 
 def check_attribute_names(label: Label, others: Sequence[Label]) -> None:

@@ -11,6 +11,7 @@ from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence, hidden_changesets
 from annotator.labelling.exposure import no_labeller_left
 from annotator.labelling.models import Author, Claim, Comment
+from annotator.labelling.passes import awaiting_review
 from annotator.projects.models import Project
 from annotator.review.models import CaseReservation
 
@@ -31,9 +32,13 @@ def waiting(project: Project, name: str) -> QuerySet[Sentence]:
         return visible.filter(pk__in=sent_back.filter(author__project=project).values("sentence"))
     sentences = visible.filter(~Exists(sent_back.filter(sentence=OuterRef("pk"))), project=project)
     if name == "disputed":
-        return sentences.filter(state=State.DISPUTED)
-    begun = sentences.filter(state__in=[State.UNREVIEWED, State.PARTIAL])
-    return begun.filter(Q(state=State.UNREVIEWED) | no_labeller_left(project))
+        wanted = Q(state=State.DISPUTED)
+    else:
+        wanted = Q(state__in=[State.UNREVIEWED, State.PARTIAL])
+        wanted &= Q(state=State.UNREVIEWED) | no_labeller_left(project)
+    # A sentence stays accepted during a pass. Without any such case, the index of states serves.
+    in_passes = awaiting_review(project, name)
+    return sentences.filter(wanted | Q(pk__in=in_passes) if in_passes.exists() else wanted)
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from annotator.labelling.consensus import Acceptance, Answer, acceptance_of
 from annotator.labelling.edits import AnyEdit
 from annotator.labelling.history import History
 from annotator.labelling.intake.rows import NewSentence
+from annotator.labelling.models import InPass
 from annotator.projects.label_set import LabelSet
 from nermodels.markup import Markup
 
@@ -33,6 +34,7 @@ class _AnnotationEvent(Struct, gc=False):
     is_trusted: bool
     is_check: bool
     repeats: str
+    in_pass: InPass | None
     #: A repeat is listed in its place already.
     place: None = None
 
@@ -75,7 +77,7 @@ def initial_state(
             _AnnotationEvent(
                 number, a.author_id, changeset_id if a.is_imported else None, a.markup, a.edits,
                 default_version if a.labels_version is None else a.labels_version,
-                a.is_completion, a.is_trusted, a.is_check, a.repeats,
+                a.is_completion, a.is_trusted, a.is_check, a.repeats, a.in_pass,
             )
             for number, a in enumerate(annotations, 1)
         ),

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from annotator.labelling.edits import AnyEdit
+from annotator.labelling.models import InPass
 from nermodels.markup import Markup
 from nermodels.suggestions.proposals import Candidate, SuggestedSpan
 
@@ -37,6 +38,7 @@ class NewAnnotation(Struct, gc=False):
     is_check: bool = False
     is_independent: bool = True
     is_completion: bool = False
+    in_pass: InPass | None = None
 
 
 class NewDecision(Struct, gc=False, kw_only=True):

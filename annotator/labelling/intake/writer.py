@@ -176,7 +176,7 @@ class Intake:
             Annotation,
             "project_id changeset_id sentence_id author_id markup is_current is_trusted repeats"
             " place labels_version round guidelines_version created_at suggested seconds is_check"
-            " is_independent edits is_completion",
+            " is_independent edits is_completion in_pass",
             (
                 (
                     project_id, changeset_id if a.is_imported else None, pk, a.author_id,
@@ -187,7 +187,7 @@ class Intake:
                     else a.guidelines_version,
                     db_time(a.created_at) if a.created_at else now, _structs_to_json(a.suggested),
                     a.seconds, a.is_check, a.is_independent, _structs_to_json(a.edits),
-                    a.is_completion,
+                    a.is_completion, _structs_to_json(a.in_pass),
                 )
                 for pk, a, is_current in rows
             ),
@@ -237,5 +237,5 @@ class Intake:
         )
 
 
-def _structs_to_json(structs: Sequence[object] | None) -> str | None:
+def _structs_to_json(structs: object | None) -> str | None:
     return None if structs is None else msgspec.json.encode(structs).decode()

@@ -143,7 +143,7 @@ NOT_MASKED = {
         "corpus.RepeatedDocument": "sentence_ids split",
         "exchange.Release": "path sha256 sentence_ids",
         "jobs.Job": "kind key",
-        "labelling.Annotation": "suggested",
+        "labelling.Annotation": "suggested in_pass",
         "suggestions.StoredProposal": "candidates",
         "suggestions.StoredSuggester": "kind name",
         "learning.Plan": "model",
