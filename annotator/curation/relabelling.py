@@ -16,6 +16,7 @@ from annotator.labelling.authors import users_with_access
 from annotator.labelling.edits import labels_added_by
 from annotator.labelling.models import Annotation, Author, Claim, Decision
 from annotator.labelling.pacing import rest_between
+from annotator.projects.attributes import describe_labels, other_values
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Label, Project
 
@@ -30,6 +31,7 @@ def settle_label_changes(project: Project, report: Callable[[float], None]) -> i
         settle(project, batch, cause="labels")
     for change in changes:
         if change.undone_at:
+            # The other values of a deleted attribute were lacking in the same sentences.
             _requeue_for_restored(project, labels.by_id[change.label_id], labels)
         same = LabelChange.objects.filter(pk=change.pk, undone_at=change.undone_at)
         same.update(unsettled=False)
@@ -54,6 +56,8 @@ def _affected_sentences(
     # A merge's target is affected too: the merge changes which versions of the label set knew it,
     # and so which answers agree.
     named = {pk for change in changes for pk in (change.label_id, change.into_id) if pk}
+    every = labels.by_id
+    named |= {other.pk for pk in named for other in other_values(every[pk], every.values())}
     active = {labels.successors[pk] for pk in named if pk in labels.successors}
     label_ids = _with_merged(named | active, labels)
     # A sentence that was accepted without a restored label may have another, agreeing answer
@@ -103,8 +107,7 @@ def _requeue_for_restored(project: Project, label: Label, labels: LabelSet) -> N
             is_doubtful = not labels.knows(accepted_version, label.pk)
         if is_doubtful:
             work[author_id].append(sentence)
-    note = (
-        f"标签“{label.name_zh}”已恢复，请补标。The label “{label.name_en}” is back: check for it."
-    )
+    en, zh = describe_labels([label])
+    note = f"标签“{zh}”已恢复，请补标。The label “{en}” is back: check for it."
     for author in Author.objects.filter(pk__in=work):
         assign(project, work[author.pk], [author], note=note, kind=Claim.Kind.REQUEUED)

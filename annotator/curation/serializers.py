@@ -2,7 +2,9 @@ from rest_framework import serializers
 
 from annotator.api.fields import IdField, MessageField, ModelSerializer, Serializer
 from annotator.curation.models import LabelChange
+from annotator.projects.labels import MAX_LABELS
 from annotator.search.serializers import FoundSentenceSerializer, RestingSerializer
+from nermodels.layers import SWITCH_NAMES, LabelKind
 
 
 class LabelUseSerializer(Serializer):
@@ -40,3 +42,38 @@ class RequeuedSerializer(Serializer):
 
 class RequeueToSerializer(Serializer):
     user = IdField()
+
+
+class SwitchSerializer(Serializer):
+    kind = serializers.ChoiceField([kind.value for kind in SWITCH_NAMES])
+
+
+class NewPassSerializer(Serializer):
+    users = serializers.ListField(child=IdField(), allow_empty=False, max_length=200)
+    labels = serializers.ListField(
+        child=IdField(),
+        allow_empty=False,
+        max_length=MAX_LABELS * len(LabelKind),
+        required=False,
+        help_text="Only the sentences that lack one of these. Each is completed for all it lacks.",
+    )
+
+
+class LackingSerializer(Serializer):
+    labels = serializers.ListField(child=serializers.IntegerField())
+    sentences = serializers.IntegerField()
+
+
+class PassWorkerSerializer(RequeuedSerializer):
+    done = serializers.IntegerField()
+
+
+class PassSerializer(Serializer):
+    lacking = LackingSerializer(
+        many=True, help_text="The accepted sentences that nobody has, by the labels that they lack."
+    )
+    people = PassWorkerSerializer(
+        many=True, help_text="With the `sentences` that they still have. Empty once none is left."
+    )
+    disputed = serializers.IntegerField()
+    unreviewed = serializers.IntegerField()

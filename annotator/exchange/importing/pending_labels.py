@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from annotator.corpus.models import Changeset
+from annotator.curation.switches import refuse_new_switch_of_codes
 from annotator.exchange.importing.label_mapping import LabelName
 from annotator.exchange.importing.planned_labels import PlannedLabels
 from annotator.labelling.allowances import set_allowances
@@ -23,7 +24,10 @@ def pending_labels(project: Project, names: Iterable[LabelName]) -> Iterator[lis
     """
     with transaction.atomic():
         present = active_labels(project)
-        added = add_labels(project, [_fields(name, present) for name in names])
+        wanted = [_fields(name, present) for name in names]
+        if any(fields["kind"] == LabelKind.CODES for fields in wanted):
+            refuse_new_switch_of_codes(project)
+        added = add_labels(project, wanted)
         rows = Label.objects.filter(pk__in=[label.pk for label in added])
         if added:  # what people save meanwhile must not pass for work that knew them
             rows.update(state=Label.State.PENDING)

@@ -13,6 +13,7 @@ from annotator.projects.labels import active_labels, add_attribute, add_labels, 
 from annotator.projects.models import Label
 from annotator.projects.scopes import SCOPE_FIELDS, describe_scope, with_scope_of_today
 from annotator.projects.templates import assertion
+from nermodels.layers import SWITCH_NAMES
 from nermodels.messages import Message, UserError
 
 
@@ -35,6 +36,15 @@ class Labels(LabelsView):
     def post(self, data: dict[str, Any]) -> Label:
         """Add a label of any kind. In sentences that are already labelled, it counts as unknown."""
         with transaction.atomic():
+            self.project.lock_and_refresh()
+            kind = data.get("kind")
+            retired = self.project.all_labels.filter(kind=kind, state=Label.State.RETIRED)
+            if kind in SWITCH_NAMES and retired.exists():
+                raise UserError(
+                    "This layer was turned off. Turn it on again in Settings, or with "
+                    "`POST layers`, which brings back what was marked.",
+                    "此标注层曾被关闭。请在“设置”中或用 `POST layers` 重新启用，以恢复原有标注。",
+                )
             return self.audited(add_labels(self.project, [data]))[0]
 
 
