@@ -16,6 +16,7 @@ import {
   t,
 } from "../ui";
 import { FilterSelect, labelOptions } from "./FilterSelect";
+import { LAYER_FILTERS, LayerFilters, layerCriteria } from "./LayerFilters";
 import { NoText } from "./NextSteps";
 import { FindEverywhereLink } from "./Purge";
 import { SentenceList } from "./SentenceList";
@@ -23,7 +24,7 @@ import { STATE_IDS, STATES, type State } from "./sentenceStates";
 import { idOf, PAGE_SIZE, useFilters } from "./urlFilters";
 import "./curation.css";
 
-const FILTER_NAMES = ["text", "entity", "label", "author", "state", "source"];
+const FILTER_NAMES = ["text", "entity", "label", "author", "state", "source", ...LAYER_FILTERS];
 
 function Filters() {
   const project = useProject();
@@ -32,6 +33,7 @@ function Filters() {
     queryKey: ["project", project.id, "facets"],
     queryFn: () => ok(api.GET("/api/projects/{project_id}/facets", inProject(project))),
   });
+  const hasSpans = project.labels.length > 0 || !project.layers.includes("categories");
   const choice = (name: string) => ({ name, value: filters[name] });
   return (
     <Form
@@ -39,7 +41,7 @@ function Filters() {
         setFilters(Object.fromEntries(FILTER_NAMES.map((n) => [n, value(n).trim()])))
       }
     >
-      <div className="corpus-filters">
+      <div className={hasSpans ? "corpus-filters" : "corpus-filters no-spans"}>
         <TextField
           key={`text ${filters.text}`}
           label={t("Text contains", "文本包含")}
@@ -48,18 +50,22 @@ function Filters() {
           defaultValue={filters.text}
           autoFocus
         />
-        <TextField
-          key={`entity ${filters.entity}`}
-          label={t("Entity is", "实体为")}
-          name="entity"
-          type="search"
-          defaultValue={filters.entity}
-        />
-        <FilterSelect
-          label={t("Label", "标签")}
-          {...choice("label")}
-          options={labelOptions(project.labels)}
-        />
+        {hasSpans && (
+          <>
+            <TextField
+              key={`entity ${filters.entity}`}
+              label={t("Entity is", "实体为")}
+              name="entity"
+              type="search"
+              defaultValue={filters.entity}
+            />
+            <FilterSelect
+              label={t("Label", "标签")}
+              {...choice("label")}
+              options={labelOptions(project.labels)}
+            />
+          </>
+        )}
         <FilterSelect
           label={t("Labelled by", "标注人")}
           {...choice("author")}
@@ -79,6 +85,7 @@ function Filters() {
           {t("Search", "搜索")}
         </Button>
       </div>
+      <LayerFilters />
     </Form>
   );
 }
@@ -95,6 +102,7 @@ export default function CorpusPage() {
     label: idOf(filters.label),
     author: idOf(filters.author),
     document: idOf(filters.document),
+    ...layerCriteria(filters),
   };
   const params = { path: { project_id: project.id }, query: { ...criteria, ...paging } };
   const search = useQuery({
@@ -126,10 +134,15 @@ export default function CorpusPage() {
                   </LinkButton>
                 }
               >
-                {t(
-                  "Entity and label look only at accepted spans.",
-                  "“实体”和“标签”只检索已采纳的标注。",
-                )}
+                {project.layers.length > 0
+                  ? t(
+                      "Only accepted work is searched, and one span must pass all the filters about spans.",
+                      "只检索已采纳的标注；有关片段的各项条件须由同一个片段满足。",
+                    )
+                  : t(
+                      "Entity and label look only at accepted spans.",
+                      "“实体”和“标签”只检索已采纳的标注。",
+                    )}
               </Empty>
             ) : (
               <NoText />

@@ -3,6 +3,7 @@ import { useProject } from "../app/project";
 import { Card, Chart, Figure, Figures, format, Loaded, Page, t } from "../ui";
 import { locale } from "../ui/language";
 import { ByLabel, BySource } from "./EntityTables";
+import { LayerFigures } from "./LayerFigures";
 import { NextSteps, NoText } from "./NextSteps";
 import { STATE_IDS, STATES } from "./sentenceStates";
 import { corpusLink } from "./urlFilters";
@@ -12,9 +13,11 @@ import "./curation.css";
 /** A bare date would be read as midnight in Greenwich, which is the day before in America. */
 const localMidnight = (date: string) => `${date}T00:00`;
 
+const entitiesIn = ({ labels }: Dashboard) => labels.reduce((sum, row) => sum + row.entities, 0);
+
 function Headline({ figures }: { figures: Dashboard }) {
-  const { total, states, pace, pace_days: days, finish, remaining, labels } = figures;
-  const entities = labels.reduce((sum, row) => sum + row.entities, 0);
+  const { total, states, pace, pace_days: days, finish, remaining, labels, layers } = figures;
+  const entities = entitiesIn(figures);
   const [accepted, left] = [format.number(states.accepted), format.number(remaining)];
   return (
     <Figures>
@@ -62,14 +65,23 @@ function Headline({ figures }: { figures: Dashboard }) {
                 `含重叠标注和已分配的任务在内，还需 ${left} 句次。`,
               )}
       </Figure>
-      <Figure title={t("Entities", "实体")} value={format.number(entities)}>
-        {states.accepted
-          ? t(
-              `${format.number(entities / states.accepted, 1)} in an accepted sentence, on average.`,
-              `已采纳的句子平均每句 ${format.number(entities / states.accepted, 1)} 个。`,
-            )
-          : t("The spans of accepted sentences.", "已采纳句子中的标注片段数。")}
-      </Figure>
+      {labels.length === 0 && layers?.categories ? (
+        <Figure
+          title={t("Categorised", "已分类")}
+          value={format.number(states.accepted - layers.categories.unset)}
+        >
+          {t("Accepted sentences that have a category.", "已采纳且有类别的句数。")}
+        </Figure>
+      ) : (
+        <Figure title={t("Entities", "实体")} value={format.number(entities)}>
+          {states.accepted
+            ? t(
+                `${format.number(entities / states.accepted, 1)} in an accepted sentence, on average.`,
+                `已采纳的句子平均每句 ${format.number(entities / states.accepted, 1)} 个。`,
+              )
+            : t("The spans of accepted sentences.", "已采纳句子中的标注片段数。")}
+        </Figure>
+      )}
     </Figures>
   );
 }
@@ -154,7 +166,12 @@ export default function DashboardPage() {
                 <SentenceStates figures={figures} />
                 <DailyChart figures={figures} />
               </div>
-              {figures.states.accepted > 0 && <ByLabel figures={figures} />}
+              {figures.states.accepted > 0 && figures.labels.length > 0 && (
+                <ByLabel figures={figures} />
+              )}
+              {figures.states.accepted > 0 && figures.layers && (
+                <LayerFigures layers={figures.layers} entities={entitiesIn(figures)} />
+              )}
               {figures.sources.some((row) => row.source) && <BySource figures={figures} />}
             </>
           )

@@ -80,12 +80,13 @@ export function ByLabel({ figures }: { figures: Dashboard }) {
 
 export function BySource({ figures: { sources, more_sources: more } }: { figures: Dashboard }) {
   const project = useProject();
+  const hasSpans = project.labels.length > 0;
   const rest = more
     ? t(` Smaller sources not shown: ${more}.`, `另有 ${more} 个较小的来源未列出。`)
     : "";
   return (
     <Card
-      title={t("Entities by source", "各来源的实体")}
+      title={hasSpans ? t("Entities by source", "各来源的实体") : t("Sources", "来源")}
       lead={
         t(
           "Where sources differ much, a model trained on one does worse on another.",
@@ -118,12 +119,12 @@ export function BySource({ figures: { sources, more_sources: more } }: { figures
               numeric: true,
               cell: (row) => `${format.number(row.accepted)} / ${format.number(row.sentences)}`,
             },
-            {
+            hasSpans && {
               title: t("Entities", "实体数"),
               numeric: true,
               cell: (row) => format.number(row.entities),
             },
-            ...LENGTH_COLUMNS.slice(0, 2),
+            ...(hasSpans ? LENGTH_COLUMNS.slice(0, 2) : []),
             ...project.labels.map((label) => ({
               title: labelName(label),
               numeric: true,

@@ -1,7 +1,8 @@
 import type { Schemas } from "../api/client";
-import { useProject } from "../app/project";
+import { allLabels, useProject } from "../app/project";
 import { Reply } from "../review/CaseComment";
 import { Badge, format, Highlighted, t } from "../ui";
+import { EventChanges } from "./EventChanges";
 
 type Sentence = Schemas["SentenceHistory"];
 type Event = Schemas["HistoryEvent"];
@@ -17,7 +18,7 @@ const KINDS: Record<Event["kind"], string> = {
 };
 
 function eventDetails({ kind, round, guidelines_version: version, seconds, suggested }: Event) {
-  if (kind === "fix") return t("other spans stayed as they were", "其他标注保持不变");
+  if (kind === "fix") return t("all else stayed as it was", "其他标注保持不变");
   if (kind !== "save" && kind !== "check") return "";
   return [
     t(`round ${round}`, `第 ${round} 轮`),
@@ -30,10 +31,9 @@ function eventDetails({ kind, round, guidelines_version: version, seconds, sugge
 }
 
 export function History({ sentence: { text, events, retired_labels } }: { sentence: Sentence }) {
-  const characters = Array.from(text);
   const gone = t(" (retired)", "（已停用）");
   const labels = [
-    ...useProject().labels,
+    ...allLabels(useProject()),
     ...retired_labels.map((label) => ({
       ...label,
       name_en: label.name_en + gone,
@@ -60,19 +60,16 @@ export function History({ sentence: { text, events, retired_labels } }: { senten
           </div>
           {event.spans && (event.kind !== "fix" || event.spans.length > 0) && (
             <p>
-              <Highlighted text={text} spans={event.spans} labels={labels} />
+              <Highlighted
+                text={text}
+                spans={event.spans}
+                relations={event.relations}
+                categories={event.categories}
+                labels={labels}
+              />
             </p>
           )}
-          {event.removed && event.removed.length > 0 && (
-            <p className="row">
-              <span className="muted small">{t("Spans removed:", "删除的标注：")}</span>
-              {event.removed.map(({ start, end }) => (
-                <span key={start} lang="zh-Hans">
-                  {characters.slice(start, end).join("")}
-                </span>
-              ))}
-            </p>
-          )}
+          {event.changes && <EventChanges text={text} changes={event.changes} labels={labels} />}
           {event.comment && <p className="prose">{event.comment}</p>}
           <Reply {...event} />
           {event.suggested && event.suggested.length > 0 && (

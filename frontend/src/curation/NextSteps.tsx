@@ -1,4 +1,5 @@
 import { can, useProject } from "../app/project";
+import { LAYERS } from "../exchange/layers";
 import { LISTS } from "../review/wording";
 import { Empty, format, LinkButton, labelName, Notice, t } from "../ui";
 import type { Dashboard } from "./useDashboard";
@@ -64,21 +65,26 @@ function ReviewStep({ waiting }: { waiting: Dashboard["waiting"] }) {
   );
 }
 
-export function NextSteps({ figures: { states, labels, days, waiting } }: { figures: Dashboard }) {
+export function NextSteps({ figures }: { figures: Dashboard }) {
+  const { states, labels, layers = {}, days, waiting } = figures;
   const project = useProject();
   const base = `/projects/${project.id}`;
   const manages = can(project, "manager");
   const addedLater = project.labels
     .filter(({ id }) => labels.some((row) => row.label === id && row.unknown_in > 0))
     .map(labelName);
+  const laterLayers = project.layers
+    .filter((layer) => layers[layer]?.unknown_in)
+    .map((layer) => `${LAYERS[layer]} (${format.number(layers[layer]?.unknown_in)})`);
+  const canLabel = labels.length > 0 || Boolean(layers.categories);
   return (
     <>
-      {manages && labels.length === 0 && (
+      {manages && !canLabel && (
         <Step href={`${base}/settings?tab=labels`} action={t("Add labels", "添加标签")}>
           {t("There are no labels to mark the text with.", "还没有可用于标注的标签。")}
         </Step>
       )}
-      {labels.length > 0 && states.open > 0 && days.every((day) => day.answers === 0) && (
+      {canLabel && states.open > 0 && days.every((day) => day.answers === 0) && (
         <Step href={`${base}/label`} action={t("Start labelling", "开始标注")}>
           {t("Sentences are waiting to be labelled.", "有句子等待标注。")}
         </Step>
@@ -89,6 +95,14 @@ export function NextSteps({ figures: { states, labels, days, waiting } }: { figu
           {t(
             `Some sentences were accepted while the project lacked these labels: ${addedLater.join(", ")}.`,
             `部分句子采纳时，项目中没有“${addedLater.join("、")}”标签。`,
+          )}
+        </Step>
+      )}
+      {manages && laterLayers.length > 0 && (
+        <Step href={`${base}/maintenance`} action={t("Requeue", "重新分配")}>
+          {t(
+            `Some accepted sentences still lack a layer that came later: ${laterLayers.join(", ")}.`,
+            `部分已采纳的句子还缺少后来添加的标注层：${laterLayers.join("、")}。`,
           )}
         </Step>
       )}

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import { Link } from "wouter";
 import type { Schemas } from "../api/client";
-import { useProject } from "../app/project";
+import { allLabels, useProject } from "../app/project";
 import { Highlighted } from "../ui";
 import { StateBadge } from "./sentenceStates";
 
@@ -11,6 +11,7 @@ function* rangesOf(searchText: string, element: Element) {
   const places: [Node, number][] = [];
   while (walker.nextNode()) {
     const node = walker.currentNode as Text;
+    if (node.parentElement?.closest(".highlighted-layers")) break;
     for (let at = 0; at < node.length; at++) places.push([node, at]);
   }
   const literal = new RegExp(searchText.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "gi");
@@ -32,6 +33,7 @@ interface Props {
 
 export function SentenceList({ sentences, searchText }: Props) {
   const project = useProject();
+  const labels = allLabels(project);
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
     if (!searchText || !sentences.length || !list.current || !CSS.highlights) return;
@@ -44,11 +46,11 @@ export function SentenceList({ sentences, searchText }: Props) {
   }, [sentences, searchText]);
   return (
     <ol className="sentence-list" ref={list}>
-      {sentences.map(({ id, text, spans, state, source }) => (
+      {sentences.map(({ id, state, source, ...marked }) => (
         <li key={id}>
           <Link href={`/projects/${project.id}/sentences/${id}`}>
             <span className="grow">
-              <Highlighted text={text} spans={spans} labels={project.labels} />
+              <Highlighted {...marked} labels={labels} />
             </span>
             <span className="muted small sentence-source" title={source}>
               {source}

@@ -2,7 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Fragment } from "react";
 import { Link, useParams } from "wouter";
 import { api, ok, type Schemas } from "../api/client";
-import { can, useProject } from "../app/project";
+import { allLabels, can, useProject } from "../app/project";
+import { useCodeNames } from "../terminology/useCodeNames";
 import { Badge, Card, Highlighted, LinkButton, Loaded, Page, t } from "../ui";
 import { History } from "./History";
 import { PurgeButton } from "./Purge";
@@ -58,6 +59,15 @@ function DocumentCard({ sentence }: { sentence: Schemas["SentenceHistory"] }) {
   );
 }
 
+function CodeNames({ codes }: { codes: string[] }) {
+  const names = useCodeNames(codes);
+  const named = [...new Set(codes)].filter((code) => names.get(code));
+  if (named.length === 0) return null;
+  return (
+    <p className="muted small">{named.map((code) => `${code} ${names.get(code)}`).join(" · ")}</p>
+  );
+}
+
 export default function SentencePage() {
   const project = useProject();
   const id = Number(useParams().sentence);
@@ -91,8 +101,9 @@ export default function SentencePage() {
                 {sentence.is_check && <Badge>{t("Known answer", "质检题")}</Badge>}
               </div>
               <p className="sentence-large">
-                <Highlighted text={sentence.text} spans={sentence.spans} labels={project.labels} />
+                <Highlighted {...sentence} labels={allLabels(project)} />
               </p>
+              <CodeNames codes={sentence.spans.flatMap((span) => span.codes ?? [])} />
             </Card>
             <div className="sentence-columns">
               <Card

@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { api, ok } from "../api/client";
 import { useProject } from "../app/project";
+import { useCodeNames } from "../terminology/useCodeNames";
 import {
   Button,
   Card,
@@ -34,13 +35,21 @@ export default function TermsPage() {
       ),
     placeholderData: keepPreviousData,
   });
+  const codeNames = useCodeNames(
+    termsQuery.data?.terms.flatMap(({ codes = [] }) => codes.map(({ code }) => code)) ?? [],
+  );
   return (
     <Page
       title={t("Terms", "术语")}
-      lead={t(
-        "The texts of accepted spans, most frequent first. A term with several labels may be a mistake.",
-        "已采纳实体的文本，按频次排序。同一术语若有多个标签，可能存在误标。",
-      )}
+      lead={
+        t(
+          "The texts of accepted spans, most frequent first. A term with several labels may be a mistake.",
+          "已采纳实体的文本，按频次排序。同一术语若有多个标签，可能存在误标。",
+        ) +
+        (project.layers.includes("nesting")
+          ? t(" Every span counts, nested ones too.", "嵌套的片段也逐个计入。")
+          : "")
+      }
     >
       <Form onSubmit={(value) => setFilters({ text: value("text").trim(), label: value("label") })}>
         <div className="row bottom">
@@ -103,6 +112,25 @@ export default function TermsPage() {
                                 <LabelChip label={project.labels.find(({ id }) => id === label)} />{" "}
                                 {labels.length > 1 && (
                                   <span className="muted">{format.number(count)}</span>
+                                )}
+                              </Link>
+                            ))}
+                          </span>
+                        ),
+                      },
+                      project.layers.includes("codes") && {
+                        title: t("Codes", "编码"),
+                        cell: ({ text, codes = [], count: times }) => (
+                          <span className="row term-labels">
+                            {codes.map(({ code, count }) => (
+                              <Link
+                                key={code}
+                                className="plain"
+                                href={corpusLink(project, { entity: text, code })}
+                              >
+                                {code} <span className="small">{codeNames.get(code)}</span>{" "}
+                                {count < times && (
+                                  <span className="muted">×{format.number(count)}</span>
                                 )}
                               </Link>
                             ))}
