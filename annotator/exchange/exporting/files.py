@@ -9,17 +9,13 @@ from annotator.accounts.models import User
 from annotator.exchange.exporting.selection import OWN_SPLIT, SelectedCorpus, Selection
 from annotator.projects.models import Project
 from annotator.snapshots import from_snapshot
-from nermodels.formats import WRITERS, Report
+from nermodels.formats import WRITERS, Report, WriteOptions
 from nermodels.formats.report import Kind
 from nermodels.formats.writing import named_parts, part_entries, split_parts
 from nermodels.formats.zips import in_chunks, zip_stream
 from nermodels.messages import UserError
 from nermodels.records import Record
 from nermodels.splits import given_split
-
-#: These hold any record of flat spans, and projects store no others. So a dry run of one would
-#: report nothing.
-_LOSSLESS = {"jsonl", "bio", "bmes", "bioes", "label-studio", "entities"}
 
 
 def file_name(name: str) -> str:
@@ -41,17 +37,17 @@ class Export:
         self.selected, self.selection = SelectedCorpus(project, selection), selection
         #: Complete once the chunks have been taken.
         self.report = Report()
+        self._options = WriteOptions(self.selected.schema())
         self._parts: dict[str, Sequence[Record]] = {}
         if selection.is_split:
             self._parts = parts_of(list(self.selected.records()), selection, self.report)
 
     def chunks(self) -> Iterator[bytes]:
-        format_name = self.selection.format
-        if self.selection.is_split:
-            return zip_stream(part_entries(self._parts.items(), format_name, self.report))
-        if self.selection.has_a_file_for_each_person:
-            return zip_stream(part_entries(self._records_by_annotator(), format_name, self.report))
-        return in_chunks(WRITERS[format_name].write(self.selected.records(), self.report))
+        selection, report, options = self.selection, self.report, self._options
+        if not (selection.is_split or selection.has_a_file_for_each_person):
+            return in_chunks(self.selected.writer.write(self.selected.records(), report, options))
+        parts = self._parts.items() if selection.is_split else self._records_by_annotator()
+        return zip_stream(part_entries(parts, selection.format, report, options))
 
     def _records_by_annotator(self) -> Iterator[tuple[str, Iterable[Record]]]:
         taken = set()
@@ -62,7 +58,8 @@ class Export:
 
     def dry_run(self) -> None:
         """Write the file and discard it, so that the report says what the format leaves out."""
-        if self.selection.format not in _LOSSLESS:
+        writer = self.selected.writer
+        if not (writer.is_exact and self.selected.labels.layers <= writer.holds):
             for _ in self.chunks():
                 pass
 
@@ -81,7 +78,7 @@ class Export:
     def _count_written(self, records: Sequence[Record]) -> int:
         own = Report()
         if Kind.UNWRITABLE in self.report.counts:
-            for _ in WRITERS[self.selection.format].write(records, own):
+            for _ in self.selected.writer.write(records, own, self._options):
                 pass
         return len(records) - own.counts[Kind.UNWRITABLE]
 

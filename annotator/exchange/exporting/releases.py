@@ -25,7 +25,7 @@ from annotator.jobs.running import RunningJob
 from annotator.projects.models import Project
 from annotator.snapshots import snapshot
 from annotator.storage import delete_stored
-from nermodels.formats import Report
+from nermodels.formats import Report, WriteOptions
 from nermodels.formats.writing import part_entries
 from nermodels.formats.zips import Entry, in_chunks, zip_stream
 from nermodels.messages import Message, UserError
@@ -53,11 +53,11 @@ def make_release(project: Project, name: str, selection: Selection, running: Run
         if not records:
             raise UserError("No accepted sentence matches.", "没有符合条件的已采纳句子。")
         parts = parts_of(records, selection, report)
-        card = make_card(name, selected, parts)
+        card, options = make_card(name, selected, parts), WriteOptions(selected.schema())
     running.report(0.6, Message("Writing the files", "正在写入文件"))
 
     def entries() -> Iterator[Entry]:
-        yield from part_entries(parts.items(), selection.format, report)
+        yield from part_entries(parts.items(), selection.format, report, options)
         card["notes"] = notes_of(report)
         yield "data-card.md", [card_to_markdown(card).encode()]
         yield "data-card.json", [orjson.dumps(card, default=list, option=orjson.OPT_INDENT_2)]

@@ -16,9 +16,15 @@ from annotator.corpus.codec import json_to_markup
 from annotator.corpus.models import Sentence, hidden_changesets
 from annotator.corpus.reading import scan
 from annotator.curation.relabelling import refuse_while_unsettled
+from annotator.exchange.exporting.schema import schema_label
+from annotator.exchange.wording import LAYER_NAMES
 from annotator.labelling.models import Annotation
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from nermodels.formats import WRITERS
+from nermodels.formats.schema import SchemaLabel
+from nermodels.layers import LAYER_OF_KIND
+from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.records import Record
 
@@ -31,10 +37,11 @@ class Selection:
     """What the user chose to export, and in which format. Jobs and data cards store its fields."""
 
     format: str = "jsonl"
-    #: Each person's own spans in place of the accepted ones; `annotators` narrows it by name.
+    #: Each person's own markup in place of the accepted; `annotators` narrows it by name.
     per_annotator: bool = False
     annotators: Sequence[str] = ()
-    #: Only spans of these labels, by name. Their sentences all stay, as examples without them.
+    #: Only spans of these labels, by name, with their attributes, codes and relations. Their
+    #: sentences all stay, as examples without them, and keep their categories.
     labels: Sequence[str] = ()
     sources: Sequence[str] = ()
     #: When it was accepted or saved, as ISO times. `until` is excluded.
@@ -81,7 +88,26 @@ class SelectedCorpus:
         self._author_names = author_names(project) if selection.is_per_annotator else {}
         _check_names(selection.labels, list(self.labels.ids), "label", "标签")
         _check_names(selection.annotators, list(self._author_names.values()), "annotator", "标注者")
-        self.label_names = set(selection.labels or self.labels.ids)
+        self.writer = WRITERS[selection.format]
+        if self.writer.needs and self.writer.needs not in self.labels.layers:
+            en, zh = LAYER_NAMES[self.writer.needs]
+            raise UserError(
+                f"This format lists {en}, and the project does not use them.",
+                f"此格式用于列出{zh}，而本项目未启用该标注层。",
+            )
+        chosen = set(selection.labels or self.labels.ids)
+        self._span_ids = {pk for name, pk in self.labels.ids.items() if name in chosen}
+        #: The labels that the file speaks of, by id: those chosen, and those of its format's layers.
+        self.written = {
+            label.pk: label
+            for kind, labels in self.labels.of_kind.items()
+            for label in labels
+            if label.pk in self._span_ids or LAYER_OF_KIND.get(kind) in self.writer.holds
+        }
+
+    def schema(self) -> list[SchemaLabel]:
+        """One entry for each of the `written` labels, in their order."""
+        return [schema_label(each, self.labels, self._span_ids) for each in self.written.values()]
 
     def sentences(self) -> QuerySet[Sentence]:
         """Those of the chosen sources, whatever their state."""
@@ -115,7 +141,7 @@ class SelectedCorpus:
             dict(self.sentences().values_list("state").annotate(Count("id")).order_by())
         )
         rows = self.annotations() if self.selection.is_per_annotator else self.accepted()
-        lacking = self.labels.lacking(self.labels.ids[name] for name in self.label_names)
+        lacking = self.labels.lacking(self.written)
         unlabelled = states.pop(Sentence.State.OPEN, 0)
         return {
             "records": rows.count(),
@@ -153,9 +179,15 @@ class SelectedCorpus:
                 yield made
 
     def _record_maker(self) -> Callable[..., Record]:
-        wanted, columns = self.label_names, self.selection.meta
-        names = {pk: name for pk, name in self.labels.names.items() if name in wanted}
-        unknown_at = cache(lambda version: self.labels.unknown_at(version) & wanted)
+        labels, columns = self.labels, self.selection.meta
+        unchosen = set(labels.ids.values()) - self._span_ids
+        left_out = {pk for pk, now in labels.successors.items() if now in unchosen}
+
+        @cache
+        def unknown_at(version: int) -> frozenset[str]:
+            unknown = labels.record("", Markup(), version).unknown_labels
+            ids = labels.unknown_ids(version).intersection(self.written)
+            return unknown.intersection(labels.names[pk] for pk in ids)
 
         def record(
             pk: int,
@@ -173,7 +205,8 @@ class SelectedCorpus:
                 own = (document_meta or {}) if sentence_meta is None else sentence_meta
                 known = {"source": source, "id": name} | own
                 meta = {column: known.get(column, "") for column in columns} | meta
-            markup = json_to_markup(markup_json).map_labels(names)
+            stored = json_to_markup(markup_json)
+            markup = labels.named(stored.without(left_out) if left_out else stored)
             return Record(text, markup, pk, None, meta, (), unknown_at(version))
 
         return record

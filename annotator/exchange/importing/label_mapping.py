@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from annotator.exchange.importing.choices import Choices
+from annotator.exchange.layer_marks import layer_marks
 from annotator.exchange.wording import KIND_NAMES, LAYER_NAMES
 from annotator.projects.label_set import LabelSet
 from annotator.projects.labels import MAX_LABELS, NAMES
 from annotator.projects.models import Label
 from nermodels.formats.report import Kind, Place, Report
-from nermodels.layers import LAYER_OF_KIND, SWITCH_NAMES, LabelKind, Layer, attribute_of
+from nermodels.layers import LAYER_OF_KIND, LabelKind, attribute_of
 from nermodels.markup import Markup
 from nermodels.messages import UserError
-from nermodels.spans import Suggestion, flatten
+from nermodels.spans import Suggestion
 from nermodels.suggestions.proposals import Candidate, map_candidates
 
 
@@ -174,15 +175,7 @@ class LabelMapping:
         return mapped
 
     def _map_layers(self, markup: Markup, place: Place) -> Markup:
-        spans, of_kind = markup.spans, self.of_kind
-        nested = len(spans) - len(flatten(spans)) if Layer.NESTING in markup.layers() else 0
-        marks: dict[LabelKind, Iterable[str]] = {
-            LabelKind.NESTING: [SWITCH_NAMES[LabelKind.NESTING]] * nested,
-            LabelKind.CODES: [SWITCH_NAMES[LabelKind.CODES] for s in spans for _ in s.codes],
-            LabelKind.ATTRIBUTE: [value for span in spans for value in sorted(span.attributes)],
-            LabelKind.RELATION: [relation.label for relation in markup.relations],
-            LabelKind.CATEGORY: sorted(markup.categories),
-        }
+        of_kind, marks = self.of_kind, layer_marks(markup)
         left_out = sum(of_kind[kind].count(names, place) for kind, names in marks.items())
         self._report.note(Kind.LAYER_LABEL_DROPPED, place, left_out)
         changed = {kind: of_kind[kind].stored_as for kind in marks if of_kind[kind].changes_labels}

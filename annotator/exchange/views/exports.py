@@ -26,6 +26,7 @@ from annotator.jobs.serializers import JobSerializer
 from annotator.projects.access import ProjectView
 from annotator.snapshots import snapshot
 from nermodels.formats import WRITERS
+from nermodels.layers import Layer
 from nermodels.messages import UserError
 
 
@@ -43,7 +44,9 @@ class IsoTimeField(serializers.DateTimeField):
 
 class CorpusSelectionSerializer(Serializer):
     format = serializers.ChoiceField(list(WRITERS), required=False, help_text="By default, jsonl.")
-    labels = _names("Keep only the spans of these labels, by name.", required=False)
+    labels = _names(
+        "Keep only the spans of these labels, by name, and all categories.", required=False
+    )
     sources = _names(required=False)
     since = IsoTimeField(required=False, help_text="When it was accepted or saved.")
     until = IsoTimeField(required=False, help_text="Excluded.")
@@ -72,10 +75,16 @@ class ExportSummarySerializer(Serializer):
     notes = FileNoteSerializer(many=True)
 
 
+class ExportFormatSerializer(Serializer):
+    name = serializers.CharField()
+    holds = _names("The layers that it can hold.")
+
+
 class ExportOptionsSerializer(Serializer):
     sources = _names()
     annotators = _names()
     meta = _names()
+    formats = ExportFormatSerializer(many=True, help_text="Those that this project can use.")
 
 
 class Export(ProjectView):
@@ -104,11 +113,16 @@ class ExportOptions(ProjectView):
         # Given the project itself, SQLite would visit its documents in the order of their hashes.
         imports = self.project.changeset_set.filter(state=Changeset.State.APPLIED)
         sources = Document.objects.filter(changeset__in=imports).exclude(source="")
-        authors = SelectedCorpus(self.project, Selection(per_annotator=True)).authors()
+        selected = SelectedCorpus(self.project, Selection(per_annotator=True))
         return {
             "sources": sources.order_by("source").values_list("source", flat=True).distinct()[:500],
-            "annotators": authors.values(),
+            "annotators": selected.authors().values(),
             "meta": meta_columns(self.project),
+            "formats": [
+                {"name": name, "holds": [layer for layer in Layer if layer in writer.holds]}
+                for name, writer in WRITERS.items()
+                if not writer.needs or writer.needs in selected.labels.layers
+            ],
         }
 
 

@@ -4,6 +4,7 @@ import type { paths } from "../api/schema";
 import { inProject, useProject } from "../app/project";
 import { Card, LabelChip, SelectField, TextField, t } from "../ui";
 import { CheckboxGroup, optionElements } from "./fields";
+import { LAYERS, type Layer } from "./layers";
 
 export type Query = NonNullable<
   paths["/api/projects/{project_id}/export"]["get"]["parameters"]["query"]
@@ -33,9 +34,18 @@ export const WRITERS: Record<Format, [string, string]> = {
     "Label Studio",
     t("JSON that Label Studio imports.", "可导入 Label Studio 的 JSON。"),
   ],
+  cmeee: ["CMeEE", t("JSON as in the CBLUE benchmark.", "与 CBLUE 评测相同的 JSON。")],
   entities: [
     t("Entity list for Excel", "实体表（Excel）"),
     t("Each entity with its label, count and an example.", "每个实体的标签、次数和例句。"),
+  ],
+  relations: [
+    t("Relation triples for Excel", "关系三元组（Excel）"),
+    t("Each head, relation and tail.", "每个关系的头实体、关系和尾实体。"),
+  ],
+  "relations-csv": [
+    t("Relation triples as CSV", "关系三元组（CSV）"),
+    t("For a graph database, such as Neo4j.", "可导入 Neo4j 等图数据库。"),
   ],
 };
 const SPLITS = {
@@ -66,6 +76,13 @@ export function ExportChoices({ query, change }: Props) {
     queryFn: () => ok(api.GET("/api/projects/{project_id}/export/options", inProject(project))),
   }).data;
   const format = query.format ?? "jsonl";
+  const layersOf = (name: string) => available?.formats.find((each) => each.name === name)?.holds;
+  const offered = Object.entries(WRITERS).filter(([name]) => !available || layersOf(name));
+  const unheld = project.layers
+    .filter((layer) => layersOf(format)?.includes(layer) === false)
+    .map((layer) => LAYERS[layer as Layer].toLowerCase())
+    .join(t(", ", "、"));
+  const lacking = unheld && t(`It cannot hold: ${unheld}.`, `无法保存：${unheld}。`);
   const split = query.folds
     ? "folds"
     : (query.split ?? "") in SPLITS
@@ -81,12 +98,12 @@ export function ExportChoices({ query, change }: Props) {
         <div className="columns">
           <SelectField
             label={t("Format", "格式")}
-            hint={WRITERS[format][1]}
+            hint={[WRITERS[format][1], lacking].filter(Boolean).join(t(" ", ""))}
             value={format}
             onChange={({ target }) => change({ format: target.value as Format })}
           >
             {optionElements(
-              Object.fromEntries(Object.entries(WRITERS).map(([id, [name]]) => [id, name])),
+              Object.fromEntries(offered.map(([id, [name]]) => [id, name])),
             )}
           </SelectField>
           <SelectField
@@ -176,12 +193,20 @@ export function ExportChoices({ query, change }: Props) {
         title={t("Filters", "筛选")}
         lead={t("With nothing ticked, all is exported.", "不勾选即导出全部。")}
       >
-        <CheckboxGroup
+        {project.labels.length > 0 && <CheckboxGroup
           label={t("Only these labels", "只保留这些标签")}
+          hint={
+            project.layers.includes("nesting") && !layersOf(format)?.includes("nesting")
+              ? t(
+                  "Of nested spans, this format takes the outer. To get inner ones, tick only their labels.",
+                  "遇到嵌套时，此格式只保留外层标注。如需内层标注，请只勾选内层的标签。",
+                )
+              : undefined
+          }
           names={project.labels.map(({ name }) => name)}
           show={(name) => <LabelChip label={project.labels.find((label) => label.name === name)} />}
           {...checkboxesFor("labels")}
-        />
+        />}
         {available && available.sources.length > 1 && (
           <CheckboxGroup
             label={t("Only these sources", "只导出这些来源")}

@@ -51,7 +51,7 @@ class Command(ZhupiCommand):
         add("--per-annotator", action="store_true", help="each person's spans, not the accepted")
         for name, summary in {
             "annotator": "only this person's spans",
-            "label": "only spans of this label",
+            "label": "only spans of this label, with their attributes, codes and relations",
             "source": "only sentences from this source",
             "meta": "carry this metadata column",
         }.items():
