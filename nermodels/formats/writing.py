@@ -52,6 +52,8 @@ class Writer(NamedTuple):
     reads_back: bool = True
     #: Whether `count_losses` is all that it can report of labelled records that have a text.
     is_exact: bool = False
+    #: The layer without which it would be empty.
+    needs: Layer | None = None
 
     def write(
         self, records: Iterable[Record], report: Report, options: WriteOptions = _DEFAULTS
@@ -104,9 +106,16 @@ WRITERS = {
     "cmeee": Writer(shared_tasks.write_cmeee, "json", _NESTING),
     "entities": Writer(entity_list.write, "xlsx", _OF_SPANS, reads_back=False, is_exact=True),
     "relations": Writer(
-        relation_list.write_workbook, "xlsx", _BUT_CATEGORIES, reads_back=False, is_exact=True
+        relation_list.write_workbook,
+        "xlsx",
+        _BUT_CATEGORIES,
+        needs=Layer.RELATIONS,
+        reads_back=False,
+        is_exact=True,
     ),
-    "relations-csv": Writer(relation_list.write_csv, "csv", _BUT_CATEGORIES, reads_back=False),
+    "relations-csv": Writer(
+        relation_list.write_csv, "csv", _BUT_CATEGORIES, needs=Layer.RELATIONS, reads_back=False
+    ),
 }
 
 

@@ -23,7 +23,7 @@ from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from nermodels.formats import WRITERS
 from nermodels.formats.schema import SchemaLabel
-from nermodels.layers import LAYER_OF_KIND
+from nermodels.layers import LAYER_OF_KIND, Layer
 from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.records import Record
@@ -97,13 +97,22 @@ class SelectedCorpus:
             )
         chosen = set(selection.labels or self.labels.ids)
         self._span_ids = {pk for name, pk in self.labels.ids.items() if name in chosen}
-        #: The labels that the file speaks of, by id: those chosen, and those of its format's layers.
+        #: The labels that the file speaks of, by id: those chosen, and its format's layers'.
         self.written = {
             label.pk: label
             for kind, labels in self.labels.of_kind.items()
             for label in labels
             if label.pk in self._span_ids or LAYER_OF_KIND.get(kind) in self.writer.holds
         }
+        self._spanless_versions = self._versions_without_spans()
+
+    def _versions_without_spans(self) -> list[int]:
+        """Work on categories alone stays out of a format that would show it as no entity."""
+        labels, span_ids = self.labels, set(self.labels.ids.values())
+        if Layer.CATEGORIES not in labels.layers - self.writer.holds or not span_ids:
+            return []
+        versions = range(1, self.project.labels_version)
+        return [version for version in versions if span_ids <= labels.unknown_ids(version)]
 
     def schema(self) -> list[SchemaLabel]:
         """One entry for each of the `written` labels, in their order."""
@@ -116,11 +125,13 @@ class SelectedCorpus:
 
     def accepted(self) -> QuerySet[Sentence]:
         rows = self.sentences().filter(state=Sentence.State.ACCEPTED)
+        rows = rows.exclude(labels_version__in=self._spanless_versions)
         return rows.filter(**self._dates("accepted_at"))
 
     def annotations(self) -> QuerySet[Annotation]:
         """Answers to known-answer checks measure a person, and are no part of the corpus."""
         rows = Annotation.objects.current(self.project).filter(is_check=False)
+        rows = rows.exclude(labels_version__in=self._spanless_versions)
         rows = rows.filter(**self._dates("created_at"))
         if hidden := list(hidden_changesets(self.project).values_list("pk", flat=True)):
             rows = rows.exclude(sentence__changeset__in=hidden)  # as while a purge is under way
@@ -142,7 +153,8 @@ class SelectedCorpus:
         )
         rows = self.annotations() if self.selection.is_per_annotator else self.accepted()
         lacking = self.labels.lacking(self.written)
-        unlabelled = states.pop(Sentence.State.OPEN, 0)
+        spanless = self.sentences().filter(labels_version__in=self._spanless_versions)
+        unlabelled = states.pop(Sentence.State.OPEN, 0) + spanless.count()
         return {
             "records": rows.count(),
             "unresolved": states.total() - states[Sentence.State.ACCEPTED],

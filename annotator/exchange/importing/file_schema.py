@@ -1,12 +1,11 @@
 """What an upload shows of a schema, in its records or in brat's `annotation.conf`."""
 
 from collections import Counter
-from collections.abc import Set
 
 from annotator.exchange.importing.label_mapping import LabelMapping, LabelName
 from nermodels.formats.report import Place
 from nermodels.formats.schema import Schema
-from nermodels.layers import LAYER_OF_KIND, SWITCH_NAMES, LabelKind, Layer
+from nermodels.layers import SWITCH_NAMES, LabelKind
 from nermodels.markup import Markup
 
 #: A label, and the span label that takes it or the two that it joins.
@@ -44,14 +43,13 @@ class FileSchema:
             uses[LabelKind.RELATION, r.label, (spans[r.head].label, spans[r.tail].label)] += 1
         self.several_categories += len(markup.categories) > 1
 
-    def declare(self, schema: Schema, place: Place, *, layers: Set[Layer], creates: bool) -> None:
+    def declare(self, schema: Schema, place: Place, *, creates: bool) -> None:
         """Take in a configuration. Unless the import `creates` labels, new ones are passed over."""
         span_names = self._mapping.spans.stored_as
         for label in sorted(schema, key=lambda label: label.kind != LabelKind.SPAN):
             kind, mapping = label.kind, self._mapping.of_kind[label.kind]
-            is_wanted = kind == LabelKind.SPAN or LAYER_OF_KIND[kind] in layers
             is_possible = creates or not mapping.is_new(mapping.target_of(label.name))
-            if not (is_wanted and is_possible and mapping.learn(label.name, place)):
+            if not (is_possible and mapping.learn(label.name, place)):
                 continue
             stored = LabelName(kind, mapping.stored_as[label.name])
             self.declared.add(stored)

@@ -75,9 +75,7 @@ def _end_file(source: Source, plan: ImportPlan) -> None:
     place, choices = source.place(), plan.choices
     for name, key in source.label_keys.items():
         plan.mapping.request_key(name, key, place)
-    plan.schema.declare(
-        source.schema, place, layers=choices.kept_layers, creates=choices.create_labels
-    )
+    plan.schema.declare(source.schema, place, creates=choices.create_labels)
     plan.unknown_labels.end_file(source.format)
 
 

@@ -102,9 +102,7 @@ export function ExportChoices({ query, change }: Props) {
             value={format}
             onChange={({ target }) => change({ format: target.value as Format })}
           >
-            {optionElements(
-              Object.fromEntries(offered.map(([id, [name]]) => [id, name])),
-            )}
+            {optionElements(Object.fromEntries(offered.map(([id, [name]]) => [id, name])))}
           </SelectField>
           <SelectField
             label={t("Whose spans", "导出哪些标注")}
@@ -193,20 +191,24 @@ export function ExportChoices({ query, change }: Props) {
         title={t("Filters", "筛选")}
         lead={t("With nothing ticked, all is exported.", "不勾选即导出全部。")}
       >
-        {project.labels.length > 0 && <CheckboxGroup
-          label={t("Only these labels", "只保留这些标签")}
-          hint={
-            project.layers.includes("nesting") && !layersOf(format)?.includes("nesting")
-              ? t(
-                  "Of nested spans, this format takes the outer. To get inner ones, tick only their labels.",
-                  "遇到嵌套时，此格式只保留外层标注。如需内层标注，请只勾选内层的标签。",
-                )
-              : undefined
-          }
-          names={project.labels.map(({ name }) => name)}
-          show={(name) => <LabelChip label={project.labels.find((label) => label.name === name)} />}
-          {...checkboxesFor("labels")}
-        />}
+        {project.labels.length > 0 && (
+          <CheckboxGroup
+            label={t("Only these labels", "只保留这些标签")}
+            hint={
+              project.layers.includes("nesting") && !layersOf(format)?.includes("nesting")
+                ? t(
+                    "Of nested spans, this format takes the outer. To get inner ones, tick only their labels.",
+                    "遇到嵌套时，此格式只保留外层标注。如需内层标注，请只勾选内层的标签。",
+                  )
+                : undefined
+            }
+            names={project.labels.map(({ name }) => name)}
+            show={(name) => (
+              <LabelChip label={project.labels.find((label) => label.name === name)} />
+            )}
+            {...checkboxesFor("labels")}
+          />
+        )}
         {available && available.sources.length > 1 && (
           <CheckboxGroup
             label={t("Only these sources", "只导出这些来源")}

@@ -96,7 +96,9 @@ function Contents({ summary, query }: { summary: Schemas["ExportSummary"]; query
 
 export default function ExportPage() {
   const project = useProject();
-  const [query, setQuery] = useState<Query>({ format: project.layers.length > 0 ? "jsonl" : "bio" });
+  const [query, setQuery] = useState<Query>({
+    format: project.layers.length > 0 ? "jsonl" : "bio",
+  });
   const summary = useQuery({
     queryKey: ["project", project.id, "export", "summary", query],
     queryFn: ({ signal }) =>

@@ -14,14 +14,16 @@ pytestmark = pytest.mark.django_db
 
 def test_a_brat_file_brings_its_text_and_comes_out_the_same(tmp_path, capsys):
     (tmp_path / "a.txt").write_bytes("头痛\n三天".encode())
-    (tmp_path / "a.ann").write_bytes("T1\tS 0 2\t头痛\nA1\tNegated T1\n".encode())
+    marks = "T1\tS 0 2\t头痛\nA1\tNegated T1\n#1\tAnnotatorNotes T1\t?\n"
+    (tmp_path / "a.ann").write_bytes(marks.encode())
     call_command("import", "新", tmp_path / "a.ann", "--create", "--map", "S=症状")
     out, err = capsys.readouterr()
     assert "Imported 1 sentences in 1 documents" in out
-    assert "a.ann, line 2" in err
+    assert "a.ann, line 3" in err
     call_command("export", "新", "--to", "jsonl")
     row = json.loads(capsys.readouterr().out)
-    assert (row["text"], row["spans"]) == ("头痛\n三天", [{"start": 0, "end": 2, "label": "症状"}])
+    span = {"start": 0, "end": 2, "label": "症状", "attributes": {"Negated": True}}
+    assert (row["text"], row["spans"]) == ("头痛\n三天", [span])
 
 
 def test_an_import_tells_of_its_keys_and_of_what_it_leaves_to_a_reviewer(tmp_path, capsys):
