@@ -1,8 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api, ok } from "../api/client";
-import { inProject, type Label, refreshProject, useProject } from "../app/project";
+import { allLabels, inProject, type Label, refreshProject, useProject } from "../app/project";
+import { grouped, isChoiceValue, partOf } from "../projects/attributes";
 import {
+  attributeName,
   Badge,
   Button,
   Card,
@@ -13,7 +15,7 @@ import {
   Table,
   t,
 } from "../ui";
-import { type Kind, LabelDialog, VERBS } from "./LabelDialog";
+import { type Kind, kindOf, LabelDialog, mergeTargets, VERBS } from "./LabelDialog";
 import { useDashboard } from "./useDashboard";
 
 const UNDO_EFFECTS: Record<Kind, string> = {
@@ -22,20 +24,42 @@ const UNDO_EFFECTS: Record<Kind, string> = {
     "该标签恢复原来的名称；此后又被修改过的名称保持不变。",
   ),
   merge: t(
-    "The label comes back with its spans, even in sentences that were fixed, decided or revised since. Sentences where people differed between the two labels return to review. Those that people gave the merged label meanwhile go back to them, to be checked.",
+    "The label comes back with all that was marked with it, even in sentences that were fixed, decided or revised since. Sentences where people differed between the two labels return to review. Those that people gave the merged label meanwhile go back to them, to be checked.",
     "该标签及其标注将恢复，此后经过批量修正、裁定或修改的句子也不例外。大家在这两个标签上有分歧的句子会回到审核。期间使用了合并后标签的句子，会退回给标注人复查。",
   ),
   delete: t(
-    "The label comes back with its spans, even in sentences that were fixed, decided or revised since. Sentences where people differed in this label return to review. Those that people labelled without it go back to them, to be checked.",
+    "The label comes back with all that was marked with it, even in sentences that were fixed, decided or revised since. Sentences where people differed in this label return to review. Those that people labelled without it go back to them, to be checked.",
     "该标签及其标注将恢复，此后经过批量修正、裁定或修改的句子也不例外。大家在该标签上有分歧的句子会回到审核。期间在缺少该标签的情况下标注的句子，会退回给标注人复查。",
   ),
 };
 
+const KIND_NAMES = {
+  span: t("Span", "片段"),
+  attribute: t("Attribute", "属性"),
+  relation: t("Relation", "关系"),
+  category: t("Category", "类别"),
+};
+
+/** A label, or a whole choice with all of its values. */
+interface Row {
+  labels: [Label, ...Label[]];
+  isChoice?: boolean;
+}
+
 export function LabelTable() {
-  const { labels } = useProject();
+  const project = useProject();
   const counts = useDashboard().data?.labels;
-  const [open, setOpen] = useState<{ kind: Kind; label: Label }>();
-  const kinds: Kind[] = labels.length > 1 ? ["rename", "merge", "delete"] : ["rename", "delete"];
+  const [open, setOpen] = useState<Row & { kind: Kind }>();
+  const rows = Object.keys(KIND_NAMES)
+    .flatMap((kind) => grouped(allLabels(project).filter((label) => kindOf(label) === kind)))
+    .flatMap((labels): Row[] => [
+      ...(isChoiceValue(labels[0]) ? [{ labels, isChoice: true }] : []),
+      ...labels.map((label): Row => ({ labels: [label] })),
+    ]);
+  const changes = ({ labels: [label], isChoice }: Row): Kind[] =>
+    !isChoice && mergeTargets(project, label).length > 0
+      ? ["rename", "merge", "delete"]
+      : ["rename", "delete"];
   return (
     <Card
       title={t("Rename, merge or delete a label", "重命名、合并或删除标签")}
@@ -44,27 +68,45 @@ export function LabelTable() {
         "更改前可预览，更改后可撤销。",
       )}
     >
-      {labels.length === 0 ? (
+      {rows.length === 0 ? (
         <p className="muted">{t("Add labels in the settings.", "请在设置中添加标签。")}</p>
       ) : (
         <Table
-          rows={labels}
-          rowKey={(label) => label.id}
+          rows={rows}
+          rowKey={({ labels, isChoice }) => `${labels[0].id} ${isChoice}`}
           columns={[
-            { title: t("Label", "标签"), cell: (label) => <LabelChip label={label} /> },
-            { title: t("In files", "文件中的名称"), cell: (label) => <code>{label.name}</code> },
+            {
+              title: t("Label", "标签"),
+              cell: ({ labels: [label], isChoice }) =>
+                isChoice ? <b>{attributeName(label)}</b> : <LabelChip label={label} />,
+            },
+            rows.length > project.labels.length && {
+              title: t("Kind", "种类"),
+              cell: ({ labels: [label], isChoice }) =>
+                isChoiceValue(label) && !isChoice
+                  ? t("Value", "取值")
+                  : KIND_NAMES[kindOf(label) as keyof typeof KIND_NAMES],
+            },
+            {
+              title: t("In files", "文件中的名称"),
+              cell: ({ labels: [{ name }], isChoice }) => (
+                <code>{isChoice ? partOf(name, "attribute") : name}</code>
+              ),
+            },
             {
               title: t("Entities", "实体数"),
               numeric: true,
-              cell: ({ id }) => format.number(counts?.find((row) => row.label === id)?.entities),
+              cell: ({ labels: [label] }) =>
+                kindOf(label) === "span" &&
+                format.number(counts?.find((row) => row.label === label.id)?.entities),
             },
             {
               title: "",
               numeric: true,
-              cell: (label) => (
+              cell: (row) => (
                 <span className="row">
-                  {kinds.map((kind) => (
-                    <Button key={kind} small onClick={() => setOpen({ kind, label })}>
+                  {changes(row).map((kind) => (
+                    <Button key={kind} small onClick={() => setOpen({ kind, ...row })}>
                       {VERBS[kind]}
                     </Button>
                   ))}

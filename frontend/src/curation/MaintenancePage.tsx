@@ -7,7 +7,7 @@ import { useUser } from "../app/session";
 import { Button, Card, CheckField, Form, LinkButton, Page, Tabs, TextField, t } from "../ui";
 import { FindAndPurge } from "./FindAndPurge";
 import { LabelTable, PastChanges } from "./LabelChanges";
-import { Requeue } from "./Requeue";
+import { Pass } from "./Pass";
 import "./curation.css";
 
 function Archive() {
@@ -101,7 +101,7 @@ export default function MaintenancePage() {
             title: t("Change labels", "更改标签"),
             content: (
               <>
-                <Requeue />
+                <Pass />
                 <LabelTable />
                 <PastChanges />
               </>

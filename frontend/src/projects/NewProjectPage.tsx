@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useLocation } from "wouter";
 import { api, ok, type Schemas } from "../api/client";
 import { Button, Form, LinkButton, Loaded, labelName, Page, TextField, t } from "../ui";
+import { LAYER_NAMES } from "./layerNames";
 import "./projects.css";
 
 type NewProject = Schemas["NewProjectRequest"];
@@ -48,7 +49,7 @@ export default function NewProjectPage() {
             <div className="tiles">
               {[
                 ...rows.filter(({ labels }) => labels.length > 0),
-                { id: "", name: t("My own labels", "自定义标签"), labels: [] },
+                { id: "", name: t("My own labels", "自定义标签"), labels: [], layers: [] },
               ].map((template, index) => (
                 <label key={template.id} className="card tile stack">
                   <span className="row">
@@ -66,6 +67,12 @@ export default function NewProjectPage() {
                       <span className="muted">{label.examples?.slice(0, 3).join("、")}</span>
                     </span>
                   ))}
+                  {template.layers.length > 0 && (
+                    <span className="small">
+                      {t("With these layers: ", "含以下标注层：")}
+                      <b>{template.layers.map((layer) => LAYER_NAMES[layer]).join(t(", ", "、"))}</b>
+                    </span>
+                  )}
                   {template.labels.length === 0 && (
                     <span className="muted small">
                       {t(

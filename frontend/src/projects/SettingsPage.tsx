@@ -3,6 +3,7 @@ import { useProject } from "../app/project";
 import { Page, Tabs, TextArea, t } from "../ui";
 import { GeneralSettings } from "./GeneralSettings";
 import { Labels } from "./Labels";
+import { Layers } from "./Layers";
 import { Members } from "./Members";
 import { SettingsForm } from "./SettingsForm";
 import "./projects.css";
@@ -34,6 +35,7 @@ export default function SettingsPage() {
       <Tabs
         tabs={[
           { id: "labels", title: t("Labels", "标签"), content: <Labels /> },
+          { id: "layers", title: t("Layers", "标注层"), content: <Layers /> },
           { id: "guidelines", title: t("Guidelines", "标注规范"), content: <Guidelines /> },
           { id: "members", title: t("Members", "成员"), content: <Members /> },
           { id: "general", title: t("Workflow", "流程"), content: <GeneralSettings /> },
