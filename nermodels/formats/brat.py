@@ -64,7 +64,8 @@ def read(source: Source) -> Iterator[RawLocated]:
             faults.append((place, error.message))
             continue
         if span and returns:
-            span = Span(*(at - bisect_right(returns, at) for at in (span.start, span.end)), label)
+            start, end = (at - bisect_right(returns, at) for at in (span.start, span.end))
+            span = Span(start, end, label)
         if span:
             positions[span_id] = len(spans)
             spans.append(span)

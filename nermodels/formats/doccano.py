@@ -18,6 +18,7 @@ from nermodels.formats.raw import RawRecord
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.schema import Schema
 from nermodels.formats.source import Source
+from nermodels.formats.zips import CHUNK_BYTES
 from nermodels.layers import LabelKind
 from nermodels.messages import UserError
 from nermodels.records import Record
@@ -51,11 +52,13 @@ def recognises(row: Row) -> bool:
 def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
     text = fields.text_of(row, _text_field(row))
     report, key = source.report, _span_field(row) or ""
-    meta, categories = {}, frozenset[str]()
+    meta = {}
+    categories: frozenset[str] = frozenset()
     if len(row) > 2:  # it has more than its text and its spans
-        report.note(Kind.OTHER_ANNOTATION, place, len(fields.list_of(row, "Comments")))
+        if "Comments" in row:
+            report.note(Kind.OTHER_ANNOTATION, place, len(fields.list_of(row, "Comments")))
         known = {*_ROW_FIELDS, key}
-        if named := _category_field(row):
+        if ("cats" in row or "Comments" in row) and (named := _category_field(row)):
             known.add(named)
             categories = layer_fields.categories_in(row[named]) or categories
             categories = layer_fields.kept_categories(categories, place, source)
@@ -82,10 +85,14 @@ def read_row(row: Row, place: Place, source: Source) -> list[RawRecord]:
         if has_relations:
             span_id = str(item.get("id")) if type(item) is dict else ""
             ids.setdefault(person or annotator, []).append(span_id)
+    row_id = fields.id_of(row)
     records = [
-        RawRecord(text, spans, fields.id_of(row), person, dict(meta), categories=categories)
+        RawRecord(text, spans, row_id, person, {**meta})
         for person, spans in (by_person or {annotator: []}).items()
     ]
+    if categories:
+        for record in records:
+            record.categories = categories
     if has_relations:
         own_ids = [(record, ids.get(record.annotator, ())) for record in records]
         add_relations(_links(row, place, report), own_ids, place, source)
@@ -154,24 +161,29 @@ def write(records: Iterable[Record], report: Report, schema: Schema | None) -> I
         layers = {field for kind, field in _LAYER_FIELDS.items() if kind in kinds}
         yield from map(dump_line, _reshaped(rows, layers))
         return
-    with TemporaryFile() as file:  # only the last record settles the shape, and memory stays flat
+    # Only the last record settles the shape, and a file keeps memory flat until then.
+    with TemporaryFile(buffering=CHUNK_BYTES) as file:
         layers = set()
         for row in rows:
             if "relations" in row or "cats" in row:
                 layers.update(row.keys() & _LAYER_FIELDS.values())
             file.write(dump_line(row))
         file.seek(0)
-        yield from map(dump_line, _reshaped(map(orjson.loads, file), layers)) if layers else file
+        if layers:
+            yield from map(dump_line, _reshaped(map(orjson.loads, file), layers))
+        else:
+            yield from iter(lambda: file.read(CHUNK_BYTES), b"")
 
 
 def _rows(records: Iterable[Record], report: Report) -> Iterator[Row]:
     """In the shape for plain spans. Any relations still name their spans by position."""
     for number, record in enumerate(records, 1):
-        place, markup = Place.of_record(number), record.markup
+        markup = record.markup
         spans = () if markup is None else markup.spans
         if markup is not None and not spans and not markup.categories:
-            report.note(Kind.READS_BACK_OTHERWISE, place)
-        report.note(Kind.SUGGESTIONS_LEFT_OUT, place, bool(record.suggestions))
+            report.note(Kind.READS_BACK_OTHERWISE, Place.of_record(number))
+        if record.suggestions:
+            report.note(Kind.SUGGESTIONS_LEFT_OUT, Place.of_record(number))
         if spans and Utf16Offsets.differ_in(record.text):
             units = Utf16Offsets(record.text).to_units
             spans = [Span(units(span.start), units(span.end), span.label) for span in spans]

@@ -143,8 +143,9 @@ def _chosen(value: Any) -> frozenset[str] | None:
 
 def _categories(result: Row, source: Source) -> frozenset[str]:
     """The choices about a whole text. Several controls may each have a "yes", so they are named."""
-    chosen = _chosen(result.get("value")) or frozenset()
-    if chosen and source.scan_once(_has_several_controls):
+    if not (chosen := _chosen(result.get("value"))):
+        return frozenset()
+    if source.scan_once(_has_several_controls):
         return frozenset(f"{result.get('from_name')}/{each}" for each in chosen)
     return chosen
 

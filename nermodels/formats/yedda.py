@@ -18,6 +18,7 @@ from nermodels.spans import Span, flatten, keep_disjoint
 
 _CLOSING = rf"#((?:(?!\[[@$])[^#]){{0,{limits.LABEL_CHARACTERS}}}?)\*\]"
 _MARKER = re.compile(rf"\[[@$]|{_CLOSING}")
+_MARK_CHARACTER = re.compile(r"[\[\]#]")
 _PICKLE = re.compile(rb"\(dp\d|\}q.[(XU]|\x80[\x02-\x05][}\x95]", re.S)
 _BREAKS_TO_SPACES = str.maketrans("\r\n", "  ")
 
@@ -134,10 +135,10 @@ def _render(record: Record, place: Place, report: Report) -> str | None:
         certain, guesses = set(confirmed), [each.span for each in record.suggestions]
         suggested = [s for s in keep_disjoint([*flatten(confirmed), *guesses]) if s not in certain]
     marks = confirmed + suggested
-    line = _marked(text, outer_first(marks), set(suggested))
+    line = _marked(text, outer_first(marks), set(suggested)) if marks else text
     if not line.strip() or line[0] == "\ufeff":
         return None
-    if re.search(r"[\[\]#]", text + "".join(span.label for span in marks)):
+    if _MARK_CHARACTER.search(text + "".join([span.label for span in marks])):
         try:  # YEDDA has no escapes
             if (back := _parse(line)).text != text or (sorted(back.confirmed), back.suggested) != (
                 confirmed,
@@ -146,8 +147,10 @@ def _render(record: Record, place: Place, report: Report) -> str | None:
                 return None
         except UserError:
             return None
-    report.note(Kind.CHANGED_TEXT, place, text != record.text)
-    report.note(Kind.SUGGESTIONS_LEFT_OUT, place, len(suggested) < len(record.suggestions))
+    if text is not record.text:
+        report.note(Kind.CHANGED_TEXT, place)
+    if len(suggested) < len(record.suggestions):
+        report.note(Kind.SUGGESTIONS_LEFT_OUT, place)
     return line
 
 

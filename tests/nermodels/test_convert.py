@@ -51,3 +51,18 @@ def test_a_split_is_a_zip_of_its_parts(convert, tmp_path):
     with zipfile.ZipFile(tmp_path / "out.zip") as archive:
         sizes = {name: archive.read(name).count(b"\n") for name in archive.namelist()}
     assert sizes == {"train.ann": 14, "test.ann": 4, "dev.ann": 2}
+
+
+def test_nested_spans_stay_unless_the_format_or_the_user_leaves_them_out(convert):
+    nested = "[@左[@肺#B*]#D*]\n"
+    assert convert(nested, "--to", "yedda") == (0, nested, "")
+    _, out, err = convert(nested, "--to", "bio", "--labels", "B")
+    assert out == "左\tO\n肺\tB-B\n\n"
+    assert "not chosen" in err
+    assert convert(nested, "--to", "yedda", "--layers", "codes,relations")[1] == "[@左肺#D*]\n"
+
+
+def test_a_misspelt_layer_is_refused(convert, capsys):
+    with pytest.raises(SystemExit):
+        convert("痛\n", "--to", "jsonl", "--layers", "nested")
+    assert "nested is no layer" in capsys.readouterr().err
