@@ -11,7 +11,14 @@ import {
   useProject,
 } from "../app/project";
 import { fromApi, type Markup, mapLabels } from "../markup";
-import { grouped, isChoiceValue, NAMES, type Names, partOf, withPart } from "../projects/attributes";
+import {
+  grouped,
+  isChoiceValue,
+  NAMES,
+  type Names,
+  partOf,
+  withPart,
+} from "../projects/attributes";
 import { NAME_TITLES } from "../projects/LabelEditor";
 import { LAYER_NAMES } from "../projects/layerNames";
 import {
@@ -76,11 +83,20 @@ function effects(change: Kind, label: Label, uses: Schemas["LabelUse"][]) {
           `, in ${format.number(sentences)} ${sentences === 1 ? "sentence" : "sentences"}`,
           `，分布在 ${format.number(sentences)} 句中`,
         );
-  const said = [t(`${USES[kind]}: ${format.number(count)}${where}.`, `${USES[kind]}：${format.number(count)} 个${where}。`)];
+  const said = [
+    t(
+      `${USES[kind]}: ${format.number(count)}${where}.`,
+      `${USES[kind]}：${format.number(count)} 个${where}。`,
+    ),
+  ];
   if (kind === "nesting")
-    said.push(t("Nesting can be turned off only while nothing nests.", "没有任何嵌套时才能关闭嵌套。"));
+    said.push(
+      t("Nesting can be turned off only while nothing nests.", "没有任何嵌套时才能关闭嵌套。"),
+    );
   else if (kind === "codes")
-    said.push(t("Codes are hidden until you turn them on again.", "编码将被隐藏，重新启用后即可恢复。"));
+    said.push(
+      t("Codes are hidden until you turn them on again.", "编码将被隐藏，重新启用后即可恢复。"),
+    );
   else if (count > 0 && kind === "attribute" && change === "delete")
     said.push(t("The spans stay, without it.", "片段保留，仅去掉此属性。"));
   else if (count > 0) said.push(EFFECTS[change]);
@@ -114,14 +130,19 @@ export function LabelDialog({ kind, labels, isChoice, onClose }: Props) {
   const part = isChoice ? "attribute" : isChoiceValue(label) ? "value" : "whole";
   const newNames = (was: Label): Partial<Names> =>
     Object.fromEntries(
-      Object.entries(typed).map(([name, text]) => [name, withPart(was[name as keyof Names], part, text.trim())]),
+      Object.entries(typed).map(([name, text]) => [
+        name,
+        withPart(was[name as keyof Names], part, text.trim()),
+      ]),
     );
   const at = (label_id: number) => ({ params: { path: { project_id: project.id, label_id } } });
   const use = useQuery({
     // The key is not under the project's, or `refreshProject` would ask about a deleted label.
     queryKey: ["label-use", ids],
     queryFn: () =>
-      Promise.all(ids.map((id) => ok(api.GET("/api/projects/{project_id}/labels/{label_id}/use", at(id))))),
+      Promise.all(
+        ids.map((id) => ok(api.GET("/api/projects/{project_id}/labels/{label_id}/use", at(id)))),
+      ),
     gcTime: 0,
   });
   const change = useMutation({
@@ -151,10 +172,14 @@ export function LabelDialog({ kind, labels, isChoice, onClose }: Props) {
   function after(markup: Markup): Markup {
     if (kindOf(label) === "codes")
       return { ...markup, spans: markup.spans.map((span) => ({ ...span, codes: [] })) };
-    return mapLabels(markup, (id) => (!ids.includes(id) ? id : kind === "delete" ? undefined : (into ?? id)));
+    return mapLabels(markup, (id) =>
+      !ids.includes(id) ? id : kind === "delete" ? undefined : (into ?? id),
+    );
   }
   const now = allLabels(project);
-  const renamed = now.map((each) => (ids.includes(each.id) ? { ...each, ...newNames(each) } : each));
+  const renamed = now.map((each) =>
+    ids.includes(each.id) ? { ...each, ...newNames(each) } : each,
+  );
   const isSwitch = ["nesting", "codes"].includes(kindOf(label));
   const verb = isSwitch ? t("Turn off", "关闭") : VERBS[kind];
   const name = isChoice ? attributeName(label) : labelName(label);
@@ -197,7 +222,9 @@ export function LabelDialog({ kind, labels, isChoice, onClose }: Props) {
         )}
         <Loaded query={use}>
           {(uses) => {
-            const byId = new Map(uses.flatMap(({ samples }) => samples).map((each) => [each.id, each]));
+            const byId = new Map(
+              uses.flatMap(({ samples }) => samples).map((each) => [each.id, each]),
+            );
             const samples = kindOf(label) === "nesting" ? [] : [...byId.values()].slice(0, 5);
             return (
               <>
@@ -208,7 +235,12 @@ export function LabelDialog({ kind, labels, isChoice, onClose }: Props) {
                     <h3 className="muted">{t("Afterwards", "更改后")}</h3>
                     {samples.flatMap(({ id, text, ...markup }) => [
                       <Highlighted key={id} text={text} {...fromApi(markup)} labels={now} />,
-                      <Highlighted key={-id} text={text} {...after(fromApi(markup))} labels={renamed} />,
+                      <Highlighted
+                        key={-id}
+                        text={text}
+                        {...after(fromApi(markup))}
+                        labels={renamed}
+                      />,
                     ])}
                   </div>
                 )}

@@ -1,9 +1,16 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
-import { allLabels, inProject, type LayerLabel, labelsOfKind, refreshProject, useProject } from "../app/project";
+import {
+  allLabels,
+  inProject,
+  type LayerLabel,
+  labelsOfKind,
+  refreshProject,
+  useProject,
+} from "../app/project";
 import { useUser } from "../app/session";
-import { isChoiceValue } from "../projects/attributes";
+import { groupBy, isChoiceValue } from "../projects/attributes";
 import { LAYER_NAMES } from "../projects/layerNames";
 import {
   attributeName,
@@ -26,7 +33,10 @@ type Status = Schemas["Pass"];
 
 const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
 const sentences = (count: number) =>
-  t(`${format.number(count)} ${count === 1 ? "sentence" : "sentences"}`, `${format.number(count)} 句`);
+  t(
+    `${format.number(count)} ${count === 1 ? "sentence" : "sentences"}`,
+    `${format.number(count)} 句`,
+  );
 const toggled = <T,>(items: T[], item: T) =>
   items.includes(item) ? items.filter((each) => each !== item) : [...items, item];
 
@@ -36,7 +46,7 @@ function useLackingParts(lacking: Status["lacking"]) {
   const ids = new Set(lacking.flatMap(({ labels }) => labels));
   const labels = allLabels(project).filter(({ id }) => ids.has(id));
   const layers = { relation: LAYER_NAMES.relations, category: LAYER_NAMES.categories };
-  const parts = Map.groupBy(labels, (label) => {
+  const parts = groupBy(labels, (label) => {
     const { kind } = label as Partial<LayerLabel>;
     if (kind === "relation" || kind === "category") return layers[kind];
     return isChoiceValue(label) ? attributeName(label) : labelName(label);
@@ -63,11 +73,18 @@ function NewPass({ lacking, onJob }: Pick<Status, "lacking"> & { onJob: (id: num
     lacking.filter((row) => row.labels.some((id) => ids.includes(id)));
   const count = (ids: number[]) => sum(lackingAny(ids).map((row) => row.sentences));
   const drawn = [...project.labels, ...labelsOfKind(project, "nesting")];
-  const needsDrawing = lackingAny(labels).some((row) => drawn.some(({ id }) => row.labels.includes(id)));
+  const needsDrawing = lackingAny(labels).some((row) =>
+    drawn.some(({ id }) => row.labels.includes(id)),
+  );
   const team = Math.min(project.overlap_people ?? 2, users.length);
   const start = useMutation({
     mutationFn: () =>
-      ok(api.POST("/api/projects/{project_id}/pass", { ...inProject(project), body: { users, labels } })),
+      ok(
+        api.POST("/api/projects/{project_id}/pass", {
+          ...inProject(project),
+          body: { users, labels },
+        }),
+      ),
     onSuccess: ({ id }) => onJob(id),
   });
   return (
@@ -78,7 +95,10 @@ function NewPass({ lacking, onJob }: Pick<Status, "lacking"> & { onJob: (id: num
           {parts.map(({ name, ids }) => (
             <CheckField
               key={name}
-              label={t(`${name} (${format.number(count(ids))})`, `${name}（${format.number(count(ids))}）`)}
+              label={t(
+                `${name} (${format.number(count(ids))})`,
+                `${name}（${format.number(count(ids))}）`,
+              )}
               checked={!leftOut.includes(name)}
               onChange={() => setLeftOut(toggled(leftOut, name))}
             />
@@ -123,7 +143,10 @@ function NewPass({ lacking, onJob }: Pick<Status, "lacking"> & { onJob: (id: num
           busy={start.isPending}
           disabled={users.length === 0 || labels.length === 0}
         >
-          {t(`Start a pass over ${sentences(count(labels))}`, `开始补标 ${sentences(count(labels))}`)}
+          {t(
+            `Start a pass over ${sentences(count(labels))}`,
+            `开始补标 ${sentences(count(labels))}`,
+          )}
         </Button>
       </div>
     </Form>
@@ -139,7 +162,9 @@ function PassProgress({ people }: Pick<Status, "people">) {
         { title: t("Person", "人员"), cell: (row) => row.author },
         {
           title: t("Progress", "进度"),
-          cell: (row) => <progress value={row.done} max={row.done + row.sentences} aria-label={row.author} />,
+          cell: (row) => (
+            <progress value={row.done} max={row.done + row.sentences} aria-label={row.author} />
+          ),
         },
         { title: t("Done", "已完成"), numeric: true, cell: (row) => format.number(row.done) },
         { title: t("To do", "待补标"), numeric: true, cell: (row) => format.number(row.sentences) },
@@ -183,7 +208,10 @@ export function Pass() {
       {people.length > 0 && <PassProgress people={people} />}
       {inReview > 0 && (
         <div className="row">
-          {t(`Waiting for a reviewer: ${sentences(inReview)}.`, `有 ${sentences(inReview)}等待审核。`)}
+          {t(
+            `Waiting for a reviewer: ${sentences(inReview)}.`,
+            `有 ${sentences(inReview)}等待审核。`,
+          )}
           <LinkButton small href={`/projects/${project.id}/review`}>
             {t("Review", "去审核")}
           </LinkButton>
@@ -193,7 +221,9 @@ export function Pass() {
         <JobProgress
           project={project}
           id={job}
-          onState={({ state }) => state === "done" && refreshProject(project).then(() => setJob(undefined))}
+          onState={({ state }) =>
+            state === "done" && refreshProject(project).then(() => setJob(undefined))
+          }
         />
       )}
       {lacking.length > 0 && <NewPass lacking={lacking} onJob={setJob} />}

@@ -1,5 +1,12 @@
 import { api, ok, type Schemas } from "../api/client";
-import { allLabels, inProject, type Label, type LayerLabel, refreshProject, useProject } from "../app/project";
+import {
+  allLabels,
+  inProject,
+  type Label,
+  type LayerLabel,
+  refreshProject,
+  useProject,
+} from "../app/project";
 import { CheckField, Dialog, EditForm, type FieldValue, TextArea, TextField, t } from "../ui";
 import { NAMES, type NamePart, partOf, withPart } from "./attributes";
 import { AppliesToField, PairsField, readAppliesTo, readPairs } from "./ScopeFields";
@@ -94,9 +101,12 @@ export function LabelEditor({ onClose, ...editing }: Editing & { onClose: () => 
   }
 
   function readNames(value: FieldValue) {
-    const typed = (name: string) => value(name).trim() || (part === "whole" ? "" : value("name").trim());
+    const typed = (name: string) =>
+      value(name).trim() || (part === "whole" ? "" : value("name").trim());
     const was = label ?? editing.beside;
-    return Object.fromEntries(NAMES.map((name) => [name, withPart(was?.[name] ?? "", part, typed(name))]));
+    return Object.fromEntries(
+      NAMES.map((name) => [name, withPart(was?.[name] ?? "", part, typed(name))]),
+    );
   }
 
   const read = (value: FieldValue): Schemas["PatchedLabelEditRequest"] => ({

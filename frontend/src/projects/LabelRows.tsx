@@ -23,7 +23,9 @@ export function LabelRows<L extends Label | LayerLabel>({ title, labels, onEdit 
           cell: (label) => (
             <span className="row">
               <LabelChip
-                label={isChoiceValue(label) ? { name: valueName(label), colour: label.colour } : label}
+                label={
+                  isChoiceValue(label) ? { name: valueName(label), colour: label.colour } : label
+                }
               />
               {"is_default" in label && label.is_default && <Badge>{t("Default", "默认")}</Badge>}
             </span>

@@ -37,7 +37,11 @@ export function Labels() {
             </>
           }
         >
-          <LabelRows title={t("Label", "标签")} labels={labels} onEdit={(label) => setEditing({ label })} />
+          <LabelRows
+            title={t("Label", "标签")}
+            labels={labels}
+            onEdit={(label) => setEditing({ label })}
+          />
         </Card>
       )}
       {editing && <LabelEditor subject="span" {...editing} onClose={() => setEditing(undefined)} />}

@@ -91,7 +91,10 @@ function Switch({ kind, children }: { kind: "nesting" | "codes"; children?: Reac
     <LayerCard
       layer={kind}
       actions={
-        <Button busy={turnOn.isPending} onClick={() => (label ? setTurningOff(label) : turnOn.mutate())}>
+        <Button
+          busy={turnOn.isPending}
+          onClick={() => (label ? setTurningOff(label) : turnOn.mutate())}
+        >
           {label ? t("Turn off…", "关闭…") : t("Turn on", "启用")}
         </Button>
       }
@@ -115,7 +118,9 @@ function Attributes({ edit }: { edit: Edit }) {
   );
   const body = { applies_to: findings.length > 1 ? findings.map(({ id }) => id) : null };
   const addAssertion = useChange(() =>
-    ok(api.POST("/api/projects/{project_id}/attributes/assertion", { ...inProject(project), body })),
+    ok(
+      api.POST("/api/projects/{project_id}/attributes/assertion", { ...inProject(project), body }),
+    ),
   );
   return (
     <LayerCard
@@ -172,8 +177,16 @@ function Attributes({ edit }: { edit: Edit }) {
 }
 
 const LISTS = {
-  relation: { layer: "relations", title: t("Relation", "关系"), add: t("Add relation…", "添加关系…") },
-  category: { layer: "categories", title: t("Category", "类别"), add: t("Add category…", "添加类别…") },
+  relation: {
+    layer: "relations",
+    title: t("Relation", "关系"),
+    add: t("Add relation…", "添加关系…"),
+  },
+  category: {
+    layer: "categories",
+    title: t("Category", "类别"),
+    add: t("Add category…", "添加类别…"),
+  },
 } as const;
 
 function LabelList(props: { kind: keyof typeof LISTS; edit: Edit; children?: ReactNode }) {
@@ -181,11 +194,18 @@ function LabelList(props: { kind: keyof typeof LISTS; edit: Edit; children?: Rea
   const { layer, title, add } = LISTS[kind];
   const labels = labelsOfKind(useProject(), kind);
   return (
-    <LayerCard layer={layer} actions={<Button onClick={() => edit({ subject: kind })}>{add}</Button>}>
+    <LayerCard
+      layer={layer}
+      actions={<Button onClick={() => edit({ subject: kind })}>{add}</Button>}
+    >
       {labels.length > 0 && (
         <>
           {children}
-          <LabelRows title={title} labels={labels} onEdit={(label) => edit({ subject: kind, label })} />
+          <LabelRows
+            title={title}
+            labels={labels}
+            onEdit={(label) => edit({ subject: kind, label })}
+          />
         </>
       )}
     </LayerCard>
@@ -195,7 +215,12 @@ function LabelList(props: { kind: keyof typeof LISTS; edit: Edit; children?: Rea
 function SeveralCategories() {
   const project = useProject();
   const change = useChange((several_categories: boolean) =>
-    ok(api.PATCH("/api/projects/{project_id}", { ...inProject(project), body: { several_categories } })),
+    ok(
+      api.PATCH("/api/projects/{project_id}", {
+        ...inProject(project),
+        body: { several_categories },
+      }),
+    ),
   );
   return (
     <>

@@ -63,7 +63,12 @@ export function NewAttribute({ onClose }: { onClose: () => void }) {
   function submit(value: FieldValue) {
     const named = (suffix = "") => {
       const [name = "", name_zh, name_en] = NAMES.map((field) => value(field + suffix).trim());
-      return { name: name || name_en || name_zh || "", name_zh, name_en, key: value(`key${suffix}`) };
+      return {
+        name: name || name_en || name_zh || "",
+        name_zh,
+        name_en,
+        key: value(`key${suffix}`),
+      };
     };
     const values = Array.from({ length: isChoice ? rows : 0 }, (_, row) => ({
       ...named(` ${row}`),

@@ -70,7 +70,9 @@ export default function NewProjectPage() {
                   {template.layers.length > 0 && (
                     <span className="small">
                       {t("With these layers: ", "含以下标注层：")}
-                      <b>{template.layers.map((layer) => LAYER_NAMES[layer]).join(t(", ", "、"))}</b>
+                      <b>
+                        {template.layers.map((layer) => LAYER_NAMES[layer]).join(t(", ", "、"))}
+                      </b>
                     </span>
                   )}
                   {template.labels.length === 0 && (

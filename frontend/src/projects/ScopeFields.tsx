@@ -32,6 +32,9 @@ export function readAppliesTo(value: FieldValue, labels: Label[]) {
   return ticked.length > 0 ? ticked : null;
 }
 
+const replaced = <T,>(items: T[], at: number, item: T) =>
+  items.map((each, index) => (index === at ? item : each));
+
 const ENDS = [t("From", "起点"), t("To", "终点")];
 
 /** A row for each pair, and always an empty one after them. */
@@ -51,7 +54,9 @@ export function PairsField({ chosen }: { chosen?: number[][] | null }) {
             name={`pair ${row} ${end}`}
             value={pair[end] || ""}
             required={pair.some(Boolean)}
-            onChange={({ target }) => setPairs(rows.with(row, pair.with(end, +target.value)))}
+            onChange={({ target }) =>
+              setPairs(replaced(rows, row, replaced(pair, end, +target.value)))
+            }
           >
             <option value="">{`${ENDS[end]}…`}</option>
             {labels.map((label) => (
@@ -69,7 +74,7 @@ export function PairsField({ chosen }: { chosen?: number[][] | null }) {
               small
               aria-label={t(`Remove pair ${row + 1}`, `删除第 ${row + 1} 对`)}
               disabled={!pair.some(Boolean)}
-              onClick={() => setPairs(rows.toSpliced(row, 1))}
+              onClick={() => setPairs(rows.filter((_, at) => at !== row))}
             >
               ✕
             </Button>

@@ -21,10 +21,16 @@ export function withPart(name: string, part: NamePart, text: string) {
     : `${partOf(name, "attribute")}=${text}`;
 }
 
-/** The labels, with the values of each choice together. Any other label is alone. */
-export function grouped<L extends Label>(labels: readonly L[]) {
-  const groups = Map.groupBy(labels, (label) =>
-    isChoiceValue(label) ? partOf(label.name, "attribute") : label.id,
-  );
-  return [...groups.values()] as [L, ...L[]][];
+/** `Map.groupBy`, which older browsers lack. */
+export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key) {
+  const groups = new Map<Key, [Item, ...Item[]]>();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return groups;
 }
+
+/** The labels, with the values of each choice together. Any other label is alone. */
+export const grouped = <L extends Label>(labels: readonly L[]) => [
+  ...groupBy(labels, (label) =>
+    isChoiceValue(label) ? partOf(label.name, "attribute") : label.id,
+  ).values(),
+];
