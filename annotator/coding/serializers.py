@@ -1,9 +1,16 @@
 from rest_framework import serializers
 
-from annotator.api.fields import IdField, Serializer
+from annotator.api.fields import IdField, MessageField, Serializer
+from annotator.jobs.serializers import JobSerializer
 from nermodels.spans import CODE_CHARACTERS
 
 MOST_TERMS = 500
+
+
+def _choice(help_text: str) -> serializers.CharField:
+    return serializers.CharField(
+        max_length=100, required=False, allow_blank=True, help_text=help_text
+    )
 
 
 class CodeSerializer(Serializer):
@@ -51,7 +58,24 @@ class EarlierCodesSerializer(Serializer):
     uses = CodeUseSerializer(many=True, help_text="For each term, the commonest comes first.")
 
 
+class TerminologyUploadSerializer(Serializer):
+    file = serializers.FileField(help_text="CSV, TSV or Excel, with a code and a name on each row.")
+    code_column = _choice("Its header, letter or number from 1. By default it is recognised.")
+    name_column = _choice("Like `code_column`.")
+    synonym_columns = serializers.ListField(
+        child=serializers.CharField(max_length=100), max_length=100, required=False
+    )
+    sheet = _choice("The one sheet to read. By default, all that have codes.")
+
+
+class ConceptSerializer(Serializer):
+    code = serializers.CharField()
+    name = serializers.CharField()
+    synonyms = serializers.ListField(child=serializers.CharField())
+
+
 class TerminologySerializer(Serializer):
+    id = serializers.IntegerField()
     name = serializers.CharField()
     code_count = serializers.IntegerField()
     synonym_count = serializers.IntegerField()
@@ -60,3 +84,10 @@ class TerminologySerializer(Serializer):
 
 class TerminologyStatusSerializer(Serializer):
     terminology = TerminologySerializer(allow_null=True)
+    first_rows = ConceptSerializer(many=True)
+    notes = serializers.ListField(
+        child=MessageField(), help_text="Which columns were read, and what was left out."
+    )
+    missing_count = serializers.IntegerField(help_text="Codes of accepted spans that it lacks.")
+    missing_codes = serializers.ListField(child=serializers.CharField(), help_text="The first.")
+    job = JobSerializer(allow_null=True, help_text="The latest upload.")

@@ -1,12 +1,22 @@
+from io import BytesIO
+from pathlib import PurePath
 from typing import Any
 
+from django.http import FileResponse
+from rest_framework.parsers import MultiPartParser
+
+from annotator.accounts.audit import audit
 from annotator.api.views import Access, endpoint
-from annotator.coding import serializers
+from annotator.coding import serializers, tasks, uploads
 from annotator.coding.earlier_codes import earlier_codes
+from annotator.jobs.models import Job
+from annotator.jobs.serializers import JobSerializer
 from annotator.labelling.views import AuthorView
 from annotator.projects.access import ProjectView
-from annotator.terminology.codes import look_up, terminology_of
+from annotator.snapshots import snapshot
+from annotator.terminology.codes import concepts_of, look_up
 from nermodels.terminology.concepts import Concept
+from nermodels.terminology.writing import write_terminology
 
 
 class Codes(AuthorView):
@@ -51,6 +61,40 @@ class EarlierCodes(AuthorView):
 
 
 class ProjectTerminology(ProjectView):
+    parser_classes = [MultiPartParser]
+
     @endpoint(Access.MANAGER, returns=serializers.TerminologyStatusSerializer)
     def get(self) -> dict[str, Any]:
-        return {"terminology": terminology_of(self.project)}
+        """The terminology in use, how its file was read, and the latest upload."""
+        return uploads.terminology_status(self.project)
+
+    @endpoint(
+        Access.MANAGER,
+        body=serializers.TerminologyUploadSerializer,
+        returns=JobSerializer,
+        status=202,
+    )
+    def post(self, data: dict[str, Any]) -> Job:
+        """Replace the terminology, in a job, and turn codes on. No annotation changes."""
+        return uploads.receive_upload(self.project, **data, by=self.user)
+
+
+class TerminologyFile(ProjectView):
+    @endpoint(Access.MANAGER, file=True)
+    def get(self, terminology_id: int) -> FileResponse:
+        """As an Excel workbook, which can be uploaded again."""
+        with snapshot():
+            terminology = uploads.current_terminology(self.project, terminology_id)
+            concepts = list(concepts_of(terminology))
+        content, name = BytesIO(write_terminology(concepts)), terminology.name
+        what = f"Downloaded the terminology {name}", f"下载了术语集 {name}"
+        audit(self.user, self.project.pk, "export", *what)
+        return FileResponse(content, as_attachment=True, filename=f"{PurePath(name).stem}.xlsx")
+
+
+class OneTerminology(ProjectView):
+    @endpoint(Access.MANAGER)
+    def delete(self, terminology_id: int) -> None:
+        """No annotation changes."""
+        uploads.remove_terminology(self.project, terminology_id, by=self.user)
+        tasks.sweep_terminologies()

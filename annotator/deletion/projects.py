@@ -15,6 +15,7 @@ from django.utils import timezone
 from annotator.accounts.audit import audit
 from annotator.accounts.models import Link, User
 from annotator.bulk import BATCH
+from annotator.coding.storing import delete_terminologies
 from annotator.corpus.models import Document, Sentence
 from annotator.deletion.vacuum import vacuum
 from annotator.jobs.control import cancel
@@ -79,6 +80,7 @@ def empty_project(project: Project, report: Callable[..., None]) -> None:
         Document.objects.filter(pk__in=ids).only("pk").delete()
         report(0.8)
     _stop_jobs(project, report)  # the scheduler may have started more
+    delete_terminologies(project)
     folder = f"projects/{project.pk}/"
     delete_stored(*stored_files(folder))
     with transaction.atomic():

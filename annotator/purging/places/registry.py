@@ -4,6 +4,7 @@ from annotator.purging.places.base import Hit, Place, Search
 from annotator.purging.places.documents import Documents
 from annotator.purging.places.span_codes import SpanCodes
 from annotator.purging.places.stored_files import Models, Releases, UnlistedFiles, Uploads
+from annotator.purging.places.terminologies import Terminologies
 from annotator.purging.places.text_columns import MASKED
 from nermodels.messages import Message
 
@@ -14,6 +15,7 @@ PLACES: list[Place] = [
     Uploads(),
     Releases(),
     SpanCodes(),
+    Terminologies(),
     *MASKED,
     Models(),
     UnlistedFiles(),
