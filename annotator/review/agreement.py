@@ -12,12 +12,18 @@ from annotator.labelling.models import Author
 from annotator.projects.models import Project
 from annotator.review.cases import Case, describe_cases
 from annotator.review.comparisons import stored_comparisons
-from annotator.review.independent_answers import RoundReader, independent_answers
+from annotator.review.differences import Side
+from annotator.review.independent_answers import (
+    Revisions,
+    RoundReader,
+    independent_answers,
+    independent_passes,
+)
 from nermodels.facts import FactKind
 from nermodels.layers import LabelKind, attribute_of
 from nermodels.messages import Message
 from nermodels.quality.agreement import measure_agreement
-from nermodels.quality.comparisons import ASSISTANCE, NO_ROUND, Assistance, Comparisons
+from nermodels.quality.comparisons import ASSISTANCE, NO_ROUND, Assistance, Comparisons, Reading
 from nermodels.quality.items import Item
 from nermodels.quality.layer_agreement import FactAgreement
 from nermodels.quality.pair_report import pair_to_html
@@ -95,26 +101,43 @@ def counted_sentences(
 
 
 def describe_as_counted(
-    project: Project, ids: Sequence[int], *, round: int | None = None, checks: bool = False
+    project: Project,
+    ids: Sequence[int],
+    *,
+    round: int | None = None,
+    checks: bool = False,
+    layer: str = FactKind.SPAN,
 ) -> list[Case]:
     """Describe sentences with the answers that a figure counted, in place of the current ones."""
     answers, reader = independent_answers(project, ids, checks=checks), RoundReader(project)
+    passes = independent_passes(project, [] if layer == FactKind.SPAN else ids)
+
+    def read(people: Sequence[Revisions]) -> dict[int, Reading]:
+        readings = (reader.read(revisions, round) for revisions in people)
+        return {reading.person: reading for reading in readings if reading}
+
+    def has_layer(readings: Mapping[int, Reading]) -> bool:
+        facts = (fact for reading in readings.values() for fact in reading.markup.facts())
+        return len(readings) > 1 and any(fact.kind == layer for fact in facts)
+
     cases = describe_cases(project, ids)
     for case in cases:
-        readings = (reader.read(revisions, round) for revisions in answers[case.sentence.pk])
-        counted = {reading.person: reading for reading in readings if reading}
+        in_pass = next(filter(has_layer, map(read, passes[case.sentence.pk])), None)
+        counted = in_pass or read(answers[case.sentence.pk])
         case.answers = [
             replace(
                 answer,
-                markup=then.markup,
-                unknown_labels=then.unknown_labels,
+                side=Side(then.markup, then.unknown_labels),
                 assisted=bool(then.suggested),
                 is_check=checks,
+                has_say=True,
             )
             for answer in case.answers
             if (then := counted.get(answer.author.pk))
         ]
         case.against_accepted = checks
+        if in_pass:  # the readings hold only what the pass added, and so would differ from it
+            case.decided = []
     return cases
 
 

@@ -27,20 +27,21 @@ from nermodels.markup import Markup, facts_to_markup
 @dataclass
 class CaseAnswer:
     author: Author
-    markup: Markup[int]
-    unknown_labels: frozenset[int]
+    side: Side
     assisted: bool
     is_check: bool
     after_decision: bool
     sent_back: bool
+    #: False if only a later layer is in dispute, on spans that were settled after this answer.
+    has_say: bool = True
 
     @property
     def has_account(self) -> bool:
         return self.author.user_id is not None
 
     @property
-    def side(self) -> Side:
-        return Side(self.markup, self.unknown_labels)
+    def markup(self) -> Markup[int]:
+        return self.side.markup
 
 
 @dataclass
@@ -65,6 +66,7 @@ class CaseDecision:
     outcomes: list[Markup[int]]
     #: What all of the outcomes share.
     markup: Markup[int]
+    unknown_labels: frozenset[int]
     later_fixes: list[LaterFix] = field(default_factory=list)
 
 
@@ -77,11 +79,22 @@ class Case:
     answers: list[CaseAnswer]
     decision: CaseDecision | None
     earlier_decisions: list[CaseDecision]
+    #: What decisions and fixes have led to or, if `pass_state`, what the pass began from.
     decided: list[Side]
     comments: list[Comment]
     #: Whether the answers are compared with the accepted markup, as those to a known answer are.
     against_accepted: bool
     labels: LabelSet
+    #: Why a pass's answers wait for a reviewer, if they do. The sentence is accepted meanwhile.
+    pass_state: str | None
+
+    @property
+    def state(self) -> str:
+        return self.pass_state or self.sentence.state
+
+    @property
+    def in_pass(self) -> bool:
+        return self.pass_state is not None
 
     @property
     def held_out(self) -> bool:
@@ -103,20 +116,11 @@ class Case:
     @property
     def differences(self) -> list[Difference]:
         """Among the answers, and then what was decided or the known answer."""
-        sides: list[Side | None] = [answer.side for answer in self.answers]
-        if self._only_later_layers_are_reopened():
-            sides = [answer.side if answer.after_decision else None for answer in self.answers]
+        sides = [answer.side if answer.has_say else None for answer in self.answers]
         sides += self.decided
         if self.against_accepted and not self.decided and self.accepted is not None:
-            sides.append(Side(self.accepted, self.labels.unknown_ids(self.sentence.labels_version)))
+            sides.append(Side.under(self.sentence.labels_version, self.accepted, self.labels))
         return differences_between(sides, self.labels)
-
-    def _only_later_layers_are_reopened(self) -> bool:
-        """If so, the answers that the decision overruled must not bring its spans into question."""
-        if not (self.decided and self.accepted is None and self.labels.layers):
-            return False
-        disputes = disputes_between(list(self.standing.values()), self.labels)
-        return bool(disputes) and all(dispute.layer != FactKind.SPAN for dispute in disputes)
 
 
 @dataclass
@@ -151,8 +155,7 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[Case]:
         answers = [
             CaseAnswer(
                 author=authors[answer.author],
-                markup=answer.markup,
-                unknown_labels=answer.unknown_labels,
+                side=answer.side,
                 assisted=answer.is_assisted,
                 is_check=answer.is_check,
                 after_decision=bool(history.decided) and answer.author in history.since_decided,
@@ -160,7 +163,7 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[Case]:
             )
             for answer in current[sentence.pk]
         ]
-        return Case(
+        case = Case(
             sentence=sentence,
             accepted=None if sentence.markup is None else labels.resolve(sentence.markup),
             answers=answers,
@@ -170,9 +173,34 @@ def describe_cases(project: Project, ids: Sequence[int]) -> list[Case]:
             comments=comments[sentence.pk],
             against_accepted=sentence.is_check,
             labels=labels,
+            pass_state=None if sentence.markup is None else history.pass_state,
         )
+        if case.pass_state:
+            _narrow_to_pass(case, history)
+        elif _reopens_only_later_layers(case):
+            for each in answers:
+                each.has_say = each.after_decision
+        return case
 
     return [describe(sentences[pk]) for pk in ids if pk in sentences]
+
+
+def _narrow_to_pass(case: Case, history: History) -> None:
+    """Only the pass's answers are compared, with one another and with what they were given."""
+    case.decided = _distinct_sides(history.answers[:1], case.labels)
+    for answer in case.answers:
+        own = history.pass_answers.get(answer.author.pk)
+        answer.has_say = answer.after_decision = own is not None
+        if own:
+            (answer.side,) = _distinct_sides([own], case.labels)
+
+
+def _reopens_only_later_layers(case: Case) -> bool:
+    """If so, the answers that a decision overruled must not bring its spans into question."""
+    if not (case.decided and case.accepted is None and case.labels.layers):
+        return False
+    disputes = disputes_between(list(case.standing.values()), case.labels)
+    return bool(disputes) and all(dispute.layer != FactKind.SPAN for dispute in disputes)
 
 
 def _live_decisions(
@@ -188,7 +216,17 @@ def _live_decisions(
             sides = _distinct_sides(folded[row.sentence_id].outcomes[row.pk], labels)
             outcomes = [side.markup for side in sides]
             markup = facts_to_markup(frozenset.intersection(*(each.facts() for each in outcomes)))
-            made.append(CaseDecision(row.pk, by, row.comment, row.created_at, outcomes, markup))
+            made.append(
+                CaseDecision(
+                    row.pk,
+                    by,
+                    row.comment,
+                    row.created_at,
+                    outcomes,
+                    markup,
+                    sides[0].unknown_labels,
+                )
+            )
         elif made and row.edits:
             edit = row.edits[0]  # every edit of a fix is to a use of the same term
             if use := edit if isinstance(edit, Edit) else edit.fact.span:
@@ -206,7 +244,7 @@ def _distinct_sides(outcome: Sequence[Answer], labels: LabelSet) -> list[Side]:
     agreed = consensus(outcome, labels)
     answers = [agreed] if agreed else outcome
     versions = {labels.resolve(a.markup): labels.combined_version(a.versions) for a in answers}
-    return [Side(markup, labels.unknown_ids(version)) for markup, version in versions.items()]
+    return [Side.under(version, markup, labels) for markup, version in versions.items()]
 
 
 def open_cases(reviewer: Author, ids: Sequence[int]) -> list[OpenCase]:
@@ -222,8 +260,10 @@ def open_cases(reviewer: Author, ids: Sequence[int]) -> list[OpenCase]:
     withheld = _withheld(reviewer, ids)
 
     def proposal(case: Case) -> Markup[int]:
-        if case.accepted is not None:
+        if case.accepted is not None and not case.pass_state:
             return case.accepted
+        if case.pass_state == Sentence.State.UNREVIEWED:  # one answer, which contradicts nothing
+            return next(answer.markup for answer in case.answers if answer.has_say)
         text, sides, labels = case.sentence.text, case.standing, case.labels
         merged = merge_sides(merger, text, sides, labels)
         return without_misfits(project, text, merged, labels, [s.markup for s in sides.values()])

@@ -4,6 +4,7 @@ Saving does not write them. They are updated when a page asks, and by a periodic
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -16,7 +17,12 @@ from annotator.corpus.models import Clock, Sentence, hidden_changesets
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.grading import grade_sentences
-from annotator.review.independent_answers import Revisions, RoundReader, independent_answers
+from annotator.review.independent_answers import (
+    Revisions,
+    RoundReader,
+    independent_answers,
+    independent_passes,
+)
 from annotator.review.models import Comparison, Grade, ReviewState, update_review_state
 from nermodels.quality.comparisons import Comparisons, PackedComparisons, compare_sentence
 
@@ -42,7 +48,9 @@ def current_comparisons(project: Project) -> Comparisons:
     for batch in batched(stale, BATCH):
         for pk in batch:
             packed.pop(pk, None)
-        packed.update(_compare(_load_sentences(batch), independent_answers(project, batch), reader))
+        packed.update(
+            _compare(project, _load_sentences(batch), independent_answers(project, batch), reader)
+        )
     return Comparisons.join(packed.values())
 
 
@@ -108,13 +116,17 @@ def _load_sentences(ids: list[int]) -> list[Sentence]:
 
 
 def _compare(
-    sentences: Sequence[Sentence], answers: Mapping[int, Sequence[Revisions]], reader: RoundReader
+    project: Project,
+    sentences: Sequence[Sentence],
+    answers: Mapping[int, Sequence[Revisions]],
+    reader: RoundReader,
 ) -> Iterator[tuple[int, PackedComparisons]]:
     """A shared sentence with no independent pair gets empty tables, which mark it as compared."""
     names, categories = reader.names, reader.categories
+    passes = independent_passes(project, [each.pk for each in sentences if reader.has_layers])
     for each in sentences:
         if each.answers > 1:
-            pairs = reader.pairs(answers[each.pk])
+            pairs = chain(reader.pairs(answers[each.pk]), *map(reader.pairs, passes[each.pk]))
             yield (
                 each.pk,
                 compare_sentence(each.pk, each.text, pairs, names=names, categories=categories),
@@ -124,7 +136,7 @@ def _compare(
 def _store(project: Project, ids: list[int]) -> None:
     sentences = _load_sentences(ids)
     answers, reader = independent_answers(project, ids), RoundReader(project)
-    comparisons = list(_compare(sentences, answers, reader))
+    comparisons = list(_compare(project, sentences, answers, reader))
     grades = list(grade_sentences(project, sentences, answers, reader.labels))
     # The lock is held only to write. A sentence that changed meanwhile is left to the next call.
     with transaction.atomic():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from annotator.projects.label_set import LabelSet
+from annotator.projects.scopes import came_by_widening
 from nermodels.facts import Fact, FactKind
 from nermodels.markup import Markup
 from nermodels.quality.differences import Kind, compare_readings
@@ -15,6 +16,12 @@ class Side(NamedTuple):
 
     markup: Markup[int]
     unknown_labels: frozenset[int] = frozenset()
+    #: Of the labels that its author saw. It tells on which spans each could be used then.
+    version: int | None = None
+
+    @classmethod
+    def under(cls, version: int, markup: Markup[int], labels: LabelSet) -> Side:
+        return cls(labels.resolve(markup), labels.unknown_ids(version), version)
 
 
 class Difference(NamedTuple):
@@ -31,7 +38,24 @@ class Difference(NamedTuple):
 
 def disputes_between(sides: Sequence[Side], labels: LabelSet) -> list[Dispute[int]]:
     markups, unknown = [side.markup for side in sides], [side.unknown_labels for side in sides]
-    return find_disputes(markups, names=labels.names, unknown=unknown)
+    disputes = find_disputes(markups, names=labels.names, unknown=unknown)
+    if not any(label.earlier_scopes for label in labels.by_id.values()):
+        return disputes
+
+    def came_later(dispute: Dispute[int], version: int | None) -> bool:
+        return version is not None and all(
+            came_by_widening(f, labels, version) for f in dispute.facts
+        )
+
+    remaining = []
+    for dispute in disputes:
+        options = tuple(
+            None if not option and came_later(dispute, side.version) else option
+            for option, side in zip(dispute.options, sides, strict=True)
+        )
+        if len(set(options) - {None}) > 1:
+            remaining.append(dispute._replace(options=options))
+    return remaining
 
 
 def differences_between(sides: Sequence[Side | None], labels: LabelSet) -> list[Difference]:

@@ -44,7 +44,7 @@ def describe_changes(author: Author, ids: list[int]) -> list[Change]:
                 # The nearest outcome is theirs. Others hold colleagues' spans of a restored label.
                 decided = min(case.decision.outcomes, key=lambda m: len(own ^ m.facts()))
                 decision = replace(case.decision, markup=decided)
-                unknown = case.decided[0].unknown_labels
+                unknown = case.decision.unknown_labels
                 differences = differences_between(
                     [answer.side, Side(decided, unknown)], case.labels
                 )

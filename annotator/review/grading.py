@@ -7,6 +7,7 @@ from annotator.labelling.acceptance import histories
 from annotator.labelling.models import Decision
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
+from annotator.review.current_answers import labelled_by_several
 from annotator.review.differences import Side, disputes_between
 from annotator.review.independent_answers import (
     IndependentAnswer,
@@ -32,13 +33,16 @@ def grade_sentences(
     live = Decision.objects.by_reviewers(project)
     decisions = {each.sentence_id: each for each in live.filter(sentence__in=ids).order_by("id")}
     checks = independent_answers(project, ids, checks=True)
+    assisted = [pk for pk in ids if any(each[-1].suggested for each in answers[pk])]
+    rows = Sentence.objects.filter(labelled_by_several(project), pk__in=assisted)
+    shared = set(rows.values_list("pk", flat=True))
     grades: dict[tuple[int, int], Grade] = {}
     for sentence in sentences:
         if sentence.markup is None:
             continue
         for revisions in checks[sentence.pk]:
             yield _grade(project, sentence, revisions[-1], labels, is_check=True)
-        if sentence.answers > 1 or sentence.pk in decisions:  # a lone answer is its own gold
+        if sentence.pk in shared or sentence.pk in decisions:  # a lone answer is its own gold
             for answer in (revisions[-1] for revisions in answers[sentence.pk]):
                 grade = _grade(project, sentence, answer, labels) if answer.suggested else None
                 if grade and grade.wrong_shown:
@@ -99,10 +103,10 @@ def _overruled(
     for (pk, author), answer in {(a.sentence_id, a.author_id): a for a in rows}.items():
         decision = decisions[pk]
         unknown = _unknown_to_either(answer.labels_version, decision.labels_version, labels)
-        given = Side(labels.resolve(answer.markup), unknown)
+        given = Side(labels.resolve(answer.markup), unknown, answer.labels_version)
         outcomes = folded[pk].outcomes.get(decision.pk, ())  # absent if it was undone just now
         decided = [Side(labels.resolve(each.markup), unknown) for each in outcomes]
-        if answer.pk > decision.through or given in decided:
+        if answer.pk > decision.through or any(side.markup == given.markup for side in decided):
             continue
         if all(disputes_between([given, side], labels) for side in decided):
             yield pk, author

@@ -12,8 +12,10 @@ from annotator.corpus.models import hidden_changesets
 from annotator.labelling.models import Annotation, Round
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
-from nermodels.layers import LabelKind
-from nermodels.markup import Markup
+from annotator.projects.scopes import came_by_widening
+from nermodels.facts import Fact, FactKind
+from nermodels.layers import LabelKind, Layer
+from nermodels.markup import Markup, facts_to_markup
 from nermodels.metrics.unknown import Names
 from nermodels.quality.comparisons import NO_ROUND, Pair, Reading
 from nermodels.spans import Span
@@ -31,6 +33,8 @@ class IndependentAnswer(NamedTuple):
     #: The suggestions that its author had seen on this sentence, with this or an earlier answer.
     suggested: frozenset[Span[int]]
     labels_version: int
+    #: For an answer in a pass, `InPass.from_version`.
+    pass_from: int | None = None
 
 
 #: One person's independent answers to one sentence, oldest first. It is never empty.
@@ -73,6 +77,25 @@ def independent_answers(
     return found
 
 
+def independent_passes(
+    project: Project, ids: Sequence[int]
+) -> defaultdict[int, list[list[Revisions]]]:
+    """For each sentence, the people of each pass over it, as `independent_answers` gives them."""
+    rows = live_annotations(project, ids).filter(in_pass__isnull=False).order_by("author", "id")
+    passes: defaultdict[tuple[int, int], dict[int, Revisions]] = defaultdict(dict)
+    for sentence, author, round_, markup, version, in_pass in rows.values_list(
+        "sentence", "author", "round", "markup", "labels_version", "in_pass"
+    ):
+        if in_pass and in_pass.is_independent:
+            start = in_pass.from_version
+            answer = IndependentAnswer(author, round_, markup, frozenset(), version, start)
+            passes[sentence, start].setdefault(author, []).append(answer)
+    found = defaultdict(list)
+    for (sentence, _), people in sorted(passes.items()):
+        found[sentence].append(list(people.values()))
+    return found
+
+
 class RoundReader:
     """Reads answers as a round left them, or as they are now if `round` is None."""
 
@@ -80,6 +103,7 @@ class RoundReader:
         self.labels = LabelSet(project)
         self.names = {pk: label.name for pk, label in self.labels.by_id.items()}
         self.categories = frozenset(self.labels.ids_by_kind[LabelKind.CATEGORY].values())
+        self.has_layers = any(each.kind != LabelKind.SPAN for each in self.labels.by_id.values())
         starts = Round.objects.filter(project=project).values_list("number", "labels_version")
         self._ended_with = {number - 1: version for number, version in starts}
         self._labels_at = cache(lambda version: LabelSet(project, version=version))
@@ -99,7 +123,12 @@ class RoundReader:
         unknown = labels.unknown_ids(answer.labels_version)
         if labels is not self.labels:  # a past round could not choose among later categories
             unknown |= self.categories - labels.active_ids
-        return Reading(answer.author, labels.resolve(answer.markup), answer.suggested, unknown)
+        markup = labels.resolve(answer.markup)
+        if answer.pass_from is None:
+            return Reading(answer.author, markup, answer.suggested, unknown)
+        unknown |= self.categories - labels.unknown_ids(answer.pass_from)
+        added = _added_in_pass(markup, labels, answer.pass_from)
+        return Reading(answer.author, added, unknown_labels=unknown, spans_given=True)
 
     def pairs(self, people: Sequence[Revisions]) -> Iterator[Pair]:
         """Each two people's latest answers, and their answers in each round that counts them."""
@@ -122,6 +151,18 @@ class RoundReader:
         ours, theirs = self.read(first, round), self.read(second, round)
         assert ours and theirs
         return Pair(ours, theirs, round or NO_ROUND, is_latest=round is None)
+
+
+def _added_in_pass(markup: Markup[int], labels: LabelSet, from_version: int) -> Markup[int]:
+    """Its spans, with only what the pass asked for. On the rest, people were given one answer."""
+
+    def was_asked(fact: Fact[int]) -> bool:
+        if fact.code is not None and not labels.was_on(Layer.CODES, from_version):
+            return True
+        is_new = not labels.unknown_ids(from_version).isdisjoint(fact.labels())
+        return is_new or came_by_widening(fact, labels, from_version)
+
+    return facts_to_markup(f for f in markup.facts() if f.kind == FactKind.SPAN or was_asked(f))
 
 
 def _rounds_that_count(first: Revisions, second: Revisions) -> list[int]:

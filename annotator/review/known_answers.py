@@ -1,6 +1,6 @@
 """Choosing known answers: accepted sentences that are dealt again, to check people's work."""
 
-from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Func, IntegerField, OuterRef, QuerySet, Subquery
 
 from annotator.corpus.models import Sentence, Split
 from annotator.corpus.reading import accepted
@@ -9,6 +9,7 @@ from annotator.labelling.authors import labellers
 from annotator.labelling.exposure import uninformed_labellers
 from annotator.labelling.models import Annotation, Decision
 from annotator.projects.models import Project
+from annotator.review.current_answers import labelled_by_several
 from annotator.review.guideline_examples import is_example
 from nermodels.markup import Markup
 from nermodels.messages import UserError
@@ -26,7 +27,9 @@ def pick_known_answers(project: Project, count: int) -> int:
     here = {"sentence": OuterRef("pk")}
     decided = Decision.objects.by_reviewers(project).filter(**here)
     imported = Annotation.objects.filter(**here, is_current=True, is_trusted=True)
-    sure = accepted(project).filter(Q(answers__gt=1) | Exists(decided) | Exists(imported))
+    sure = accepted(project).filter(
+        labelled_by_several(project) | Exists(decided) | Exists(imported)
+    )
     usable = sure.filter(is_check=False).exclude(markup=Markup()).exclude(split=Split.TEST)
     if not usable.exists():
         raise UserError(

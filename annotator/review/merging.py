@@ -34,7 +34,11 @@ def merger_of(project: Project, labels: LabelSet) -> Merger:
     if time.monotonic() - fitted_at > REFIT_SECONDS or not size <= len(ids) <= size * 1.2:
         answers, names = current_answers(ids, labels), _distinct_names(labels)
         merger = Merger.fit(
-            _item(text, {str(a.author): a.side for a in answers[pk] if not a.is_check}, names)
+            _item(
+                text,
+                {str(a.author): a.side for a in answers[pk] if not (a.is_check or a.in_pass)},
+                names,
+            )
             for pk, text in Sentence.objects.filter(pk__in=ids).values_list("pk", "text")
         )
         _fitted[key] = time.monotonic(), len(ids), merger

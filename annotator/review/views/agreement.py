@@ -155,7 +155,8 @@ class CountedSentences(ProjectView):
         ids = counted_sentences(self.project, **wanted)
         shown = page_of(ids, query)
         record_seen(self.project, self.user, shown)
-        cases = describe_as_counted(self.project, shown, round=query.get("round"))
+        read_as = {name: query[name] for name in ("round", "layer") if name in query}
+        cases = describe_as_counted(self.project, shown, **read_as)
         return {"count": len(ids), "cases": cases}
 
 

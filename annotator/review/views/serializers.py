@@ -55,7 +55,11 @@ class CaseAnswerSerializer(ShowsMarkup):
     author = s.IntegerField(source="author.pk")
     name = s.CharField(source="author.name")
     has_account = s.BooleanField()
-    unknown_labels = s.ListField(child=s.IntegerField(), help_text="Not on offer to its author.")
+    unknown_labels = s.ListField(
+        source="side.unknown_labels",
+        child=s.IntegerField(),
+        help_text="Not on offer to its author.",
+    )
     assisted = s.BooleanField()
     is_check = s.BooleanField(help_text="Given after the sentence became a known answer.")
     after_decision = s.BooleanField(help_text="It came after the last decision or bulk fix.")
@@ -92,7 +96,10 @@ class CaseCommentSerializer(OwnFlagSerializer):
 class CaseSerializer(Serializer):
     id = s.IntegerField(source="sentence.pk", help_text="The sentence's.")
     text = s.CharField(source="sentence.text")
-    state = s.ChoiceField(Sentence.State.values, source="sentence.state")
+    state = s.ChoiceField(Sentence.State.values, help_text="Its pass's, if `in_pass`.")
+    in_pass = s.BooleanField(
+        help_text="A pass's answers wait for review. `accepted` does not hold them yet."
+    )
     revision = s.IntegerField(source="sentence.revision", help_text="Send it with a decision.")
     held_out = s.BooleanField()
     is_check = s.BooleanField(source="sentence.is_check", help_text="Whether it is a known answer.")

@@ -31,7 +31,7 @@ import { PersonAccuracy } from "./PersonAccuracy";
 import { reviewKey, useRounds, withQuery } from "./queries";
 import { RefreshAfterJob } from "./RefreshAfterJob";
 import { labelsWith } from "./withLabels";
-import { formatInterval, NOT_DEFINED, roundName } from "./wording";
+import { formatInterval, layerNames, NOT_DEFINED, roundName } from "./wording";
 
 const ASSISTANCE = {
   unassisted: t("Neither saw suggestions", "两人都未看建议"),
@@ -126,7 +126,10 @@ function Headline({
     filter.round && roundName({ number: filter.round }),
     filter.assistance && ASSISTANCE[filter.assistance],
   ].filter(Boolean);
-  const title = scope.join(" · ") || t("Overall agreement", "总体一致性");
+  const overall = report.layers.length
+    ? t("Agreement on spans", "片段的一致性")
+    : t("Overall agreement", "总体一致性");
+  const title = scope.join(" · ") || overall;
   const [count, interval] = [format.number(sentences), formatInterval(exact.interval)];
   return (
     <Figure
@@ -225,6 +228,7 @@ function Agreement() {
               <Filters filter={filter} onChange={setFilter} />
             )}
             {hasLayers && <LayerAgreement {...{ report, open }} />}
+            {hasLayers && isShared && <h2>{layerNames.span}</h2>}
             {isShared ? (
               <>
                 <ByAssistance {...{ report, open }} />

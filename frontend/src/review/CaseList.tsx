@@ -13,12 +13,13 @@ import { LoadedWithLabels, withLabels } from "./withLabels";
 type Case = Schemas["Case"];
 
 /** Each annotator's answer, and then the decision or the known answer if there is one. */
-export function answerRows({ answers, decision, decided, accepted }: Case): AnswerRow[] {
-  const name = !decision
+export function answerRows({ answers, decision, decided, accepted, in_pass }: Case): AnswerRow[] {
+  const byReviewers = !decision
     ? t("Term fix", "批量修正")
     : decision.later_fixes.length > 0
       ? t("Decision and fix", "裁定及修正")
       : t("Decision", "裁定");
+  const name = in_pass ? t("Accepted", "已采纳") : byReviewers;
   const row = (name: string, spans: Schemas["OpenCase"]["proposal"]) => ({
     name,
     markup: fromApi(spans),
@@ -92,7 +93,7 @@ export function CaseList(props: Props) {
                     <AlignedAnswers
                       {...reviewCase}
                       rows={answerRows(reviewCase)}
-                      chosen={reviewCase.accepted && fromApi(reviewCase.accepted)}
+                      chosen={reviewCase.accepted && !reviewCase.in_pass ? fromApi(reviewCase.accepted) : null}
                     />
                   )}
                   {!brief &&

@@ -21,6 +21,16 @@ export function WaitingNotice({ reviewCase }: Props) {
       </Notice>
     );
   }
+  if (reviewCase.in_pass) {
+    return (
+      <Notice>
+        {t(
+          "This sentence is accepted already. What a pass has added to it counts once you decide.",
+          "这句话此前已被采纳。补标的内容经您裁定后生效。",
+        )}
+      </Notice>
+    );
+  }
   if (reviewCase.state === "partial" && reviewCase.lists.includes("unreviewed")) {
     return (
       <Notice>

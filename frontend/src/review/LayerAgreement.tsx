@@ -159,10 +159,10 @@ function Details({ report, open, of }: Props & { of: Schemas["LayerAgreement"] }
 export function LayerAgreement({ report, open }: Props) {
   return (
     <Card
-      title={t("By layer", "按标注层")}
+      title={t("Other layers", "其他标注层")}
       lead={t(
-        "F1 for each layer besides spans. A disputed span is counted among the spans, and not again here.",
-        "片段之外各标注层的 F1。片段本身的分歧只计入片段，此处不重复计算。",
+        "F1 for each layer besides spans, with its 95% interval. A disputed span is not counted again here. ▼ is below the project's threshold.",
+        "片段之外各标注层的 F1 及其 95% 区间。片段本身的分歧此处不重复计算。▼ 表示低于项目阈值。",
       )}
     >
       <Figures>
@@ -177,12 +177,12 @@ export function LayerAgreement({ report, open }: Props) {
                 onClick={() => open(layerNames[layer], { layer })}
               />
             }
-            note={t(
-              `Sentences: ${format.number(overall.sentences)}`,
-              `共 ${format.number(overall.sentences)} 句`,
-            )}
           >
-            {MEANINGS[layer]}
+            {MEANINGS[layer]}{" "}
+            {t(
+              `Sentences: ${format.number(overall.sentences)}.`,
+              `共 ${format.number(overall.sentences)} 句。`,
+            )}
           </Figure>
         ))}
       </Figures>
