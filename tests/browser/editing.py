@@ -16,9 +16,9 @@ MIDDLE_OF = """offset => {
 }"""
 
 
-def new_project(site, *records, **settings):
-    """Make a medical Q&A project that deals its texts or JSONL records in order, once each."""
-    body = {"name": f"问答 {uuid4().hex[:8]}", "template": "medical-qa"}
+def new_project(site, *records, template="medical-qa", **settings):
+    """Make a project that deals its texts or JSONL records in order, once each."""
+    body = {"name": f"问答 {uuid4().hex[:8]}", "template": template}
     project = site.admin.call("POST", "projects", body)
     settings = {"order": "file", "overlap_people": 1, **settings}
     project = site.admin.call("PATCH", f"projects/{project['id']}", settings)
@@ -54,7 +54,11 @@ def predicted(text, *terms):
 class Editor:
     def __init__(self, page, project):
         self.page, self.project = page, project
-        self.keys = {label["name"]: label["key"] for label in project["labels"]}
+        self.keys = {
+            label["name"]: f"Shift+{key}" if key.isupper() else key
+            for label in (*project["layer_labels"], *project["labels"])
+            if (key := label["key"])
+        }
         self.text = page.locator(".annotated-text")
         self.spans = page.locator(".span")
         self.suggestions = page.locator(".span.suggested")
@@ -86,6 +90,49 @@ class Editor:
     def click(self, name):
         self.page.get_by_role("button", name=name).click()
 
+    def name_of(self, term):
+        """The name under the first span with these words."""
+        return self.page.locator(f".span[data-text='{term}'] .span-name").first
+
+    def pick(self, term):
+        self.name_of(term).click()
+
+    def tab_to(self, term):
+        for _ in range(self.spans.count()):
+            self.press("Tab")
+            if self.page.locator(".span.current").get_attribute("data-text") == term:
+                return
+        raise AssertionError(f"Tab does not reach {term}")
+
+    def select(self, start, end):
+        """Select by keyboard."""
+        self.press("Home", *["ArrowRight"] * start, *["Shift+ArrowRight"] * (end - start))
+
+    def relate(self, head, tail):
+        """Relate two spans, given by their words, by keyboard."""
+        self.tab_to(head)
+        self.press("/")
+        target = self.name_of(tail).locator("..").get_attribute("data-id")
+        self.press(self.page.locator(f".target-key[data-id='{target}']").inner_text())
+
+    def drag_relation(self, head, tail):
+        self.name_of(head).drag_to(self.name_of(tail), steps=3)
+
+    def code(self, search):
+        """Give the current span the first code that a search finds, by keyboard."""
+        self.press(";")
+        picker = self.page.get_by_role("combobox", name="Search codes")
+        expect(picker).to_be_focused()
+        self.page.keyboard.type(f"{search}\n")
+        expect(picker).to_be_hidden()
+
+    def relations(self):
+        """The relations in the list, each as its head's words, its tail's and its label's name."""
+        rows = self.page.locator(".relation-triple").evaluate_all(
+            "all => all.map(row => [...row.querySelectorAll('b, small')].map(e => e.textContent))"
+        )
+        return [tuple(row) for row in rows]
+
     def flag(self, comment):
         self.press("!")
         self.page.keyboard.type(f"{comment}\n")
@@ -111,6 +158,34 @@ def saved(person, project):
         row["text"]: [(span["start"], span["end"], names[span["label"]]) for span in row["spans"]]
         for row in person.call("GET", f"projects/{project['id']}/my-work")
     }
+
+
+def saved_facts(person, project):
+    """Every layer of a person's work: `{text: {fact, …}}`, with spans given by their words.
+
+    The facts are `(term, its label or value or code)`, `(head, relation, tail)` and `(category,)`.
+    """
+    labels = (*project["labels"], *project["layer_labels"])
+    names = {label["id"]: label["name"] for label in labels}
+    work = {}
+    for row in person.call("GET", f"projects/{project['id']}/my-work"):
+        terms = [row["text"][span["start"] : span["end"]] for span in row["spans"]]
+        facts = work[row["text"]] = {(names[pk],) for pk in row.get("categories", ())}
+        for term, span in zip(terms, row["spans"], strict=True):
+            ids = (span["label"], *span.get("attributes", ()))
+            facts |= {(term, mark) for mark in (*map(names.get, ids), *span.get("codes", ()))}
+        for link in row.get("relations", ()):
+            facts.add((terms[link["head"]], names[link["label"]], terms[link["tail"]]))
+    return work
+
+
+def requeue_all(site, project, label):
+    """Add a label of any kind, deal the accepted sentences to the admin, and return the project."""
+    api = f"projects/{project['id']}"
+    site.admin.call("POST", f"{api}/labels", label)
+    job = site.admin.call("POST", f"{api}/requeue", {"user": site.admin.user["id"]})
+    assert site.admin.finish(project["id"], job["id"])["state"] == "done"
+    return site.admin.call("GET", api)
 
 
 def label_id(project, name):

@@ -22,12 +22,14 @@ interface Props {
   sentenceId: number | undefined;
   draft: Draft;
   onChange: (draft: Draft) => void;
+  /** The picker has opened, and has taken room from the text. */
+  onOpen: () => void;
   /** Gives the keys back to the editor. */
   onLeave: () => void;
 }
 
 /** The current span's codes, the code that its term had before, and the picker. One for each text. */
-export function CodeBar({ ref, text, sentenceId, draft, onChange, onLeave }: Props) {
+export function CodeBar({ ref, text, sentenceId, draft, onChange, onOpen, onLeave }: Props) {
   const project = useProject();
   const { markup, rules } = draft;
   const span = currentSpan(draft);
@@ -46,6 +48,9 @@ export function CodeBar({ ref, text, sentenceId, draft, onChange, onLeave }: Pro
   const [waitingFor, setWaitingFor] = useState<number>();
   const isPicking = takesCodes && pickingFor === span.id;
   if (pickingFor !== undefined && !isPicking) setPickingFor(undefined);
+  useEffect(() => {
+    if (isPicking) onOpen();
+  }, [isPicking]);
 
   const onLookedUp = useEffectEvent((found: string[]) => {
     const wanting = spanById(markup, waitingFor);

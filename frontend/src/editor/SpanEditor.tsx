@@ -77,9 +77,11 @@ export function SpanEditor(props: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const textRef = useRef<HTMLDivElement>(null);
   const geometry = useGeometry(textRef, text, metrics);
-  const focus = useRelationFocus(draft, text);
+  const focus = useRelationFocus(draft);
   const codeBar = useRef<CodeBarHandle>(null);
   const takeKeys = () => scroller.current?.focus({ preventScroll: true });
+  const showCursor = () =>
+    scroller.current?.querySelector(".annotated-caret")?.scrollIntoView({ block: "nearest" });
   const [showsHelp, setShowsHelp] = useState(false);
   const [scrollSteps, setScrollSteps] = useState(0);
   const afterEscape = useRef(false);
@@ -109,7 +111,7 @@ export function SpanEditor(props: Props) {
     if (key === "Shift") return;
     // Tab goes from span to span, so it leaves the editor only after Esc or when there are none.
     const leavesEditor = key === "Tab" && (afterEscape.current || draft.markup.spans.length === 0);
-    afterEscape.current = key === "Escape";
+    afterEscape.current = key === "Escape" && !draft.relating;
     if (
       leavesEditor ||
       (["Enter", "Tab", " "].includes(key) && target.closest("a, button, summary"))
@@ -182,8 +184,8 @@ export function SpanEditor(props: Props) {
         <p className="editor-fixed small">
           <Badge>{t("Spans fixed", "片段已锁定")}</Badge>{" "}
           {t(
-            "The spans are settled. Work on the other layers, and flag the sentence if a span is wrong.",
-            "片段已确定，请标注其他标注层。如果片段有误，请标记存疑。",
+            "The spans are settled. Only the other layers can be changed.",
+            "片段已确定，只能修改其他标注层。",
           )}
         </p>
       ) : (
@@ -227,6 +229,7 @@ export function SpanEditor(props: Props) {
           key={sentenceId}
           ref={codeBar}
           {...{ text, sentenceId, draft, onChange }}
+          onOpen={showCursor}
           onLeave={takeKeys}
         />
       )}

@@ -1,4 +1,4 @@
-import { type CSSProperties, memo } from "react";
+import { type CSSProperties, Fragment, memo } from "react";
 import { useProject } from "../app/project";
 import { type Markup, overlaps } from "../markup";
 import { labelName, labelStyle, valueName } from "../ui";
@@ -37,22 +37,39 @@ export const SpanLayer = memo(function SpanLayer(props: Props) {
   const top = (scrollSteps - 2) * SCROLL_STEP;
   const inView = geometry.between(top, top + 2 * SCROLL_STEP + innerHeight);
   const levels = nestingLevels(markup.spans);
-  const names = markup.spans.flatMap((span, at) => {
+  const drawn = markup.spans.flatMap((span, at) => {
     const box = overlaps(span, inView) && geometry.boxes(span)[0];
     if (!box) return [];
     const label = displayLabel(project, span.label);
-    const caption = isDoubtful(span) ? `? ${labelName(label)}` : labelName(label);
-    const tags = rules.markedValues(span).map((id) => valueName(displayLabel(project, id)));
-    const [code, ...more] = span.codes ?? [];
-    if (code) tags.push(more.length > 0 ? `${code} +${more.length}` : code);
-    const width = [caption, ...tags].reduce((sum, words) => sum + textWidth(words) + PADDING, 0);
     const level = levels[at] ?? 0;
-    const row = Math.min(level, rows - 1);
-    return { span, label, caption, tags, level, boxRow: row, box, row, left: box.left, width };
+    const boxRow = Math.min(level, rows - 1);
+    const values = rules.markedValues(span).map((id) => valueName(displayLabel(project, id)));
+    const [code, ...more] = span.codes ?? [];
+    const codes = code ? [more.length > 0 ? `${code} +${more.length}` : code] : [];
+    const caption = isDoubtful(span) ? `? ${labelName(label)}` : labelName(label);
+    // Values and codes go under the name, since beside it they would stand under the next span.
+    const parts = [[caption], values, codes].filter((part) => part.length > 0);
+    const isEnclosed = (other: DraftSpan, i: number) =>
+      (levels[i] ?? 0) > level && overlaps(other, span);
+    const room = parts.length > 1 && markup.spans.some(isEnclosed) ? 1 : rows - boxRow;
+    if (parts.length > room) parts.push(parts.splice(room - 1).flat());
+    const names = parts.map((words, down) => ({
+      words,
+      box,
+      row: boxRow + down,
+      keepsRow: parts.length > 1,
+      left: box.left,
+      width: words.reduce((sum, word) => sum + textWidth(word) + PADDING, 0),
+    }));
+    return { span, label, level, boxRow, names, marks: [...values, ...(span.codes ?? [])] };
   });
-  placeNames(names, rows, geometry.width);
+  placeNames(
+    drawn.flatMap(({ names }) => names),
+    rows,
+    geometry.width,
+  );
 
-  return names.map(({ span, label, caption, tags, level, box, boxRow, row, left, width }) => {
+  return drawn.map(({ span, label, level, boxRow, names, marks }) => {
     const boxes = geometry.boxes(span);
     const suggested = isSuggestion(span);
     const classes = [
@@ -63,12 +80,8 @@ export const SpanLayer = memo(function SpanLayer(props: Props) {
       span.id === currentId && "current",
       litIds?.has(span.id) && "lit",
     ];
-    const stacked = level + row > 0 && {
-      "--rise": `${riseOf(level)}px`,
-      "--drop": `${boxRow * ROW}px`,
-      "--name-drop": `${row * ROW}px`,
-    };
-    const title = [labelName(label), ...tags, suggested && describeSuggestion(span)];
+    const stacked = level > 0 && { "--rise": `${riseOf(level)}px`, "--drop": `${boxRow * ROW}px` };
+    const title = [labelName(label), ...marks, suggested && describeSuggestion(span)];
     return (
       <div
         key={span.id}
@@ -85,19 +98,30 @@ export const SpanLayer = memo(function SpanLayer(props: Props) {
             style={boxStyle(box)}
           />
         ))}
-        {row > boxRow && (
-          <i className="span-stem" style={{ left: Math.max(left, box.left), top: box.middle }} />
-        )}
-        <span
-          className="span-name"
-          style={{ left, width, top: box.middle }}
-          title={title.filter(Boolean).join(" · ")}
-        >
-          {tags.length > 0 ? <span>{caption}</span> : caption}
-          {tags.map((tag, at) => (
-            <b key={at}>{tag}</b>
-          ))}
-        </span>
+        {names.map(({ words, box, row, left, width }, at) => (
+          <Fragment key={at}>
+            {at === 0 && row > boxRow && (
+              <i
+                className="span-stem"
+                style={{
+                  left: Math.max(left, box.left),
+                  top: box.middle,
+                  height: (row - boxRow) * ROW,
+                }}
+              />
+            )}
+            <span
+              className={at === 0 ? "span-name" : "span-name span-marks"}
+              style={{ left, width, top: box.middle + row * ROW }}
+              title={title.filter(Boolean).join(" · ")}
+            >
+              {at === 0 && (words.length > 1 ? <span>{words[0]}</span> : words[0])}
+              {words.slice(at === 0 ? 1 : 0).map((word, i) => (
+                <b key={i}>{word}</b>
+              ))}
+            </span>
+          </Fragment>
+        ))}
       </div>
     );
   });

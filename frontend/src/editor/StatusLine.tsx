@@ -68,7 +68,12 @@ export function StatusLine({ text, draft, preview, hasUnseen, hasSpans }: Props)
     );
   }
   const { notice, relating, rules } = draft;
-  if (notice) return <Badge tone="warn">{describeNotice(project, notice)}</Badge>;
+  if (notice)
+    return (
+      <span className="editor-notice">
+        <Badge tone="warn">{describeNotice(project, notice)}</Badge>
+      </span>
+    );
   const term = (id: number) => {
     const span = spanById(draft.markup, id);
     return span && <b className="editor-term">{text.slice(span.start, span.end)}</b>;

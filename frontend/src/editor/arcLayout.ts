@@ -7,7 +7,7 @@
 import type { Box } from "./geometry";
 
 /** Above a span's box: the lowest lane, the highest, and the most room between two, in pixels. */
-const [LOWEST, HIGHEST, LANE_GAP] = [11, 35, 12];
+const [LOWEST, HIGHEST, LANE_GAP] = [11, 33, 12];
 /** The same, for the lanes beside the text. */
 const [NEAREST, FURTHEST, MARGIN_GAP] = [9, 37, 7];
 const CORNER = 5;
@@ -163,7 +163,7 @@ export function placeCaptions(
     const fits = Math.abs(reach) >= captionWidth + CLEARANCE;
     const onArc = reach > 0 ? x + 3 : x - 3 - captionWidth;
     const left = fits ? onArc : x + (reach - captionWidth) / 2;
-    const from = Math.max(-FURTHEST, Math.min(left, textWidth + FURTHEST - captionWidth));
+    const from = Math.max(-CORNER, Math.min(left, textWidth + CORNER - captionWidth));
     const caption = { from, to: from + captionWidth, y };
     const isCovered =
       taken.some((it) => it.y < y - 1 && it.y > y - CAPTION_HEIGHT - 1 && clash(it, caption)) ||

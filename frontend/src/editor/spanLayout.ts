@@ -6,7 +6,7 @@ import type { Rules } from "./rules";
 /** The height of a row of names, in pixels. */
 export const ROW = 17;
 /** The room above each line for the arcs of relations. */
-export const ARC_ROOM = 40;
+export const ARC_ROOM = 46;
 /** How much higher a span's box is than the boxes inside it. */
 const RISE = 3;
 /** Between two names. */
@@ -15,6 +15,8 @@ const GAP = 2;
 const MARGIN = 14;
 /** A name is never cut shorter than this, so that it can be clicked. */
 const NARROWEST = 22;
+/** By how much two names may miss fitting side by side, and be moved apart rather than down. */
+const SLACK = 12;
 
 export interface LineMetrics {
   fontSize: number;
@@ -29,7 +31,7 @@ export interface LineMetrics {
 
 export function lineMetrics({ nesting, values, codes, relations }: Rules): LineMetrics {
   const hasArcs = relations.length > 0;
-  const rows = 1 + Number(nesting) + Number(values.length > 0 || codes !== undefined);
+  const rows = Math.min(3, 1 + [nesting, values.length, codes].filter(Boolean).length);
   // Smaller type keeps more of a relation's two ends on the screen together.
   const [fontSize, half] = hasArcs ? [20, 14] : [24, 17];
   const lineHeight = 2 * half + rows * ROW + (hasArcs ? ARC_ROOM : 9);
@@ -53,11 +55,13 @@ export function nestingLevels(spans: readonly Extent[]) {
 
 export const riseOf = (level: number) => Math.min(level, 2) * RISE;
 
-/** A name to be placed under `box`, which is its span's first. `placeNames` changes the rest. */
+/** A name, or a row of values or codes, under a span's first `box`. `placeNames` moves and cuts it. */
 export interface Name {
   box: Box;
   /** The row just under its span's box, or one further down if that is taken. */
   row: number;
+  /** It is one of several rows under its span, which must stay in their order. */
+  keepsRow: boolean;
   left: number;
   width: number;
 }
@@ -84,15 +88,15 @@ export function placeNames(names: readonly Name[], rows: number, textWidth: numb
 
 /** Gives each name the first row where it has room, or else the row where it covers least. */
 function chooseRows(line: readonly Name[], rows: number) {
-  const placed: Name[] = [];
+  const placed = line.filter(({ keepsRow }) => keepsRow);
   // Outer spans go first, because fewer rows are open to them.
-  for (const name of [...line].sort((a, b) => b.row - a.row)) {
+  for (const name of line.filter(({ keepsRow }) => !keepsRow).sort((a, b) => b.row - a.row)) {
     const covered = (other: Name) =>
       Math.min(name.left + name.width, other.left + other.width) - Math.max(name.left, other.left);
     const costs = Array.from({ length: rows - name.row }, (_, down) =>
       placed
         .filter((other) => other.row === name.row + down)
-        .reduce((sum, other) => sum + Math.max(0, covered(other) + GAP), 0),
+        .reduce((sum, other) => sum + Math.max(0, covered(other) - SLACK), 0),
     );
     name.row += costs.indexOf(Math.min(...costs));
     placed.push(name);

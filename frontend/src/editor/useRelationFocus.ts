@@ -11,11 +11,11 @@ export type RelationFocus = ReturnType<typeof useRelationFocus>;
  * Which relations and spans stand out, in the text and in the list alike: those of what the pointer
  * is over, or else the picked relation, or else those of the current span.
  */
-export function useRelationFocus(draft: Draft, text: unknown) {
+export function useRelationFocus(draft: Draft) {
   const { markup, rules, relating } = draft;
-  const [pointer, setPointer] = useState<{ over: Hovered; text: unknown }>();
-  // Ids begin again in each text, and a pointer that rests says nothing of the new one.
-  const hovered = pointer?.text === text ? pointer?.over : undefined;
+  const [pointer, setPointer] = useState<{ over: Hovered; draft: Draft }>();
+  // A pointer that merely rests somewhere must not hide what the keys have just picked.
+  const hovered = pointer?.draft === draft ? pointer.over : undefined;
   const picked = draft.relation && relationKey(draft.relation);
   const current = currentSpan(draft)?.id;
   const relations = useMemo(() => relationsOf(markup), [markup]);
@@ -35,6 +35,6 @@ export function useRelationFocus(draft: Draft, text: unknown) {
     relations,
     ...focus,
     pickedKey: picked,
-    hover: (over: Hovered) => over === hovered || setPointer({ over, text }),
+    hover: (over: Hovered) => over === hovered || setPointer({ over, draft }),
   };
 }
