@@ -216,5 +216,8 @@ class Entity(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["project", "text", "label_id", "changeset"], name="entity_text")
+            models.Index(fields=["project", "text", "label_id", "changeset"], name="entity_text"),
+            models.Index(
+                fields=["project", "text"], condition=Q(codes__isnull=False), name="entity_coded"
+            ),
         ]

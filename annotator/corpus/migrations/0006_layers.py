@@ -14,4 +14,12 @@ class Migration(migrations.Migration):
             name="codes",
             field=models.JSONField(null=True),
         ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(
+                fields=["project", "text"],
+                condition=models.Q(codes__isnull=False),
+                name="entity_coded",
+            ),
+        ),
     ]
