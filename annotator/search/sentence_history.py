@@ -72,6 +72,7 @@ def _annotations(project: Project, sentence: Sentence) -> list[dict[str, Any]]:
             "annotator": row.author_id,
             "revises": None if row.is_completion else row.author_id,
             "standing": "current" if row.is_current else "replaced",
+            "in_pass": row.in_pass is not None,
             "suggested": row.suggested,
             "seconds": row.seconds,
             "round": row.round,

@@ -106,6 +106,7 @@ class HistoryEventSerializer(ShowsMarkup):
         allow_null=True,
         help_text="Null: unassisted.",
     )
+    in_pass = serializers.BooleanField(required=False, help_text="Saved in a pass.")
     seconds = serializers.FloatField(required=False, allow_null=True)
     round = serializers.IntegerField(required=False)
     guidelines_version = serializers.IntegerField(required=False)

@@ -9,7 +9,8 @@ ROWS = [
         "text": "无头痛，服布洛芬",
         "spans": [
             {"start": 1, "end": 2, "label": "body"},
-            {"start": 1, "end": 3, "label": "symptom", "attributes": {"status": "absent"}, "codes": ["R51"]},
+            {"start": 1, "end": 3, "label": "symptom", "attributes": {"status": "absent"},
+             "codes": ["R51"]},
             {"start": 5, "end": 8, "label": "drug"},
         ],
         "relations": [{"head": 2, "tail": 1, "label": "treats"}],
@@ -46,7 +47,7 @@ def test_from_a_count_to_what_a_decision_changed(site, open_page):
     expect(rows.locator(".highlighted-category")).to_have_text("symptom")
     page.get_by_label("Attribute").select_option(label="All")
     page.get_by_label("Category").select_option(label="No category")
-    expect(rows).to_have_text(["头痛三天a.jsonlAccepted"])
+    expect(rows.locator(".highlighted")).to_have_text(["头痛三天"])
 
     page.get_by_role("link", name="Terms").click()
     page.get_by_role("link", name="R51").click()

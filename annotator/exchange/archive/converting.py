@@ -81,6 +81,7 @@ class RowConverter:
             is_independent=row.is_independent,
             edits=None if row.edits is None else self._marks.edits(row.edits, text),
             is_completion=row.is_completion,
+            in_pass=row.in_pass,
         )
 
     def _decision(self, row: schema.Decision, text: str) -> NewDecision:

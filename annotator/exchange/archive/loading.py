@@ -12,6 +12,7 @@ from annotator.exchange.archive.converting import RowConverter
 from annotator.exchange.archive.reading import ArchiveReader, damaged
 from annotator.exchange.archive.version_1 import upgrade_sentence
 from annotator.exchange.bulk_writing import bulk_writing
+from annotator.labelling.acceptance import settle
 from annotator.labelling.intake import Intake, NewDocument, NewSentence
 from annotator.labelling.pacing import rest_between
 from annotator.projects.models import Project
@@ -31,13 +32,26 @@ def load_archive(project: Project, reader: ArchiveReader, report: Callable[[floa
     concepts: dict[str, Concept] = {}
     with bulk_writing():
         for documents in rest_between(_document_batches(project, reader, concepts)):
-            done += len(intake.add_documents(documents))
+            ids = intake.add_documents(documents)
+            _find_pass_cases(project, ids, documents)
+            done += len(ids)
             report(done / max(reader.header.sentences, 1))
     if terminology := reader.header.terminology:
         store_terminology(project, terminology.name, list(concepts.values()), lambda _: report(1))
     with transaction.atomic():
         tick(project, bulk=True)
     return done
+
+
+def _find_pass_cases(project: Project, ids: list[int], documents: Sequence[NewDocument]) -> None:
+    """Only `settle` notes the answers of a pass that wait for a reviewer."""
+    sentences = (sentence for document in documents for sentence in document.sentences)
+    in_passes = [
+        pk
+        for pk, sentence in zip(ids, sentences, strict=True)
+        if any(annotation.in_pass for annotation in sentence.annotations)
+    ]
+    settle(project, in_passes)
 
 
 def _document_batches(

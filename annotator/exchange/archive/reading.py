@@ -12,6 +12,7 @@ from annotator.api.fields import Serializer
 from annotator.api.handlers import describe_invalid
 from annotator.exchange.archive import schema
 from nermodels.messages import UserError
+from nermodels.terminology.concepts import MOST_CHARACTERS
 
 #: PostgreSQL cannot store this character, so no installation takes it.
 NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
@@ -62,13 +63,14 @@ class ArchiveReader:
             )
         self.header: schema.Header = self._decode(msgspec.json.Decoder(schema.Header), first)
         _check_count(self.header.sentences)
+        self._codes_to_come = self.header.terminology.codes if self.header.terminology else 0
+        self._concept_characters = 0
 
     def batches(self) -> Iterator[list[NumberedRow]]:
         """Yield the rows after the header, and fail at the end unless all of them came."""
         decoder = msgspec.json.Decoder(schema.Row)
         batch: list[NumberedRow] = []
         sentences, batch_start, previous = 0, 0, None
-        codes_to_come = self.header.terminology.codes if self.header.terminology else 0
         while not isinstance(row := self._decode(decoder, self._next_line()), schema.End):
             if isinstance(row, schema.Sentence):
                 _check_count(sentences := sentences + 1)
@@ -76,17 +78,27 @@ class ArchiveReader:
                     raise damaged(self.line, "a sentence has no document.", "句子不属于任何文档。")
             elif isinstance(previous, schema.Document):
                 raise damaged(self.line, "a document has no sentence.", "文档中没有句子。")
-            if isinstance(row, schema.Concept) and (codes_to_come := codes_to_come - 1) < 0:
-                raise self._miscounted()
+            if isinstance(row, schema.Concept):
+                self._count_concept(row)
             batch.append((self.line, row))
             previous = row
             if len(batch) >= BATCH_ROWS or self.unpacked_bytes - batch_start > BATCH_BYTES:
                 yield batch
                 batch, batch_start = [], self.unpacked_bytes
         # Reading on to the very end also makes gzip compare its checksum.
-        if self._next_line() or row.sentences != sentences or codes_to_come:
+        if self._next_line() or row.sentences != sentences or self._codes_to_come:
             raise self._miscounted()
         yield batch
+
+    def _count_concept(self, row: schema.Concept) -> None:
+        """A terminology is held in memory until all of it has come, so its limits apply at once."""
+        self._codes_to_come -= 1
+        self._concept_characters += sum(len(text) or 1 for text in (row.code, *row.synonyms))
+        self._concept_characters += len(row.name)
+        if self._codes_to_come < 0:
+            raise self._miscounted()
+        if self._concept_characters > (most := MOST_CHARACTERS):
+            raise too_large(f"{most:,} characters in its terminology", f"术语集 {most:,} 个字符")
 
     def _next_line(self) -> bytes:
         self.line += 1

@@ -12,20 +12,21 @@ from msgspec import Meta, Struct
 
 from annotator.corpus.codec import StoredMarkup
 from annotator.labelling import edits
+from annotator.labelling import models as labelling
 from annotator.projects import models
 from nermodels.layers import LabelKind
 from nermodels.spans import CODE_CHARACTERS
+from nermodels.terminology.concepts import MOST_ROWS
 
 FORMAT = "zhupi-project"
 #: Versions 2 and 3 only added optional fields and rows, so these types read every version.
-#: Version 3 brought the layers, the terminology and the agreement threshold.
+#: Version 3 brought the layers, passes, the terminology and the agreement threshold.
 VERSION = 3
 
 MAX_FILE_BYTES = 10**9
 MAX_UNPACKED_BYTES = 20 * 10**9
 MAX_LINE_BYTES = 32 * 10**6
 MAX_SENTENCES = 10_000_000
-MAX_CODES = 500_000
 
 Id = Annotated[int, Meta(ge=0, le=2**53)]
 Number = Annotated[int, Meta(ge=0, le=2**30)]
@@ -51,6 +52,12 @@ class Absence(models.Absence, forbid_unknown_fields=True):
     first_version: Number
     back_in_version: Number | None
     merged_into: Id | None
+
+
+class InPass(labelling.InPass, frozen=True, forbid_unknown_fields=True):
+    """The site's own type, with bounds on its numbers."""
+
+    from_version: Number
 
 
 class Suggestion(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
@@ -118,7 +125,7 @@ class Author(Struct):
 class Terminology(Struct):
     name: Name
     #: How many `Concept` rows follow.
-    codes: Annotated[int, Meta(ge=0, le=MAX_CODES)]
+    codes: Annotated[int, Meta(ge=0, le=MOST_ROWS)]
 
 
 class Header(Signature):
@@ -163,6 +170,7 @@ class Annotation(Struct, omit_defaults=True, gc=False):
     is_independent: bool = True
     edits: Edits | None = None
     is_completion: bool = False
+    in_pass: InPass | None = None
     imported: bool = False
 
 

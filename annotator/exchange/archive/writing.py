@@ -104,6 +104,7 @@ class _ProjectRows:
         columns = (
             "place changeset author markup round labels_version guidelines_version created_at"
             " suggested seconds is_trusted is_check repeats is_independent edits is_completion"
+            " in_pass"
         )
         rows = sorted(_rows_about(Annotation, sentence_ids, columns), key=lambda r: r[2] or r[0])
         for pk, sentence, place, changeset, author, markup, *values in rows:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from django.db import transaction
 
@@ -16,7 +15,7 @@ from nermodels.layers import SWITCH_NAMES, LabelKind
 _LONGEST = 100
 
 
-def masked_parts(name: str, phrase: Phrase) -> tuple[str, str]:
+def _masked_parts(name: str, phrase: Phrase) -> tuple[str, str]:
     """Mask `attribute=value` on each side of the sign, so that the values of a choice stay one."""
     attribute, value = map(phrase.masked, name.split("=", 1))
     if phrase.find(f"{attribute}={value}") and not phrase.find(f"{attribute}="):
@@ -57,7 +56,7 @@ def _mask_names(labels: Sequence[Label], field: str, phrase: Phrase) -> None:
     for label in labels:
         name = getattr(label, field)
         if is_choice_value(label) and "=" in name:
-            (first, value), masks = name.split("=", 1), masked_parts(name, phrase)
+            (first, value), masks = name.split("=", 1), _masked_parts(name, phrase)
             firsts.add(first, masks[0], label)
             values[first].add(value, masks[1], label)
         else:
@@ -88,15 +87,3 @@ class _Masks:
         if word == (masked if masked in alike else alike[0]):
             return masked
         return f"{masked[: _LONGEST // 4]}-{pk}"
-
-
-class LabelChangeColumns(Columns):
-    def mask(self, row: Any, phrase: Phrase) -> None:
-        """Undoing a renaming puts these names back, so they too must keep their form."""
-
-        def masked(name: str) -> str:
-            return "=".join(masked_parts(name, phrase)) if "=" in name else phrase.masked(name)
-
-        row.summary = map_user_text(row.summary, phrase.masked, "summary")
-        row.before, row.after = (map_user_text(v, masked, "names") for v in (row.before, row.after))
-        row.save(update_fields=self.names.split())

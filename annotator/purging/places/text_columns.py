@@ -4,7 +4,7 @@ from django.db.models import Q
 
 from annotator.corpus.models import Changeset
 from annotator.purging.places.base import AUDIT_ACTION, PURGE_JOB, SEARCH_JOB
-from annotator.purging.places.label_names import LabelChangeColumns, LabelColumns
+from annotator.purging.places.label_names import LabelColumns
 from annotator.purging.places.masking import Columns, DocumentColumns, MaskedPlace, TermListColumns
 from annotator.purging.places.span_codes import CODE_COLUMNS
 from nermodels.messages import Message
@@ -45,7 +45,7 @@ MASKED = [
         Message("Labels, their examples and their changes", "标签及其示例和更改记录"),
         [
             LabelColumns("projects.Label", "name name_en name_zh definition examples"),
-            LabelChangeColumns("curation.LabelChange", "summary before after"),
+            Columns("curation.LabelChange", "summary before after"),
         ],
     ),
     MaskedPlace(

@@ -18,6 +18,8 @@ export function EventChanges({ text, changes, labels }: Props) {
     id == null ? undefined : labelName(labels.find((label) => label.id === id));
   const said = ({ kind, span, label, code }: Change) =>
     kind === "relation" ? `${nameOf(label)} →` : (code ?? nameOf(label ?? span?.label));
+  const subject = ({ kind, span }: Change) =>
+    kind === "category" ? t("Category", "类别") : wordsOf(span);
   const lines = [
     [t("Removed:", "删除："), changes.filter((change) => !change.adds)],
     [t("Marked:", "标注："), changes.filter((change) => change.adds)],
@@ -29,7 +31,7 @@ export function EventChanges({ text, changes, labels }: Props) {
           <span className="muted small">{title}</span>
           {own.map((change, at) => (
             <span key={at} lang="zh-Hans">
-              {wordsOf(change.span)} <small className="muted">{said(change)}</small>{" "}
+              {subject(change)} <small className="muted">{said(change)}</small>{" "}
               {wordsOf(change.tail)}
             </span>
           ))}

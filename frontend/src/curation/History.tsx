@@ -49,7 +49,8 @@ export function History({ sentence: { text, events, retired_labels } }: { senten
         <li key={at} className="stack tight" data-standing={event.standing}>
           <div className="row">
             <span>
-              <b>{event.author}</b> {KINDS[event.kind]}
+              <b>{event.author}</b>{" "}
+              {event.in_pass ? t("completed it in a pass", "补标") : KINDS[event.kind]}
             </span>
             {event.standing === "replaced" && <Badge>{t("Replaced", "已被取代")}</Badge>}
             {event.standing === "undone" && <Badge>{t("Undone", "已撤销")}</Badge>}

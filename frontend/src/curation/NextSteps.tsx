@@ -1,5 +1,5 @@
 import { can, useProject } from "../app/project";
-import { LAYERS } from "../exchange/layers";
+import { LAYER_NAMES } from "../projects/layerNames";
 import { LISTS } from "../review/wording";
 import { Empty, format, LinkButton, labelName, Notice, t } from "../ui";
 import type { Dashboard } from "./useDashboard";
@@ -75,7 +75,7 @@ export function NextSteps({ figures }: { figures: Dashboard }) {
     .map(labelName);
   const laterLayers = project.layers
     .filter((layer) => layers[layer]?.unknown_in)
-    .map((layer) => `${LAYERS[layer]} (${format.number(layers[layer]?.unknown_in)})`);
+    .map((layer) => `${LAYER_NAMES[layer]} (${format.number(layers[layer]?.unknown_in)})`);
   const canLabel = labels.length > 0 || Boolean(layers.categories);
   return (
     <>
@@ -99,7 +99,7 @@ export function NextSteps({ figures }: { figures: Dashboard }) {
         </Step>
       )}
       {manages && laterLayers.length > 0 && (
-        <Step href={`${base}/maintenance`} action={t("Requeue", "重新分配")}>
+        <Step href={`${base}/maintenance`} action={t("Start a pass", "安排补标")}>
           {t(
             `Some accepted sentences still lack a layer that came later: ${laterLayers.join(", ")}.`,
             `部分已采纳的句子还缺少后来添加的标注层：${laterLayers.join("、")}。`,

@@ -45,11 +45,7 @@ export function Highlighted(props: Props) {
     const codes = span.codes ?? [];
     const details = [...values.map(valueName), ...codes].join(" · ");
     const isLast = end === span.end;
-    const classes = [
-      suggested && "suggested",
-      inside.length > 0 && "enclosing",
-      start > span.start && "resumed",
-    ];
+    const classes = [suggested && "suggested", inside.length > 0 && "enclosing"];
     return (
       <mark
         key={start}

@@ -20,6 +20,7 @@ from tests.site.exchange.test_archive import (  # noqa: F401
     packed,
     spoiled_at_random,
 )
+from tests.site.labelling.test_passes import Site, complete, finished, said, site  # noqa: F401
 from tests.site.layered_corpus import corpus, worked_sentence  # noqa: F401
 
 # ruff: noqa: F811
@@ -109,6 +110,20 @@ def test_an_edit_may_have_removed_a_failed_imports_category(worked_project, mana
     assert Annotation.objects.get(project=arrived, edits__isnull=False).edits
 
 
+def test_a_disputed_pass_arrives_disputed(site, finished, annotator, teammate, admin, open_archive):
+    site.start(annotator, teammate)
+    complete(annotator, said("absent"))
+    complete(teammate, said("present"))
+    arrived = open_archive(download(site.manager))
+    admin.project = arrived
+    there = Site(arrived, admin, site.run_jobs)
+    assert (there.accepted(), there.waiting()) == (site.accepted(), {"disputed": 1})
+    passes = [Annotation.objects.filter(project=p).order_by("pk") for p in (site.project, arrived)]
+    assert [a.in_pass for a in passes[0]] == [a.in_pass for a in passes[1]]
+    events = admin.get(f"sentences/{passes[1][0].sentence_id}").json()["events"]
+    assert [event["in_pass"] for event in events] == [False, True, True]
+
+
 def label(lines, name):
     return next(each for each in lines[0]["labels"] if each["fields"]["name"] == name)
 
@@ -161,6 +176,11 @@ def test_a_spoiled_layer_is_refused(worked_project, manager, admin, open_archive
     spoil(lines)
     assert reason in open_archive(packed(lines))
     assert len(admin.get("/api/projects").json()) == 1
+
+
+def test_too_large_a_terminology_is_refused(layered, manager, open_archive, monkeypatch):
+    monkeypatch.setattr("annotator.exchange.archive.reading.MOST_CHARACTERS", 20)
+    assert "at most 20 characters in its terminology" in open_archive(download(manager))
 
 
 def test_any_wrong_value_gets_a_clear_answer(worked_project, manager, admin, open_archive):

@@ -5,7 +5,6 @@ import pytest
 from annotator.coding.storing import delete_terminologies
 from annotator.corpus.models import Sentence
 from annotator.labelling.acceptance import settle
-from annotator.projects.label_set import LabelSet
 from annotator.projects.labels import add_labels
 from nermodels.markup import Markup
 from tests.site.layered_corpus import span
@@ -97,9 +96,9 @@ def test_the_names_of_switches_are_nobodys_words(project, corpus, search, purge)
 def test_a_masked_renaming_can_be_undone(project, corpus, manager, purge):
     address = f"labels/{corpus['status=absent']}/rename"
     change = manager.post(address, {"name": "status=denied"}).json()
-    purge("tus=abs")
+    purge("absent")
     assert manager.post(f"label-changes/{change['id']}/undo").status_code == 200
-    assert len(LabelSet(project).rivals(corpus["status=absent"])) == 2
+    assert names(project, "attribute")[:3] == ["status=present", "status=××××××", "status=possible"]
 
 
 def test_a_document_goes_with_its_layers(project, worked_sentence, manager, run_jobs):
