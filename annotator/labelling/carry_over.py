@@ -1,6 +1,6 @@
 """Keeping, through a later save or decision, what its author could not see."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from msgspec.structs import replace
 
@@ -12,18 +12,27 @@ from nermodels.spans import Span, overlap
 
 
 def carry_over(
-    earlier: Sequence[Fact[int]], markup: Markup[int], labels: LabelSet, version: int
+    earlier: Sequence[Markup[int]],
+    markup: Markup[int],
+    labels: LabelSet,
+    version: int,
+    *,
+    beside: Sequence[Markup[int]] = (),
 ) -> Markup[int]:
-    """Put back into `markup` what its author could not see of the `earlier` facts.
+    """Put back into `markup` what its author could not see of the `earlier` markups.
 
     Under `version`, facts of deleted labels were hidden: they are added where nothing contradicts
     them. Facts of merged labels showed under another label: if unchanged, they get their own label
-    back. So undoing the deletion or merge restores them, even after a later save.
+    back, which may also come from a markup that was shown `beside` these. So undoing the deletion
+    or merge restores them, even after a later save.
     """
-    readings = [(labels.fact_as_shown(fact, version), fact) for fact in earlier]
-    if all(shown == fact for shown, fact in readings):
+    readings = [
+        {fact: labels.fact_as_shown(fact, version) for fact in sorted(each.facts(), key=repr)}
+        for each in (*beside, *earlier)
+    ]
+    if all(shown == fact for reading in readings for fact, shown in reading.items()):
         return markup
-    drawn = {shown: fact for shown, fact in readings if shown}
+    drawn = {shown: fact for reading in readings for fact, shown in reading.items() if shown}
 
     def as_drawn(span: Span[int] | None) -> Span[int] | None:
         return span and drawn.get(Fact(span), Fact(span)).span
@@ -32,25 +41,46 @@ def carry_over(
         Fact(as_drawn(fact.span), drawn.get(fact, fact).label, as_drawn(fact.tail), fact.code)
         for fact in markup.facts()
     }
-    spans = {fact.span for fact in facts if fact.span and not fact.rests_on}
-    new = {(s.start, s.end): s for s in markup.bare_spans() if Fact(s) not in drawn}
-    hidden = [fact for shown, fact in readings if not shown]
-    nests = labels.was_on(Layer.NESTING, version)
-    for span in [fact.span for fact in reversed(hidden) if fact.span and not fact.rests_on]:
-        if (span.start, span.end) not in new if nests else not any(overlap(span, s) for s in spans):
-            spans.add(span)
+    chosen = {span: as_drawn(span) or span for span in markup.bare_spans()}
+    for reading in reversed(readings[len(beside) :]):
+        successors = _successors(
+            reading, chosen, facts, nests=labels.was_on(Layer.NESTING, version)
+        )
+        for fact, shown in reading.items():
+            spans = [span for span in (fact.span, fact.tail) if span]
+            if not shown and all(span in successors for span in spans):
+                head, tail, *_ = [*(successors[span] for span in spans), None, None]
+                kept = replace(fact, span=head, tail=tail)
+                if facts.isdisjoint(labels.rival_facts(kept)):
+                    facts.add(kept)
+    return facts_to_markup(facts)
 
-    def successor(span: Span[int] | None) -> Span[int] | None:
-        """The span that an earlier one is now, which its author may have given another label."""
-        shown = span and labels.fact_as_shown(Fact(span), version)
-        if not (span and shown):
-            return span
-        kept = drawn[shown].span
-        return kept if kept in spans else new.get((span.start, span.end), span)
 
-    for fact in reversed(hidden):
-        if fact.rests_on or not fact.span:
-            fact = replace(fact, span=successor(fact.span), tail=successor(fact.tail))
-            if facts.isdisjoint(labels.rival_facts(fact)):
-                facts.add(fact)
-    return facts_to_markup([*facts, *map(Fact, spans)])
+def _successors(
+    reading: Mapping[Fact[int], Fact[int] | None],
+    chosen: Mapping[Span[int], Span[int]],
+    facts: Set[Fact[int]],
+    *,
+    nests: bool,
+) -> dict[Span[int], Span[int]]:
+    """What each span of an earlier markup is now: itself, a relabelled span, or left out.
+
+    `reading` has its facts as they were shown, and `chosen` the new spans as they are stored.
+    """
+    spans = {
+        f.span: shown and shown.span for f, shown in reading.items() if f.span and not f.rests_on
+    }
+    new = {(s.start, s.end): kept for s, kept in sorted(chosen.items()) if s not in spans.values()}
+    standing = [fact.span for fact in facts if fact.span and not fact.rests_on]
+    successors = {}
+    for span, shown in spans.items():
+        if shown:
+            if kept := chosen.get(shown) or new.get((span.start, span.end)):
+                successors[span] = kept
+        elif nests:
+            if (span.start, span.end) not in new:
+                successors[span] = span
+        elif not any(overlap(span, other) for other in standing):
+            successors[span] = span
+            standing.append(span)
+    return successors

@@ -302,11 +302,10 @@ class History:
         the sentence is disputed again.
         """
         labels, answers = self.labels, self.answers
-        drawn = (fact for answer in answers for fact in answer.markup.facts())
-        shown = [fact for fact in drawn if labels.fact_as_shown(fact, version)]
+        shown = [answer.markup for answer in answers]
         return [
             Answer(
-                carry_over([*shown, *answer.markup.facts()], decided, labels, version),
+                carry_over([answer.markup], decided, labels, version, beside=shown),
                 (*answer.versions, version),
                 is_trusted=True,
             )

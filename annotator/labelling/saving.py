@@ -119,7 +119,7 @@ def save_annotation(
         project=project,
         sentence=sentence,
         author=author,
-        markup=carry_over([f for each in earlier for f in each.facts()], markup, labels, version),
+        markup=carry_over(earlier, markup, labels, version),
         edits=None if start is None else edits_between(start, markup, labels, version),
         is_completion=bool(agreed) or completes is not None,
         in_pass=in_pass,
