@@ -87,11 +87,17 @@ def note_other_fields(item: Row, known: Set[str], place: Place, report: Report) 
         report.note(Kind.SPAN_FIELD, place, len(others), Message(names, names))
 
 
-def _offset(value: Any) -> int:
+def whole_number(value: Any) -> int | None:
+    """Also one that was written as 3.0 or "3"."""
     if type(value) is int or (type(value) is float and value.is_integer()):
         return int(value)
-    if type(value) is str and value.strip().isdecimal() and len(value) < 20:
-        return int(value)
+    is_digits = type(value) is str and value.strip().isdecimal() and len(value) < 20
+    return int(value) if is_digits else None
+
+
+def _offset(value: Any) -> int:
+    if (number := whole_number(value)) is not None:
+        return number
     raise UserError(
         "A span's start or end is missing or is not a whole number.",
         "有一个标注的起点或终点缺失，或不是整数。",

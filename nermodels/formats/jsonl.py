@@ -71,9 +71,7 @@ def _read_layers(row: Row, record: RawRecord, place: Place, source: Source) -> s
             record.spans, record.categories = [], categories
             read.add("categories")
     items = row.get("relations")
-    if type(items) is list and (
-        any(map(_is_relation, items)) if items else "spans" in row or bool(read)
-    ):
+    if type(items) is list and (any(map(_ends, items)) if items else "spans" in row or bool(read)):
         record.relations = [_relation(item, place, source.report) for item in items]
         if items and Layer.RELATIONS in source.options.layers:
             record.spans = []  # so that they are checked, though the row has no `spans`
@@ -87,23 +85,23 @@ def _has_categories(source: Source) -> bool:
     return any(layer_fields.categories_in(row.get("categories")) for row in rows)
 
 
-def _is_relation(item: object) -> bool:
-    return (
-        type(item) is dict
-        and "label" in item
-        and type(item.get("head")) is type(item.get("tail")) is int
-    )
+def _ends(item: object) -> tuple[int, int] | None:
+    """A relation's head and tail. None if the item is something else."""
+    if type(item) is not dict or "label" not in item:
+        return None
+    head, tail = fields.whole_number(item.get("head")), fields.whole_number(item.get("tail"))
+    return None if head is None or tail is None else (head, tail)
 
 
 def _relation(item: Row, place: Place, report: Report) -> Relation:
-    if not _is_relation(item):
+    if not (ends := _ends(item)):
         raise UserError(
             'A relation needs a "label", and a "head" and a "tail" that are positions in "spans".',
             "每个关系都需要“label”，以及表示在“spans”中的位置的“head”和“tail”。",
         )
     if len(item) > 3:
         fields.note_other_fields(item, {"head", "tail", "label"}, place, report)
-    return Relation(item["head"], item["tail"], fields.label_of(item["label"]))
+    return Relation(*ends, fields.label_of(item["label"]))
 
 
 def _is_prediction(row: Row, items: list[Row]) -> bool:

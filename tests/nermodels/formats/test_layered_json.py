@@ -47,6 +47,11 @@ def test_nested_spans_and_relations_in_the_files_order(read, row):
     assert flat.notes == {"NESTED": (1, [1]), "RELATIONS_LEFT_OUT": (1, [1])}
 
 
+def test_positions_may_be_written_as_offsets_may(read):
+    row = OURS | {"relations": relations((0.0, "1", "treats"))}
+    assert read(lines(row)).records[0].markup == MARKUP
+
+
 def test_a_relation_follows_its_spans_when_others_are_dropped(read):
     row = OURS | {"spans": ROWS[::-1], "relations": relations((2, 1, "treats"), (0, 1, "site"))}
     found = read(lines(row), layers={Layer.RELATIONS})
