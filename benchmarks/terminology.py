@@ -1,6 +1,6 @@
 """Time the upload and the search of a terminology on a real site, and score the search's ranking.
 
-python -m benchmarks.terminology [--rows 40000] [--database URL]
+python -m benchmarks.terminology [--rows 40000] [--database URL] [--cold]
 python -m benchmarks.terminology --ranking [--split test]
 """
 
@@ -51,7 +51,7 @@ def initials(text: str) -> str:
     return "".join(lazy_pinyin(text, Style.FIRST_LETTER))
 
 
-def time_site(rows: int, database: str) -> None:
+def time_site(rows: int, database: str, *, cold: bool) -> None:
     concepts, words = enlarged(rows), iter([text for text, _ in coded_terms("train")])
     kinds: dict[str, Callable[[Concept], str]] = {
         "One character": lambda c: c.name[-1],
@@ -82,8 +82,10 @@ def time_site(rows: int, database: str) -> None:
         def busy() -> float:
             return 1000 * sum(web.cpu_times()[:2])
 
-        admin.call("GET", f"projects/{project}/terminology")  # as the page does once a job ends
-        memory, before = web.memory_info().rss, busy()
+        memory = web.memory_info().rss
+        if not cold:  # the settings and the editor each load the index before anyone can type
+            admin.call("GET", f"projects/{project}/terminology")
+        before = busy()
         print("| Query | Median, ms | Slowest, ms | The server's CPU, ms |\n|---|---:|---:|---:|")
         print(f"| The first | | {search(next(words)):.0f} | {busy() - before:.0f} |")
         for kind, query_of in kinds.items():
@@ -119,10 +121,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=40_000)
     parser.add_argument("--database", default="", help="an empty PostgreSQL; by default SQLite")
+    parser.add_argument("--cold", action="store_true", help="the first search loads the index")
     parser.add_argument("--ranking", action="store_true")
     parser.add_argument("--split", default="test")
     options = parser.parse_args()
     if options.ranking:
         score_ranking(options.split)
     else:
-        time_site(options.rows, options.database)
+        time_site(options.rows, options.database, cold=options.cold)

@@ -15,6 +15,7 @@ from annotator.labelling.views import AuthorView
 from annotator.projects.access import ProjectView
 from annotator.snapshots import snapshot
 from annotator.terminology.codes import concepts_of, look_up
+from annotator.terminology.searching import FoundCode, prepare_search, search_codes
 from nermodels.terminology.concepts import Concept
 from nermodels.terminology.writing import write_terminology
 
@@ -26,11 +27,8 @@ class Codes(AuthorView):
         returns=serializers.FoundCodeSerializer,
         many=True,
     )
-    def get(self, query: dict[str, Any]) -> list[Any]:
+    def get(self, query: dict[str, Any]) -> list[FoundCode]:
         """Search the terminology or, if there is none, the codes of the accepted spans."""
-        # Imported here, since it loads numpy, which an idle site does without.
-        from annotator.terminology.searching import search_codes
-
         assisted = "sentence" not in query or self.sentence(query["sentence"]).assisted
         return search_codes(self.project, query["text"], query["limit"], assisted=assisted)
 
@@ -56,6 +54,7 @@ class EarlierCodes(AuthorView):
     def post(self, sentence_id: int, data: dict[str, list[str]]) -> dict[str, Any]:
         """The codes that terms in this sentence were given elsewhere. It changes nothing."""
         sentence = self.sentence(sentence_id)
+        prepare_search(self.project)  # the editor asks this before its picker can open
         uses = earlier_codes(self.project, self.author, sentence, data["terms"])
         return {"assisted": sentence.assisted, "uses": uses}
 
@@ -66,6 +65,7 @@ class ProjectTerminology(ProjectView):
     @endpoint(Access.MANAGER, returns=serializers.TerminologyStatusSerializer)
     def get(self) -> dict[str, Any]:
         """The terminology in use, how its file was read, and the latest upload."""
+        prepare_search(self.project)  # its page has a search box
         return uploads.terminology_status(self.project)
 
     @endpoint(

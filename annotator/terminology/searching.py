@@ -3,7 +3,8 @@
 import threading
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Count
 
@@ -18,7 +19,9 @@ from annotator.terminology.codes import (
 )
 from annotator.terminology.models import IndexPart, Terminology
 from nermodels.terminology.concepts import Concept
-from nermodels.terminology.index import Match, TerminologyIndex
+
+if TYPE_CHECKING:  # it loads numpy, which an idle site does without
+    from nermodels.terminology.index import Match, TerminologyIndex
 
 #: The indexes that are kept, of all projects together. The last one used is kept at any size.
 CACHE_BYTES = 64 << 20
@@ -54,9 +57,8 @@ def search_codes(project: Project, query: str, limit: int, *, assisted: bool) ->
     The terms that were given those codes serve as their names, but only if `assisted`.
     """
     if terminology := terminology_of(project):
-        version = terminology.pk, terminology.created_at
         try:
-            loaded = _cached(project.pk, version, lambda: _load(terminology, version))
+            loaded = _index_of(terminology)
         except _Replaced:
             return search_codes(project, query, limit, assisted=assisted)
         matches = loaded.index.search(query, limit)
@@ -66,6 +68,18 @@ def search_codes(project: Project, query: str, limit: int, *, assisted: bool) ->
         loaded = _cached((project.pk, assisted), now, lambda: _from_spans(project, assisted, now))
         matches, concepts = loaded.index.search(query, limit), loaded.concepts
     return [_found(match, concepts[match.code]) for match in matches if match.code in concepts]
+
+
+def prepare_search(project: Project) -> None:
+    """Load the terminology's index, so that a search which is likely to follow need not."""
+    if terminology := terminology_of(project):
+        with suppress(_Replaced):
+            _index_of(terminology)
+
+
+def _index_of(terminology: Terminology) -> _Loaded:
+    version = terminology.pk, terminology.created_at
+    return _cached(terminology.project_id, version, lambda: _load(terminology, version))
 
 
 def _found(match: Match, concept: Concept) -> FoundCode:
@@ -85,6 +99,8 @@ def _cached(key: Hashable, version: Hashable, load: Callable[[], _Loaded]) -> _L
 
 
 def _load(terminology: Terminology, version: Hashable) -> _Loaded:
+    from nermodels.terminology.index import TerminologyIndex
+
     parts = IndexPart.objects.filter(terminology=terminology).order_by("number")
     content = b"".join(parts.values_list("content", flat=True))
     is_short = len(content) < terminology.index_bytes
@@ -94,6 +110,8 @@ def _load(terminology: Terminology, version: Hashable) -> _Loaded:
 
 
 def _from_spans(project: Project, assisted: bool, version: Hashable) -> _Loaded:
+    from nermodels.terminology.index import TerminologyIndex
+
     terms: defaultdict[str, Counter[str]] = defaultdict(Counter)
     if assisted:
         uses = coded_entities(project).filter(MAY_TEACH).values_list("text", "codes")

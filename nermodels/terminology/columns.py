@@ -214,7 +214,7 @@ class _Table:
         paired = [n for n in first if subject and self.keys[n].startswith(subject)]
         found = self._finest(paired or first)
         if not found:
-            texts = [n for n in self._holding_names() if n not in taken]
+            texts = [n for n in self._holding_names() if n not in (*taken, *self.named(_SYNONYM))]
             full = [n for n in texts if len(self.values[n]) > self.height / 2] or texts
             found = ([n for n in full if not "".join(self.values[n]).isascii()] or full)[:1]
         return self._only(found, Message("names", "名称"))

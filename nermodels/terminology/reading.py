@@ -24,7 +24,6 @@ from nermodels.terminology.tables import Row, Table, tables_in
 
 FILE_BYTES = 200 * limits.MEGABYTE
 _SAMPLE_ROWS = 200
-#: Beside a table with a header, a shorter one without is a cover or notes.
 _FEWEST_BARE_ROWS = 10
 
 
@@ -51,6 +50,8 @@ def read_sources(
         raise damaged_zip(sources[0]) from None
     if not gathered.names:
         raise sources[0].place().error("The file has no codes in it.", "文件中没有编码。")
+    if not any(gathered.names.values()):
+        raise sources[0].place().error("None of its codes has a name.", "所有编码都没有名称。")
     return gathered.finish()
 
 
@@ -73,7 +74,8 @@ def _named(tables: Iterable[Table], sheet: str) -> Iterator[Table]:
 
 def _read_tables(tables: Iterable[Table], choices: ColumnChoices, gathered: Gathered) -> None:
     unread: list[tuple[Place, UserError]] = []
-    short: list[tuple[Table, Columns]] = []
+    # Tables with no header that may be a cover or notes. They are read only if there is no other.
+    doubtful: list[tuple[Table, Columns]] = []
     for table in tables:
         rows = (row for row in table.rows if any(map(str.strip, row[1])))
         if not (head := list(islice(rows, _SAMPLE_ROWS))):
@@ -86,13 +88,13 @@ def _read_tables(tables: Iterable[Table], choices: ColumnChoices, gathered: Gath
         except UserError as error:
             raise Place(table.name).error(*error.message) from None
         table = table._replace(rows=chain(head, rows))
-        if columns.header or len(head) >= _FEWEST_BARE_ROWS:
+        if columns.header or _has_many_codes(head, columns):
             _read_table(table, columns, gathered)
         else:
-            short.append((table, columns))
-    only_short = not gathered.names
-    for table, columns in short:
-        if only_short:
+            doubtful.append((table, columns))
+    are_alone = not gathered.names
+    for table, columns in doubtful:
+        if are_alone:
             _read_table(table, columns, gathered)
         else:
             gathered.note(Note.OTHER_TABLE, Place(table.name))
@@ -100,6 +102,12 @@ def _read_tables(tables: Iterable[Table], choices: ColumnChoices, gathered: Gath
         if not gathered.names:
             raise place.error(*problem.message)
         gathered.note(Note.OTHER_TABLE, place)
+
+
+def _has_many_codes(rows: Sequence[Row], columns: Columns) -> bool:
+    """A cover has few rows, and a list of revisions has only their numbers."""
+    codes = [code_of(cells, columns) for _, cells in rows[columns.rows_above :]]
+    return len(codes) >= _FEWEST_BARE_ROWS and codes[:3] != ["1", "2", "3"]
 
 
 def _read_table(table: Table, columns: Columns, gathered: Gathered) -> None:

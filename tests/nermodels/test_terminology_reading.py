@@ -153,6 +153,8 @@ def test_columns_that_are_in_doubt_are_named_and_can_be_chosen():
     [
         ("", "no codes"),
         ("code,name\n", "no codes"),
+        ("code,name\nR51,", "None of its codes has a name"),
+        ("code,synonyms\nR51,头疼|脑袋疼", "No column of names"),
         ("头痛\n发热\n", "No column of codes"),
         ("R51\nR05\n", "No column of names"),
         ('{"code": "R51", "name": "头痛"}', "This is JSON"),
@@ -164,7 +166,7 @@ def test_columns_that_are_in_doubt_are_named_and_can_be_chosen():
         (b"PK\x03\x04 broken", "damaged"),
         (b"%PDF-1.7\n" + bytes(range(256)) * 9, "binary"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_bad_file_is_refused_with_its_cause(content, cause):
     with pytest.raises(UserError, match=cause):
@@ -185,11 +187,12 @@ def test_every_sheet_with_codes_is_read_unless_one_is_chosen():
         疾病=[["疾病分类"], [], ["疾病名称", "疾病编码"], ["头痛", "R51"]],
         续=[[f"病{n}", f"Z{n}"] for n in range(10)],
         手术=[["编码", "名称"], ["00.10", "植入"]],
+        修订=[[n, f"改动{n}处"] for n in range(1, 20)],
         空=[],
     )
     codes = [concept.code for concept in read(content).concepts]
     assert codes == ["R51", *(f"Z{n}" for n in range(10)), "00.10"]
-    assert "no codes, left out: 1, first at icd [封面]" in notes(content)
+    assert "no codes, left out: 2, first at icd [封面]" in notes(content)
     assert read(content, sheet="手术").concepts == [Concept("00.10", "植入")]
     with pytest.raises(UserError, match=r"no sheet “药品” among icd \[封面\]"):
         read(content, sheet="药品")
