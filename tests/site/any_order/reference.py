@@ -1,10 +1,43 @@
 """What the site should hold after any sequence of actions, on a very simple corpus.
 
-A span is always one of a sentence's terms, so an answer is a map from term to label. Nothing is
-cached: each question replays the actions that have not been undone.
+A span is always one of a sentence's terms, so an answer is a map from term to label. The other
+layers are further slots of that map: see `Slot`. Nothing is cached: each question replays the
+actions that have not been undone.
 """
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+
+class Slot(NamedTuple):
+    """A place for one label: a choice or flag, a code, a relation, or the category."""
+
+    kind: str
+    #: The attribute, the code, or the relation's label.
+    name: str
+    #: Those on whose spans it rests.
+    terms: tuple = ()
+
+
+def terms_of(slot):
+    return getattr(slot, "terms", ())
+
+
+def grounded(labels):
+    """Without empty slots, and without what rests on a term that has no span."""
+    return {s: a for s, a in labels.items() if a and all(labels.get(t) for t in terms_of(s))}
+
+
+def as_shown(labels, view):
+    return grounded({slot: view.get(label, label) for slot, label in labels.items()})
+
+
+def overlapping(labels):
+    """The pairs of labelled terms of which one lies inside the other."""
+    terms = [slot for slot in labels if isinstance(slot, str)]
+    return {
+        (inner, outer) for inner in terms for outer in terms if inner != outer and inner in outer
+    }
 
 
 @dataclass(frozen=True)
@@ -51,21 +84,41 @@ class Sentence:
 
 
 def carried(earlier, chosen, view):
-    """Leaving a term as it showed leaves it as it was."""
+    """Leaving a slot as it showed leaves it as it was."""
     labels = dict(chosen)
     for answer in earlier:
-        labels |= {
-            term: was for term, was in answer.items() if view.get(was, was) == chosen.get(term)
-        }
-    return labels
+        shown = as_shown(answer, view)
+        kept = without_hidden(answer, chosen, view)
+        labels |= {slot: was for slot, was in kept.items() if shown.get(slot) == chosen.get(slot)}
+    return grounded(labels)
+
+
+def without_hidden(labels, drawn, view):
+    """A span that is drawn over a hidden one inherits nothing from it."""
+    over = {term for term in drawn if term in labels and not view.get(labels[term], labels[term])}
+    return {slot: label for slot, label in labels.items() if over.isdisjoint(terms_of(slot))}
+
+
+def edit(labels, event):
+    return grounded(without_hidden(labels, event.edits, event.view) | event.edits)
 
 
 def edited(start, event):
-    return Answer(start.labels | event.edits, start.knows | event.answer.knows)
+    return Answer(edit(start.labels, event), start.knows | event.answer.knows)
 
 
 def differences(before, after):
-    return {term: after.get(term) for term in before | after if after.get(term) != before.get(term)}
+    """What goes with a span that is removed is no change of its own."""
+    return {
+        slot: after.get(slot)
+        for slot in before | after
+        if after.get(slot) != before.get(slot) and all(term in after for term in terms_of(slot))
+    }
+
+
+def words_of(edits):
+    """Where edits stand in the text. A term inside another stands where that does."""
+    return {(terms_of(slot) or [slot if isinstance(slot, str) else "。"])[0][0] for slot in edits}
 
 
 class Reference:
@@ -88,7 +141,7 @@ class Reference:
         return [label for label in self.labels if label not in self.retired]
 
     def read(self, labels):
-        return {term: self.now(label) for term, label in labels.items() if self.now(label)}
+        return as_shown(labels, self.view())
 
     def answer(self, labels, view=None, *, trusted=False):
         knows = frozenset(label for label, shown in (view or self.view()).items() if shown)
@@ -108,11 +161,15 @@ class Reference:
     def agreed(self, answers):
         if len(answers) < 2:
             return next(iter(answers), None)
-        labels = {t: a for answer in answers for t, a in answer.labels.items() if self.now(a)}
+        readings = [self.read(answer.labels) for answer in answers]
+        labels = {s: a.labels[s] for a, own in zip(answers, readings, strict=True) for s in own}
+        if overlapping(labels) != set().union(*map(overlapping, readings)):
+            return None
         for answer in answers:
             own, known = self.read(answer.labels), set(map(self.now, answer.knows))
             for term, label in self.read(labels).items():
-                if own.get(term) != label and (term in own or label in known):
+                could = label in known and all(each in own for each in terms_of(term))
+                if own.get(term) != label and (term in own or could):
                     return None
         knows = frozenset().union(*(answer.knows for answer in answers))
         return Answer(labels, knows, any(answer.trusted for answer in answers))
@@ -137,7 +194,7 @@ class Reference:
                 if event.completes and not before:
                     doubts.add("unfounded")
                 is_alone = mended == {who} and not (since or before.trusted or event.completes)
-                if event.edits is not None and is_alone and fixed.isdisjoint(event.edits):
+                if event.edits is not None and is_alone and fixed.isdisjoint(words_of(event.edits)):
                     decided = [edited(before, event)]
                     continue
                 if event.edits is not None and start:
@@ -148,8 +205,8 @@ class Reference:
                 if before and event.edits and self.agreed([*decided, *since.values()]):
                     doubts.add("changed alone")
             elif event.kind == "fix" and before:
-                fixed, mended = fixed | event.edits.keys(), mended | since.keys()
-                decided, since = [replace(before, labels=before.labels | event.edits)], {}
+                fixed, mended = fixed | words_of(event.edits), mended | since.keys()
+                decided, since = [replace(before, labels=edit(before.labels, event))], {}
             elif event.kind == "decision":
                 if before and event.edits is not None:
                     decided = [replace(edited(before, event), trusted=True)]
@@ -161,7 +218,7 @@ class Reference:
     def _over_a_dispute(self, decision, standing):
         """The reviewer settles what they could see. In the rest, people differ as they did."""
         chosen, view = decision.answer, decision.view
-        shown = [{t: a for t, a in each.labels.items() if view.get(a, a)} for each in standing]
+        shown = [{s: each.labels[s] for s in as_shown(each.labels, view)} for each in standing]
         return [
             Answer(
                 carried([*shown, each.labels], chosen.labels, view), each.knows | chosen.knows, True

@@ -9,16 +9,37 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
 from annotator.corpus.models import Sentence
+from annotator.corpus.spans import MarkupValueField, markup_to_api
 from annotator.labelling.authors import author_of
 from annotator.labelling.models import Claim
+from annotator.projects.labels import add_labels
 from annotator.projects.models import Project
-from tests.markups import triples
+from nermodels.formats.jsonl import record_to_row
+from nermodels.records import Record
 from tests.site.any_order import reference
-from tests.site.any_order.conftest import spans_of
-from tests.site.any_order.reference import Event, Reference, carried, differences
+from tests.site.any_order.reference import (
+    Event,
+    Reference,
+    Slot,
+    as_shown,
+    carried,
+    differences,
+    grounded,
+)
+from tests.site.any_order.slots import (
+    CODES,
+    INNER,
+    LAYER_LABELS,
+    markup_to_slots,
+    open_slots,
+    shares_slots,
+    slots_to_markup,
+)
+from tests.site.layers import add_terminology
 
 TERMS = ["头痛", "发热", "咳嗽"]
 TEXTS = ["头痛和发热", "发热又咳嗽", "咳嗽伴头痛发热", "头痛"]
+LAYER_FIELDS = ("spans", "relations", "categories")
 #: How often each action is taken. Purges are rare, or little would live to be undone.
 WEIGHTS = {
     "import_file": 7, "purge": 1, "open_a_sentence": 3, "save": 32, "skip": 6, "unskip": 1,
@@ -39,7 +60,7 @@ class NothingToActOn(Exception):
 
 
 class Team:
-    def __init__(self, people, run_jobs, random, *, overlap, review, alone):
+    def __init__(self, people, run_jobs, random, *, overlap, review, alone, layered):
         self.people, self.run_jobs, self.random = people, run_jobs, random
         self.ask(
             "PATCH", "", {"overlap_people": overlap, "overlap_share": 1, "require_review": review}
@@ -49,7 +70,12 @@ class Team:
         self.project = Project.objects.get(pk=people["admin"].project.pk)
         labellers = ["annotator", "reviewer"] + ["teammate"] * (not alone)
         self.authors = {who: author_of(self.project, people[who].user) for who in labellers}
-        self.ids = {label["name"]: label["id"] for label in self.ask("GET", "")["labels"]}
+        self.layered = layered
+        add_labels(self.project, LAYER_LABELS if layered else [])
+        if layered:
+            add_terminology(self.project, *CODES)
+        self.ids = dict(self.project.all_labels.values_list("name", "pk"))
+        self.kinds = dict(self.project.all_labels.values_list("name", "kind"))
         self.model = Reference(self.ids)
         #: What can be undone, as `(kind, the site's id, …)`.
         self.done = []
@@ -82,18 +108,34 @@ class Team:
 
     def drawn(self, text, offered, shown=None):
         """People mostly leave what is shown, or agree, so that some sentences are accepted."""
-        usual = {term: offered[at % len(offered)] for at, term in enumerate(TERMS[:2])}
+        of_spans = self.of_kind("span", offered)
+        usual = {term: of_spans[at % len(of_spans)] for at, term in enumerate(TERMS[:2])}
         labels = dict(usual if shown is None else shown)
-        for term in self.random.sample(TERMS, self.random.choice([0, 0, 1, 1, 2])):
-            labels[term] = self.one_of([*offered, None])
-        return {term: label for term, label in labels.items() if label and term in text}
+        terms = TERMS + [INNER] * self.layered
+        for term in self.random.sample(terms, self.random.choice([0, 0, 1, 1, 2])):
+            labels[term] = self.one_of([*of_spans, None])
+        labels = grounded({s: a for s, a in labels.items() if isinstance(s, Slot) or s in text})
+        choices = list(open_slots(labels, {name: self.kinds[name] for name in offered}).items())
+        for _ in range(self.random.choice([0, 1, 1, 3]) if choices else 0):
+            slot, values = self.one_of(choices)
+            labels[slot] = self.one_of([*values, *values, None])
+        return grounded(labels)
+
+    def of_kind(self, kind, labels):
+        return [label for label in labels if self.kinds[label] == kind]
+
+    def markup(self, text, labels):
+        return slots_to_markup(text, labels).map_labels(self.ids)
 
     def sent(self, text, labels):
-        return spans_of(text, {term: self.ids[label] for term, label in labels.items()})
+        return markup_to_api(self.markup(text, labels))
 
-    def received(self, text, spans):
-        names = {pk: name for name, pk in self.ids.items()}
-        return {text[span["start"] : span["end"]]: names[span["label"]] for span in spans}
+    def received(self, text, answer):
+        """From a task, or from a field that holds markup."""
+        if isinstance(answer, dict):
+            answer = {key: answer[key] for key in answer.keys() & LAYER_FIELDS}
+        markup = MarkupValueField().to_internal_value(answer)
+        return markup_to_slots(text, markup.map_labels({pk: a for a, pk in self.ids.items()}))
 
     def outcome(self, pk):
         """How many people a sentence needs is the site's to say, if the team can supply them."""
@@ -115,11 +157,13 @@ class Team:
         names = [label for label in model.labels if model.now(label)]
         texts = self.random.sample(TEXTS, self.random.randint(1, 3))
         work = {text: self.drawn(text, names) for text in texts}
-        rows = [{"text": t} | ({"spans": spans_of(t, work[t])} if author else {}) for t in texts]
+        rows = [
+            record_to_row(Record(t, slots_to_markup(t, work[t]) if author else None)) for t in texts
+        ]
         named = {"mode": "annotations", "annotator": author} if author in ("A", "B") else {}
         form = {
             "files": [SimpleUploadedFile("file.jsonl", "\n".join(map(json.dumps, rows)).encode())],
-            "choices": json.dumps({"split": "train", **named}),
+            "choices": json.dumps({"split": "train", "complete": True, **named}),
         }
         accepted = self.accepted()
         action = "import", self.ask("POST", "imports", form, format="multipart")["id"]
@@ -180,7 +224,7 @@ class Team:
         who, pk = self.at_a_sentence()
         model, (task, view, version) = self.model, self.open.pop(who)
         sentence, offered = model.sentences[pk], [a for a, shown in view.items() if a == shown]
-        shown = None if task["spans"] is None else self.received(sentence.text, task["spans"])
+        shown = None if task["spans"] is None else self.received(sentence.text, task)
         chosen = self.drawn(sentence.text, offered, shown)
         latest, standing, _ = model.replay(sentence)
         earlier = [latest[who].labels] if who in latest else []
@@ -188,18 +232,28 @@ class Team:
         requeued = Claim.objects.filter(sentence=pk, author=self.authors[who], kind="requeued")
         if accepted := (task["requeued"] or requeued.exists()) and model.agreed(standing):
             earlier.append(accepted.labels)
-        start = {term: view.get(was, was) for term, was in (earlier or [{}])[-1].items()}
+        start = as_shown((earlier or [{}])[-1], view)
         edits = differences(start, chosen) if earlier else None
         body = {"base": task["save_id"], "save_id": str(uuid4())}
         if task["requeued"]:
-            edits, body["completes"] = differences(shown, chosen), task["spans"]
-        body |= {"spans": self.sent(sentence.text, chosen), "labels_version": version}
+            edits, body["completes"] = differences(shown, chosen), self.sent(sentence.text, shown)
+        body |= self.sent(sentence.text, chosen) | {"labels_version": version}
+        if not task["requeued"] and self.would_erase_unseen(sentence.text, start, chosen, view):
+            refusal = self.people[who].put(f"sentences/{task['id']}/annotation", body)
+            assert refusal.status_code == 409
+            return
         for _ in range(self.one_of([1, 1, 1, 2])):  # a save that is sent twice counts once
             self.ask("PUT", f"sentences/{task['id']}/annotation", body, who=who)
         answer = model.answer(carried(earlier, chosen, view), view)
         more = {"edits": edits, "completes": task["requeued"] or bool(accepted), "repeats": repeats}
-        self.note(pk, "save", who=who, answer=answer, **more)
+        self.note(pk, "save", who=who, answer=answer, view=view, **more)
         sentence.keep()
+
+    def would_erase_unseen(self, text, start, chosen, view):
+        """Whether a page that is older than some label saves over layers that have that label."""
+        known = {self.model.now(label) for label, shown in view.items() if shown}
+        had, has = (set(self.model.read(each).values()) for each in (start, chosen))
+        return bool(slots_to_markup(text, start).layers() and had - has - known)
 
     def skip(self):
         who, pk = self.at_a_sentence()
@@ -227,7 +281,8 @@ class Team:
         case = self.ask("GET", f"review/cases/{pk}", who="reviewer")
         shown = self.received(sentence.text, case["proposal"])
         chosen, edits = self.drawn(sentence.text, model.active(), shown), None
-        body = {"spans": self.sent(sentence.text, chosen), "revision": case["revision"]}
+        body = self.sent(sentence.text, chosen) | {"revision": case["revision"]}
+        body["labels_version"] = self.ask("GET", "")["labels_version"]
         action = "decision", self.ask("POST", f"review/cases/{pk}", body, who="reviewer")["id"], pk
         self.done.append(action)
         if agreed := model.agreed(model.replay(sentence)[1]):
@@ -236,12 +291,18 @@ class Team:
         self.note(pk, "decision", action=action, answer=answer, edits=edits, view=model.view())
 
     def fix(self):
-        term, label = self.one_of(TERMS), self.one_of([*self.model.active(), None])
+        term, label = (
+            self.one_of(TERMS),
+            self.one_of([*self.of_kind("span", self.model.active()), None]),
+        )
+        readings = {pk: self.model.read(each.labels) for pk, each in self.accepted().items()}
         wrong = [
             pk
-            for pk, answer in self.accepted().items()
+            for pk, labels in readings.items()
             if term in self.model.sentences[pk].text
-            and self.model.read(answer.labels).get(term) != label
+            and labels.get(term) != label
+            # Unlabelled words that touch a span are no use of the term.
+            and (term in labels or not (INNER in term and INNER in labels))
         ]
         self.one_of(wrong)
         seen = self.ask("GET", "review/terms/uses", {"term": term})["revision"]
@@ -250,7 +311,7 @@ class Team:
         assert fix["uses"] == len(wrong)
         self.done.append(action := ("fix", fix["id"]))
         for pk in wrong:
-            self.note(pk, "fix", action=action, edits={term: label})
+            self.note(pk, "fix", action=action, edits={term: label}, view=self.model.view())
 
     def send_back(self):
         pk, who = self.one_of(self.saves())
@@ -280,13 +341,18 @@ class Team:
     # Labels
 
     def add_label(self):
-        name = f"new{len(self.ids)}"
-        self.ids[name] = self.ask("POST", "labels", {"name": name})["id"]
+        kind = self.one_of(["span"] + ["attribute", "relation", "category"] * self.layered)
+        name = f"{'status=' * (kind == 'attribute')}new{len(self.ids)}"
+        self.ids[name] = self.ask("POST", "labels", {"name": name, "kind": kind})["id"]
+        self.kinds[name] = kind
         self.model.labels.append(name)
 
     def merge_label(self, action="merge"):
         label = self.one_of(self.model.active())
-        into = self.one_of(other for other in self.model.active() if other != label)
+        kind, into = self.kinds[label], label
+        if action == "merge" or kind in ("span", "nesting"):  # these need another to remain
+            alike = [a for a in self.of_kind(kind, self.model.active()) if a != label]
+            into = self.one_of(a for a in alike if shares_slots(label, a, kind))
         change = self.ask("POST", f"labels/{self.ids[label]}/{action}", {"into": self.ids[into]})
         self.done.append(("label change", change["id"], label))
         self.model.retired[label] = into if action == "merge" else None
@@ -317,8 +383,10 @@ class Team:
         rows, accepted = {row["id"]: row for row in map(json.loads, lines)}, self.accepted()
         assert rows.keys() == accepted.keys()
         for pk, row in rows.items():
-            labels = {row["text"][s["start"] : s["end"]]: s["label"] for s in row["spans"]}
-            assert labels == self.model.read(accepted[pk].labels)
+            markup = slots_to_markup(row["text"], self.model.read(accepted[pk].labels))
+            expected = record_to_row(Record(row["text"], markup))
+            for layer in LAYER_FIELDS:
+                assert row.get(layer, []) == expected.get(layer, [])
             said, unknown = set(row.get("unknown_labels", ())), self.model.unknown_in(accepted[pk])
             # A sentence names one version of the labels. Once they have been deleted, no one
             # version may hold all that its annotators knew, and it errs towards unknown.
@@ -335,6 +403,4 @@ class Team:
 def _contents(project):
     names = dict(project.all_labels.values_list("pk", "name"))
     rows = Sentence.objects.of(project).order_by("pk").values_list("text", "state", "markup")
-    return [
-        (*row, [(a, b, names[pk]) for a, b, pk in triples(markup) or ()]) for *row, markup in rows
-    ]
+    return [(*row, markup and markup.map_labels(names)) for *row, markup in rows]

@@ -30,6 +30,8 @@ from tests.site.any_order.team import WEIGHTS, Team, rolled_back
 STEPS = int(os.environ.get("TEST_STEPS", 1000))
 SEED = os.environ.get("TEST_SEED", "0")
 STEPS_IN_A_RUN = 60
+#: Of the runs, the share in which every layer is on.
+LAYERED_SHARE = 0.6
 
 
 class Site(RuleBasedStateMachine):
@@ -54,6 +56,7 @@ class Site(RuleBasedStateMachine):
         random = self.chance(number)
         rules = {"overlap": random.choice([1, 2])}
         rules |= {name: random.random() < 0.4 for name in ("review", "alone")}
+        rules["layered"] = random.random() < LAYERED_SHARE
         self.team = Team(self.people, self.run_jobs, random, **rules)
         note(f"TEST_SEED='{self.batch}' begins with this run: {rules}")
 
@@ -70,10 +73,9 @@ class Site(RuleBasedStateMachine):
         for row in rows:
             rules = {"needed": row.needed, "review": team.project.require_review}
             state, accepted = model.outcome(model.sentences[row.pk], **rules)
-            spans = team.sent(row.text, model.read(accepted.labels)) if accepted else []
-            expected = sorted(list(span.values()) for span in spans)
+            expected = accepted and team.markup(row.text, model.read(accepted.labels))
             story = "\n".join(map(str, [model.retired, *model.live(model.sentences[row.pk])]))
-            assert (row.state, triples(row.markup) or []) == (state, expected), story
+            assert (row.state, row.markup) == (state, expected), story
         indexed = Entity.objects.of(team.project).values_list(
             "sentence", "start", "end", "label_id"
         )
