@@ -14,6 +14,7 @@ from annotator.exchange.models import Upload
 from annotator.labelling.intake import NewRepeat
 from annotator.projects.label_set import LabelSet
 from nermodels.formats import Report
+from nermodels.layers import Layer
 from nermodels.markup import Markup
 from nermodels.suggestions.proposals import Candidate
 
@@ -44,7 +45,9 @@ class ImportPlan:
         self.report = Report()
         self.mapping = LabelMapping(self.labels, self.choices, self.report)
         self.schema = FileSchema(self.mapping)
-        self.unknown_labels = UnknownLabels(self.mapping, self.schema)
+        self.unknown_labels = UnknownLabels(
+            self.mapping, self.schema, reads_nesting=Layer.NESTING in self.choices.kept_layers
+        )
 
         self.new_documents = StagedDocuments(staging_file)
         #: The project's documents that the upload has too, by id.

@@ -11,7 +11,6 @@ from annotator.exchange.importing.file_schema import FileSchema
 from annotator.exchange.importing.label_mapping import LabelMapping, LabelName
 from annotator.projects.label_set import LabelSet
 from annotator.projects.labels import MAX_LABELS
-from annotator.projects.models import Label
 from nermodels.formats.report import Place
 from nermodels.layers import LabelKind, attribute_of
 from nermodels.markup import Markup
@@ -22,6 +21,7 @@ type Knowledge = tuple[str, frozenset[str]]
 type Topic = tuple[str, str]
 
 _SPANS, _CATEGORIES = (LabelKind.SPAN, ""), (LabelKind.CATEGORY, "")
+_ON_SPANS = {LabelKind.ATTRIBUTE, LabelKind.CODES, LabelKind.RELATION}
 
 
 def _topic(kind: str, name: str) -> Topic:
@@ -29,8 +29,8 @@ def _topic(kind: str, name: str) -> Topic:
 
 
 class UnknownLabels:
-    def __init__(self, mapping: LabelMapping, schema: FileSchema) -> None:
-        self._mapping, self._schema = mapping, schema
+    def __init__(self, mapping: LabelMapping, schema: FileSchema, *, reads_nesting: bool) -> None:
+        self._mapping, self._schema, self._reads_nesting = mapping, schema, reads_nesting
         self._knowledge: set[Knowledge] = set()
         #: For each distinct `unknown_labels`, the labels that its records use.
         self._used_with: dict[frozenset[str], set[tuple[LabelKind, str]]] = {}
@@ -94,7 +94,10 @@ class UnknownLabels:
         topics.update(*(self._topics_by_format[name] for name in formats))
         if _CATEGORIES not in topics:  # files with no marks at all say that there are no spans
             topics.add(_SPANS)
-        active: list[Label] = [label for each in labels.of_kind.values() for label in each]
+        # Nesting is rare, so files that are not flat in other ways may well have none.
+        if self._reads_nesting and any(kind in _ON_SPANS for kind, _ in topics):
+            topics.add((LabelKind.NESTING, ""))
+        active = (label for each in labels.of_kind.values() for label in each)
         return (label.pk for label in active if _topic(label.kind, label.name) not in topics)
 
     def _topics(self, stored: Iterable[tuple[LabelKind, str]]) -> Iterator[Topic]:

@@ -238,7 +238,7 @@ def test_a_file_speaks_only_of_its_own_layers_attributes_and_format(layered, upl
     files = {"a.jsonl": jsonl(row), "b.jsonl": jsonl(FLAT), "c.ann": "[@咳#symptom*]"}
     upload(files | {"d.txt": "发热"})
     annotator.save(annotator.next()[0]["id"])
-    unknown = {"layer:nesting", "layer:codes", "severe", "therapy", "diagnosis"}
+    unknown = {"layer:codes", "severe", "therapy", "diagnosis"}
     assert [r.unknown_labels for r in records(layered)] == [unknown, unknown, LAYER_LABELS, set()]
 
 
@@ -277,6 +277,14 @@ def test_a_difference_in_any_layer_goes_to_a_reviewer(project, bring):
         "counts"
     ]["differing"]
     assert Sentence.objects.get(text=TEXT).state == "disputed"
+
+
+def test_one_files_copies_of_a_text_are_kept_though_their_layers_differ(project, bring):
+    codes = [["R05"], ["R51"], ["R05"]]
+    rows = [{"text": "咳", "spans": [span(0, 1) | {"codes": each}]} for each in codes]
+    bring(*rows)
+    assert bring(*rows)["summary"]["counts"]["known"] == 3
+    assert [sorted(markup.spans[0].codes) for markup in markups(project)] == codes
 
 
 def test_a_flat_revision_keeps_what_its_file_cannot_say(project, bring):
