@@ -131,7 +131,7 @@ class Deduplicator:
         rivals = old.annotations if is_anonymous else [author]
         if repeated := [name for name in rivals if self._same(old.annotations.get(name), markup)]:
             if old.id:
-                self._add_repeat(old, author, PlannedAnnotation(markup, unknown), repeated)
+                self._add_repeat(new, old, author, repeated)
             return False
         counts = self._counts
         counts["added_to_known" if old.id or old.annotations else "labelled"] += 1
@@ -152,16 +152,18 @@ class Deduplicator:
         return author != self._anonymous_author and author not in self._accounts
 
     def _add_repeat(
-        self, old: ImportSentence, author: str, planned: PlannedAnnotation, repeated: list[str]
+        self, new: ImportSentence, old: ImportSentence, author: str, repeated: list[str]
     ) -> None:
         """`repeated` are the authors whose stored work has the same markup."""
-        work = self._stored.work[old.id]
+        markup, work = new.annotations[author], self._stored.work[old.id]
         repeats = Annotation.Repeats.OWN if self._is_own(author) else Annotation.Repeats.ANY
-        is_accepted = self._same(old.annotations.get(ACCEPTED), planned.markup)
-        planned = planned._replace(
-            repeats=repeats.value,
-            place=min(filter(None, (work[name].place for name in repeated)), default=None),
-            original=work[repeated[0]] if is_accepted else None,
+        is_accepted = ACCEPTED in repeated or self._same(old.annotations.get(ACCEPTED), markup)
+        planned = PlannedAnnotation(
+            markup,
+            new.unknown_labels.get(author, ()),
+            repeats.value,
+            min(filter(None, (work[name].place for name in repeated)), default=None),
+            work[repeated[0]] if is_accepted else None,
         )
         self._plan.annotations.setdefault((old.id, author), planned)
 

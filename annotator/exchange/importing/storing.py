@@ -90,11 +90,11 @@ class _RowMaker:
     def later_annotation(self, author: str, given: PlannedAnnotation) -> NewAnnotation:
         """An annotation of a sentence that the project has."""
         row = self.annotation(author, given.markup, given.unknown_labels)
-        labels, original = self._planned.labels, given.original
-        version = self._planned.version_of(author, given.unknown_labels)
+        labels, version = self._planned.labels, row.labels_version or 0
+        original = given.original if labels.layers else None
         if given.repeats and not (original and self._tells_more(version, original)):
             row.repeats, row.place = given.repeats, given.place
-        elif original and labels.layers and (unknown := labels.unknown_ids(version)):
+        elif original and (unknown := labels.unknown_ids(version)):
             # A revision keeps the marks of which its file knows nothing.
             whole = labels.resolve(original.markup)
             kept = {layer for kind, layer in LAYER_OF_KIND.items() if kind not in SWITCH_NAMES}

@@ -15,19 +15,10 @@ from annotator.projects.models import Project
 from nermodels.layers import ALL_LAYERS, LabelKind, Layer
 from nermodels.markup import Markup, Relation
 from nermodels.spans import Span
+from tests.site.exchange.rows import LAYERED_ROW as ROW
 from tests.site.exchange.rows import jsonl, span
 from tests.site.layers import FULL, TEXT
 
-ROW = {
-    "text": TEXT,
-    "spans": [
-        span(1, 2, "body_part"),
-        span(1, 3) | {"attributes": {"status": "absent"}, "codes": ["R51"]},
-        span(5, 8, "treatment"),
-    ],
-    "relations": [{"head": 2, "tail": 1, "label": "treats"}],
-    "categories": ["therapy"],
-}
 FLAT = {"text": TEXT, "spans": [span(1, 3), span(5, 8, "treatment")]}
 LAYER_LABELS = {
     "layer:nesting", "layer:codes", "status=present", "status=absent", "status=possible", "severe",
