@@ -3,21 +3,24 @@
 python -m benchmarks.editor
 """
 
+import json
 import shutil
 import statistics
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.corpora import load_corpus
+from benchmarks.corpora import CORPORA, load_corpus
 from benchmarks.sentences import pieces
 from nermodels.records import Record
 from nermodels.spans import Span
-from tests.browser.editing import Editor, add_records
+from tests.browser.editing import Editor, add_records, requeue_all
 from tests.livesite import LiveSite
+
+type Json = dict[str, Any]
 
 PRESSES = 60
 TWO_FRAMES_MS = 1000 / 30
@@ -42,7 +45,7 @@ SCRIPT_BYTES = """performance.getEntriesByType("resource")
     .reduce((sum, file) => sum + file.encodedBodySize, 0)"""
 
 
-def suggested_record(text: str, spans: Sequence[Span], start: int, end: int) -> dict[str, Any]:
+def suggested_record(text: str, spans: Sequence[Span], start: int, end: int) -> Json:
     """Cut out a record whose spans come in as suggestions, so that all of them are drawn."""
     inside = [
         {"start": s.start - start, "end": s.end - start, "label": s.label, "confidence": 0.9}
@@ -52,7 +55,7 @@ def suggested_record(text: str, spans: Sequence[Span], start: int, end: int) -> 
     return {"text": text[start:end], "spans": inside}
 
 
-def long_records(records: Sequence[Record]) -> Iterator[dict[str, Any]]:
+def long_records(records: Sequence[Record]) -> Iterator[Json]:
     text = ""
     spans: list[Span] = []
     for record in records:
@@ -64,12 +67,32 @@ def long_records(records: Sequence[Record]) -> Iterator[dict[str, Any]]:
             text, spans = "", []
 
 
-def measure(site: LiveSite, browser: Browser, name: str, source: Iterator[dict[str, Any]]) -> None:
-    records = list(islice(source, PRESSES + 1))
+def diakg() -> list[Json]:
+    """DiaKG's training sentences that have a relation, with every layer."""
+    lines = (CORPORA / "diakg" / "train.jsonl").read_text(encoding="utf-8").splitlines()
+    related = (row for row in map(json.loads, lines) if row.get("relations"))
+    return list({row["text"]: {**row, "meta": {}} for row in related}.values())
+
+
+def suggesting_project(site: LiveSite, name: str, records: Sequence[Json]) -> Json:
     names = sorted({span["label"] for record in records for span in record["spans"]})
     body = {"name": name, "labels": [{"name": label} for label in names]}
-    project = site.admin.call("POST", "projects", body)
+    project: Json = site.admin.call("POST", "projects", body)
     add_records(site, project, records)
+    return project
+
+
+def requeued_project(site: LiveSite, name: str, records: Sequence[Json]) -> Json:
+    """Suggestions are plain spans, so layered records are accepted, and then dealt again."""
+    project: Json = site.admin.call("POST", "projects", {"name": name, "labels": []})
+    site.admin.load(project["id"], records, create_labels=True)
+    return cast(Json, requeue_all(site, project, {"name": "Added later"}))
+
+
+def measure(site: LiveSite, browser: Browser, name: str, source: Iterable[Json]) -> None:
+    records = list(islice(source, PRESSES + 1))
+    relations = statistics.mean(len(record.get("relations", ())) for record in records)
+    project = (requeued_project if relations else suggesting_project)(site, name, records)
 
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     cookies = site.admin.cookies.items()
@@ -95,7 +118,8 @@ def measure(site: LiveSite, browser: Browser, name: str, source: Iterator[dict[s
         costs.append(cpu_ms() - before)
     spans = statistics.mean(len(record["spans"]) for record in records)
     print(
-        f"{name}, {spans:.0f} suggestions each: median {statistics.median(laps):.1f} ms, "
+        f"{name}, {spans:.0f} spans and {relations:.0f} relations each: "
+        f"median {statistics.median(laps):.1f} ms, "
         f"p95 {statistics.quantiles(laps, n=20)[-1]:.1f} ms, "
         f"{sum(lap <= TWO_FRAMES_MS for lap in laps)} of {PRESSES} within two frames; "
         f"median CPU of the page's thread {statistics.median(costs):.1f} ms; "
@@ -114,6 +138,9 @@ def main() -> None:
             site, browser, "Sentences", (suggested_record(t, s, 0, len(t)) for t, s in pieces())
         )
         measure(site, browser, "2,000-character records", long_records(records))
+        measure(site, browser, "DiaKG", diakg())
+        densest = sorted(diakg(), key=lambda row: -len(row["relations"]))
+        measure(site, browser, "DiaKG's densest", densest)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,13 @@ def add_file(site, project, name, content, split="train"):
     assert job["state"] == "done", job["error"]
 
 
+def add_terminology(site, project, content):
+    form = {"files": {"file": ("codes.csv", content.encode())}}
+    job = site.admin.call("POST", f"projects/{project['id']}/terminology", **form)
+    job = site.admin.finish(project["id"], job["id"])
+    assert job["state"] == "done", job["error"]
+
+
 def predicted(text, *terms):
     """A record that is imported whole, and suggests each `(term, label name, confidence)`."""
     spans = [

@@ -196,19 +196,6 @@ export function addSpans(draft: Draft, spans: readonly Span[], cursor: number): 
   return commitSpans(draft, edited, cursor);
 }
 
-/** Makes one stretch of the text read as it does in `other`, such as an annotator's answer. */
-export function copyStretch(draft: Draft, other: Markup, stretch: Extent): Draft {
-  const { markup, nextId } = draft;
-  const { spans: kept } = withoutSpans(markup, spansOverlapping(markup, stretch));
-  const copies = spansOverlapping(other, stretch).map((span, at) => ({ ...span, id: nextId + at }));
-  const edited = {
-    ...draft,
-    markup: withSpans(markup, [...kept, ...copies]),
-    nextId: nextId + copies.length,
-  };
-  return commit(draft, edited, stretch.end);
-}
-
 /** Puts other markup in the draft, as one step of undo. The spans that stay keep their ids. */
 export function replaceMarkup(draft: Draft, markup: Markup<SpanOrSuggestion>): Draft {
   let { nextId } = draft;

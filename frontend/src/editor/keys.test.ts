@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { fromApi, type Span, toApi } from "../markup";
 import { parseCommand } from "./commandLine";
-import { copyStretch, openDraft, pickSpan, remove, selection } from "./draft";
+import { openDraft, pickSpan, remove, selection } from "./draft";
 import { dragSelection } from "./geometry";
 import { applyKey, intendedKey, isSubmitKey } from "./keys";
 import { SeenText } from "./seenText";
@@ -156,13 +156,6 @@ describe("spans that were given overlapping", () => {
       [inner, outer],
       [inner, twin],
     ]);
-  });
-
-  test("following an answer copies all of its spans in that stretch", () => {
-    const draft = openDraft(fromApi([span(1, 3), span(6, 8)]));
-    const { markup } = copyStretch(draft, fromApi([...given, span(5, 6)]), outer);
-    expect(apiSpans(markup)).toEqual([...given, span(6, 8)]);
-    expect(new Set(markup.spans.map(({ id }) => id)).size).toBe(4);
   });
 });
 

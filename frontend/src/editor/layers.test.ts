@@ -115,6 +115,14 @@ describe("attributes", () => {
     }
   });
 
+  test("a flag that is on by default stays off once it is turned off", () => {
+    const flag = layer(SEVERE, "attribute", "severe", { key: "x", is_default: true });
+    const rules = new Rules({ ...SCHEMA, layer_labels: [flag] });
+    expect(value(type(open([], rules), "> > s")).spans[0]?.attributes).toEqual([SEVERE]);
+    const { markup } = type(open([], rules), "> > s x");
+    expect(toApi(rules.fillDefaults(markup)).spans[0]?.attributes).toBeUndefined();
+  });
+
   test("a value that does not apply is refused, but can be taken off", () => {
     const refused = type(open([drug]), "Tab a");
     expect([value(refused).spans, refused.notice?.kind]).toEqual([[drug], "doesNotApply"]);

@@ -50,7 +50,8 @@ export function place(rules: Rules, markup: Marks, drawn: DraftSpan, previous?: 
   const isChanged = !previous || !sameSpan(previous, drawn);
   let span = previous ? { ...confirmed(previous), ...drawn } : drawn;
   if (isChanged) span = rules.fitted(span);
-  if (previous?.label !== span.label) span = rules.withDefaults(span);
+  if (previous?.label !== span.label)
+    span = rules.withDefaults(span, !previous || isSuggestion(previous));
   const placed = placeSpan(markup, span, previous, displaced(rules, markup, span, previous));
   if (!isChanged || !placed.relations?.length) return placed;
   const fitting = placed.relations.filter((relation) => {

@@ -1,5 +1,6 @@
 import type { LayerLabel, Project } from "../app/project";
 import { type Markup, type Span, withSpans } from "../markup";
+import { isSuggestion } from "./suggestions";
 
 type Schema = Pick<Project, "layer_labels" | "merged_labels" | "several_categories">;
 
@@ -78,14 +79,18 @@ export class Rules {
     });
   }
 
-  /** Gives a span the default of each attribute for which it has no value. */
-  withDefaults<S extends Span>(span: S): S {
+  /**
+   * Gives a span the default of each choice for which it has no value. Only a new span gets the
+   * flags that are on by default, since on any other span a person may have turned them off.
+   */
+  withDefaults<S extends Span>(span: S, isNew = isSuggestion(span)): S {
     const { attributes = [] } = span;
     // A deleted value may have been "absent", which must not turn into "present" unasked.
     if (!attributes.every((id) => this.label(id))) return span;
     const missing = this.attributes
       .filter((values) => !values.some((value) => this.includes(attributes, value)))
       .flatMap((values) => values.filter((v) => v.is_default && this.appliesTo(v, span)))
+      .filter((value) => isNew || !isFlag(value))
       .map(({ id }) => id);
     return missing.length > 0 ? { ...span, attributes: [...attributes, ...missing] } : span;
   }

@@ -77,17 +77,19 @@ export function placeNames(names: readonly Name[], rows: number, textWidth: numb
     else lines.push([name]);
   }
   for (const line of lines) {
-    if (rows > 1) chooseRows(line, rows);
+    if (rows > 1) chooseRows(line, rows, textWidth);
     for (let row = 0; row < rows; row++)
       fitRow(
         line.filter((name) => name.row === row),
         textWidth,
+        rows > 1 ? SLACK + GAP : 0,
       );
   }
 }
 
 /** Gives each name the first row where it has room, or else the row where it covers least. */
-function chooseRows(line: readonly Name[], rows: number) {
+function chooseRows(line: readonly Name[], rows: number, textWidth: number) {
+  for (const name of line) name.left = Math.min(name.left, textWidth + MARGIN - GAP - name.width);
   const placed = line.filter(({ keepsRow }) => keepsRow);
   // Outer spans go first, because fewer rows are open to them.
   for (const name of line.filter(({ keepsRow }) => !keepsRow).sort((a, b) => b.row - a.row)) {
@@ -103,8 +105,11 @@ function chooseRows(line: readonly Name[], rows: number) {
   }
 }
 
-/** A name starts under its span. Short of room, it starts earlier, and only then is it cut. */
-function fitRow(row: readonly Name[], textWidth: number) {
+/**
+ * A name starts under its span. Short of room, it starts earlier, then pushes the next name by up
+ * to `slack`, and only then is it cut.
+ */
+function fitRow(row: readonly Name[], textWidth: number, slack: number) {
   let free = -MARGIN;
   for (const [at, name] of row.entries()) {
     const { box } = name;
@@ -112,7 +117,7 @@ function fitRow(row: readonly Name[], textWidth: number) {
     // Spans that begin together share the room under them.
     const limit =
       (next === undefined ? textWidth + MARGIN : Math.max(next, box.left + box.width / 2)) - GAP;
-    name.width = Math.min(name.width, Math.max(NARROWEST, limit - free));
+    name.width = Math.min(name.width, Math.max(NARROWEST, limit + slack - free));
     name.left = Math.max(free, Math.min(box.left, limit - name.width));
     free = name.left + name.width + GAP;
   }

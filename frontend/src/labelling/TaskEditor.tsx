@@ -38,7 +38,7 @@ export function TaskEditor({ store, shown, problems }: Props) {
   const deferred = useDeferredValue(shown);
   const editor = useRef<EditorHandle>(null);
   // A label that is added while the sentence is open was not on offer when it was read.
-  const labelsVersion = useMemo(() => project.labels_version, [task.id]);
+  const labelsVersion = useMemo(() => project.labels_version, [task.id, shown.corrects]);
   const save = () => store.save(labelsVersion) && countSave(project.id);
   const saved = shown.status === "saved";
   const answering = !saved && enterSaves(shown);

@@ -1,4 +1,33 @@
-import { type Markup, overlaps, type Span, sameSpan, withRelations, withSpans } from "../markup";
+/** What the editor opens with when the server has refused a save for what it holds. */
+import type { Rules } from "../editor/rules";
+import {
+  fromApi,
+  type Markup,
+  overlaps,
+  type Span,
+  sameSpan,
+  withRelations,
+  withSpans,
+} from "../markup";
+import type { OutboxEntry } from "../outbox/outbox";
+import type { ShownTask } from "./shownTask";
+
+/** `own` is the person's latest version, and `shown` has the server's. */
+export function markupToCorrect(
+  own: Markup,
+  { task, start }: ShownTask,
+  { refusal }: OutboxEntry,
+  rules: Rules,
+) {
+  // A 409 says that the save would have erased what its page could not show, or changed fixed spans.
+  const isBehind = refusal?.status === 409 && task.spans;
+  const markup = isBehind ? withUnseenLayers(fromApi(own), start) : fromApi(own);
+  if (!task.spans_fixed) return rules.fillDefaults(markup);
+  return withSpans(
+    markup,
+    start.spans.map((span) => markup.spans.find((it) => sameSpan(it, span)) ?? span),
+  );
+}
 
 /**
  * A person's refused markup, with whatever the server's has in the layers where theirs is empty.

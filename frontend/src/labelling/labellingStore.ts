@@ -2,11 +2,10 @@ import type { Schemas } from "../api/client";
 import type { Project } from "../app/project";
 import { type Draft, openDraft } from "../editor/draft";
 import { Rules } from "../editor/rules";
-import { fromApi } from "../markup";
 import { type Outbox, type OutboxEntry, type OutboxRequest, uuid } from "../outbox/outbox";
 import { Store } from "../state/store";
 import { t } from "../ui";
-import { withUnseenLayers } from "./correcting";
+import { markupToCorrect } from "./correcting";
 import { DraftStore } from "./draftStore";
 import { fetchOwnTask, fetchTask, findEarlierWork } from "./ownWork";
 import { drawnTerms, rememberDrawnCodes } from "./recentTerms";
@@ -213,21 +212,17 @@ export class LabellingStore extends Store<State> {
 
   /** Puts a refused save into the server's version of its task. The outbox keeps it meanwhile. */
   private correcting(shown: ShownTask, refused: OutboxEntry): ShownTask {
-    const { task, start } = shown;
+    const { task } = shown;
     const last = this.outbox.lastSave(task.id);
     if (last?.text !== task.text) return shown;
-    const { body } = last;
-    const own = fromApi(body);
-    // A 409 says that the save would have erased what its page could not show.
-    const markup =
-      refused.refusal?.status === 409 && task.spans ? withUnseenLayers(own, start) : own;
+    const markup = markupToCorrect(last.body, shown, refused, this.rules);
     return {
       ...shown,
-      task: { ...task, suggestions: body.suggested ?? [] },
+      task: { ...task, suggestions: last.body.suggested ?? [] },
       draft: this.drafts.has(task.id) ? shown.draft : openDraft(markup),
       status: "open",
       corrects: true,
-      seconds: Math.max(shown.seconds, body.seconds ?? 0),
+      seconds: Math.max(shown.seconds, last.body.seconds ?? 0),
     };
   }
 

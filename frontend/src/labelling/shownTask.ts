@@ -38,10 +38,13 @@ export function showTask(task: Task, status: ShownTask["status"]): ShownTask {
   return { task, start, draft: openDraft(start), status, seconds: 0, seen: new SeenText() };
 }
 
-/** Gives the attributes' defaults to suggestions and requeued spans, but not to the person's save. */
+/**
+ * Gives the attributes' defaults to suggestions and requeued spans. The person's own save stays as
+ * it is, and in a pass the server gives the defaults of the attributes that the pass is for.
+ */
 export function withDefaults(shown: ShownTask, rules: Rules): ShownTask {
   const { task, start, draft } = shown;
-  if (rules.values.length === 0 || (task.spans && !task.requeued)) return shown;
+  if (rules.values.length === 0 || task.spans_fixed || (task.spans && !task.requeued)) return shown;
   const fill = rules.fillDefaults.bind(rules);
   const [undoStack, redoStack] = [draft.undoStack.map(fill), draft.redoStack.map(fill)];
   return {
