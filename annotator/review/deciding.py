@@ -8,13 +8,17 @@ from django.db import transaction
 from annotator.accounts.models import User
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence
+from annotator.labelling.acceptance import histories
 from annotator.labelling.assignments import assign
 from annotator.labelling.authors import users_with_access
 from annotator.labelling.decisions import decide, undo_decision
 from annotator.labelling.exposure import expose
 from annotator.labelling.flags import answer_flags
 from annotator.labelling.models import Author, Claim, Comment, Decision
+from annotator.projects.label_set import LabelSet
+from annotator.projects.models import Project
 from annotator.review.guideline_examples import add_example, take_back_example
+from nermodels.layers import LabelKind
 from nermodels.markup import Markup
 from nermodels.messages import UserError
 
@@ -26,16 +30,51 @@ def decide_case(
     markup: Markup[int],
     *,
     example_language: str | None,
+    labels_version: int | None = None,
+    keep_unknown: bool = False,
     **options: Any,
 ) -> Decision:
     """Decide a sentence, and add it to the guidelines if a language is given for that."""
     project = reviewer.project
     if example_language:
         project.lock_and_refresh()  # locking the project before its clock avoids deadlock
-    decision = decide(project, reviewer, sentence.pk, markup, **options)
+    if keep_unknown and labels_version == project.labels_version:
+        labels_version = _before_untouched_layers(project, sentence, markup) or labels_version
+    decision = decide(
+        project, reviewer, sentence.pk, markup, labels_version=labels_version, **options
+    )
     if example_language:
         add_example(project, decision, example_language)
     return decision
+
+
+def _before_untouched_layers(
+    project: Project, sentence: Sentence, markup: Markup[int]
+) -> int | None:
+    """The answers' version of the labels, if layers have come since that the reviewer left alone.
+
+    Under today's version, mending one boundary would say that the sentence has no attribute or
+    category, and no pass would ask for them.
+    """
+    labels = LabelSet(project)
+    if not labels.layers:
+        return None
+    lock(project)
+    answers = histories(project, [sentence.pk], labels)[sentence.pk].answers
+    if not (versions := [version for answer in answers for version in answer.versions]):
+        return None
+    version = labels.combined_version(versions)
+    unknown = labels.unknown_ids(version)
+    had = {pk for answer in answers for pk in labels.used_by(labels.resolve(answer.markup))}
+    has = labels.used_by(markup)
+    # The editor gives a span that is drawn anew its default values, which nobody chose.
+    defaults = {label.pk for label in labels.of_kind[LabelKind.ATTRIBUTE] if label.is_default}
+    is_touched = not unknown.isdisjoint((had - has) | (has - had - defaults))
+    reads_alike = all(
+        labels.counted_as(pk, version) == labels.successors.get(pk) for pk in labels.by_id
+    )
+    lacks_layer = not unknown <= set(labels.ids.values())
+    return version if lacks_layer and reads_alike and not is_touched else None
 
 
 @transaction.atomic

@@ -61,6 +61,11 @@ class DecideSerializer(AnswersFlagsSerializer, TakesMarkup):
     labels_version = s.IntegerField(
         min_value=1, required=False, help_text="Of the labels that were on offer."
     )
+    keep_unknown = s.BooleanField(
+        default=False,
+        help_text="Layers that no annotator was offered stay unknown, unless this marks something "
+        "in one of them.",
+    )
     as_example = s.BooleanField(default=False, help_text="Add it to the guidelines too.")
 
 

@@ -111,6 +111,7 @@ function DecisionForm({
       ...toApi(painted.markup),
       revision: reviewCase.revision,
       labels_version: project.labels_version,
+      keep_unknown: true,
       last_comment,
       comment,
       as_example: asExample,

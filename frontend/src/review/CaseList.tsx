@@ -93,7 +93,11 @@ export function CaseList(props: Props) {
                     <AlignedAnswers
                       {...reviewCase}
                       rows={answerRows(reviewCase)}
-                      chosen={reviewCase.accepted && !reviewCase.in_pass ? fromApi(reviewCase.accepted) : null}
+                      chosen={
+                        reviewCase.accepted && !reviewCase.in_pass
+                          ? fromApi(reviewCase.accepted)
+                          : null
+                      }
                     />
                   )}
                   {!brief &&

@@ -106,7 +106,8 @@ export function InconsistentTerms({ of }: { of: "labels" | "codes" }) {
                         <div className="row">
                           {row.uses.map((use, at) => (
                             <span key={at}>
-                              <Treatment {...use} /> {format.number(use.count)}
+                              <Treatment {...use} /> {use.codes && "× "}
+                              {format.number(use.count)}
                             </span>
                           ))}
                         </div>

@@ -1,6 +1,6 @@
 import { Fragment } from "react";
 import { useProject } from "../app/project";
-import { type Extent, overlaps, type Span } from "../markup";
+import { type Extent, type Markup, overlaps, type Span } from "../markup";
 import { labelName, labelStyle, t, valueName } from "../ui";
 import { spansIn } from "./choosing";
 import { type Comparison, DisputeRow, rowsWithSay } from "./DisputeRow";
@@ -35,26 +35,36 @@ export function SpanDisputes({ comparison, extent, disputes, agreed }: Props) {
   const isSimple = disputes.length === 1 && agreed.length === 0;
   let nextRow = 2;
 
+  /** A span's label, and all that would come with it. */
+  function wording(span: Span, markup?: Markup) {
+    const position = markup?.spans.indexOf(span);
+    const count = markup?.relations?.filter(
+      (r) => r.head === position || r.tail === position,
+    ).length;
+    return [
+      labelName(findLabel(project, span.label)),
+      ...(span.attributes ?? []).flatMap((id) => findLabel(project, id) ?? []).map(valueName),
+      ...(span.codes ?? []),
+      ...(count ? [t(count === 1 ? "1 relation" : `${count} relations`, `${count} 个关系`)] : []),
+    ].join(" · ");
+  }
+
   /** Takes as many rows of the grid as the spans need. */
-  function lineUp(spans: readonly Span[]) {
+  function lineUp(spans: readonly Span[], markup?: Markup) {
     const [first, stacked] = [nextRow, lines(spans)];
     nextRow += stacked.length;
     const chips = stacked.flatMap((line, at) =>
-      line.map(({ start, end, label, attributes = [], codes = [] }) => (
+      line.map((span) => (
         <span
-          key={`${start} ${at}`}
+          key={`${span.start} ${at}`}
           className="dispute-span"
           style={{
-            ...labelStyle(findLabel(project, label)),
+            ...labelStyle(findLabel(project, span.label)),
             gridRow: first + at,
-            gridColumn: `${column(start)} / ${column(end)}`,
+            gridColumn: `${column(span.start)} / ${column(span.end)}`,
           }}
         >
-          {[
-            labelName(findLabel(project, label)),
-            ...attributes.flatMap((id) => findLabel(project, id) ?? []).map(valueName),
-            ...codes,
-          ].join(" · ")}
+          {wording(span, markup)}
         </span>
       )),
     );
@@ -67,7 +77,7 @@ export function SpanDisputes({ comparison, extent, disputes, agreed }: Props) {
       <DisputeRow
         key={index}
         {...{ comparison, difference, row }}
-        {...lineUp(spansIn(row.markup, difference, differences))}
+        {...lineUp(spansIn(row.markup, difference, differences), row.markup)}
       />
     ));
     return (

@@ -33,6 +33,7 @@ function SuspectRow({ suspect }: { suspect: Schemas["Suspect"] }) {
       ...toApi(proposal),
       revision: (latest ?? suspect).revision,
       labels_version: project.labels_version,
+      keep_unknown: true,
       last_comment: 0, // the row shows no flags
     };
     setOutcome((await ok(api.POST(path, { ...at, body }))).id);

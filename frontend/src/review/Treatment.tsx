@@ -81,14 +81,15 @@ export function CodesChoice({ term, codes, inUse, onChange }: CodesChoiceProps) 
       <div className="row" role="radiogroup" aria-label={t("It should have", "编码应为")}>
         <b className="small">{t("It should have", "编码应为")}</b>
         {options.map((option) => (
-          <label key={`${option.codes}`} className="code-option">
+          <label key={`${option.codes}`}>
             <input
               type="radio"
               name="codes"
               checked={isChosen(option)}
               onChange={() => onChange(option.codes ?? [])}
             />{" "}
-            <Treatment {...option} /> <small className="muted">{format.number(option.count)}</small>
+            <Treatment {...option} />{" "}
+            <small className="muted">× {format.number(option.count)}</small>
           </label>
         ))}
         <Button small onClick={() => setIsSearching(!isSearching)}>

@@ -23,24 +23,27 @@ export function spansIn(markup: Markup, difference: Difference, all: readonly Di
   );
 }
 
-/** Whether a fact answers the same question as one of those at issue. */
-function answers(fact: Fact, atIssue: readonly Fact[], schema: Schema) {
-  const question = ({ span, label, tail, code }: Fact) => {
-    if (code !== undefined) return factKey({ span, code: "" });
-    if (tail) return `${[span, tail].map((end) => factKey({ span: end })).sort()}`;
-    if (label === undefined) return factKey({ span });
-    if (!span) return schema.several_categories ? factKey({ label }) : "category";
-    const value = schema.layer_labels.find(({ id }) => id === label);
-    return `${factKey({ span })} ${value?.name.split("=")[0] ?? label}`;
-  };
-  const asked = question(fact);
-  return atIssue.some((each) => question(each) === asked);
+/** Facts with the same question are chosen together, such as the values of one attribute. */
+function questionOf({ span, label, tail, code }: Fact, schema: Schema) {
+  if (code !== undefined) return factKey({ span, code: "" });
+  if (tail) return `${[span, tail].map((end) => factKey({ span: end })).sort()}`;
+  if (label === undefined) return factKey({ span });
+  if (!span) return schema.several_categories ? factKey({ label }) : "category";
+  const value = schema.layer_labels.find(({ id }) => id === label);
+  return `${factKey({ span })} ${value?.name.split("=")[0] ?? label}`;
+}
+
+/** Tells whether a fact answers the same question as one of these. */
+function sharesQuestion(facts: readonly Fact[], schema: Schema) {
+  const starts = new Set(facts.flatMap(({ span, tail }) => [span?.start, tail?.start]));
+  const questions = new Set(facts.map((fact) => questionOf(fact, schema)));
+  return (fact: Fact) => starts.has(fact.span?.start) && questions.has(questionOf(fact, schema));
 }
 
 /** The markup's side in a difference of a later layer. Undefined if it lacks the spans. */
 export function factsIn(markup: Markup, atIssue: readonly Fact[], schema: Schema) {
   if (!atIssue.flatMap(spansOf).every((span) => isAmong(span, markup.spans))) return undefined;
-  return factsOf(markup).filter((fact) => answers(fact, atIssue, schema));
+  return factsOf(markup).filter(sharesQuestion(atIssue, schema));
 }
 
 /** The label that says where a fact may stand. For a code, that is the switch of codes. */
@@ -110,9 +113,9 @@ export class Choices {
   follow(difference: Difference, theirs: Markup, unknownLabels: readonly number[] = []): Markup {
     const ours = factsOf(this.draft.markup);
     if (difference.layer === "span") return this.#followSpans(difference, theirs, unknownLabels);
-    const atIssue = this.#onDraft(difference.facts);
+    const isAtIssue = sharesQuestion(this.#onDraft(difference.facts), this.schema);
     return factsToMarkup([
-      ...ours.filter((fact) => !answers(fact, atIssue, this.schema)),
+      ...ours.filter((fact) => !isAtIssue(fact)),
       ...this.#onDraft(factsIn(theirs, difference.facts, this.schema) ?? []),
     ]);
   }
@@ -139,7 +142,7 @@ export class Choices {
     const said = brought.flatMap((fact) => this.#moved(fact, inDraft) ?? []);
     return factsToMarkup([
       ...ours.filter((fact) => !touches(fact, removed)),
-      ...inherited.filter((fact) => !answers(fact, said, this.schema)),
+      ...inherited.filter((fact) => !sharesQuestion(said, this.schema)(fact)),
       ...said,
     ]);
   }

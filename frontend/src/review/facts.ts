@@ -16,8 +16,9 @@ export const bare = ({ start, end, label }: Span): Span => ({ start, end, label 
 export const spansOf = ({ span, tail }: Fact) => [span ?? [], tail ?? []].flat();
 export const isSpan = (fact: Fact) => fact.label === undefined && fact.code === undefined;
 
+const spanKey = (span?: Span) => span && `${span.start},${span.end},${span.label}`;
 export const factKey = (fact: Fact) =>
-  JSON.stringify([spansOf(fact).map(bare), fact.label, fact.code]);
+  `${spanKey(fact.span)} ${spanKey(fact.tail)} ${fact.label} ${JSON.stringify(fact.code)}`;
 
 export function factsOf({ spans, relations = [], categories = [] }: Markup): Fact[] {
   const keys = spans.map(bare);

@@ -1,11 +1,15 @@
 """Reviewing sentences that have more than flat spans."""
 
+from random import Random
+
+import pytest
 from django.utils import timezone
+from msgspec.structs import replace
 
 from annotator.corpus.spans import markup_to_api
 from annotator.projects.label_set import LabelSet
 from annotator.review.models import Suspect, update_review_state
-from nermodels.markup import Markup
+from nermodels.markup import Markup, Relation
 from tests.site.layers import DRUG, FULL, HEAD, TEXT, add_layers
 from tests.site.review.measuring import accepted_markup, decide_as, headache, treated
 
@@ -119,3 +123,47 @@ def test_a_suspects_fix_keeps_all_that_fits_the_new_label(layered, add, reviewer
     decide_as(reviewer, sentence, suspect["proposal"])
     examined = headache(codes=(), label="examination")
     assert accepted_markup(sentence) == Markup([HEAD, examined, DRUG], [], FULL.categories)
+
+
+@pytest.mark.parametrize(("marked", "is_unknown"), [(Markup([DRUG]), True), (FULL, False)])
+def test_a_layer_that_the_reviewer_leaves_alone_stays_unknown(
+    project, mark_twice, reviewer, marked, is_unknown
+):
+    sentence = mark_twice(FULL.flat(), Markup())
+    add_layers(project)
+    decide_as(reviewer, sentence, shown(project, marked), keep_unknown=True)
+    assert accepted_markup(sentence) == marked
+    assert ("therapy" in LabelSet(project).unknown_at(sentence.labels_version)) == is_unknown
+
+
+def random_markup(random):
+    """One that the editor could have saved."""
+    spans = [each for each in (HEAD, DRUG, replace(DRUG, start=4)) if random.random() < 0.6]
+    for start, label in random.sample([(0, "symptom"), (1, "symptom"), (1, "disease")], 1):
+        values = [
+            f"status={random.choice(['present', 'absent'])}",
+            *["severe"] * random.randrange(2),
+        ]
+        codes = random.sample(["R51", "G44", "R52"], random.randrange(3))
+        spans.append(headache(*values, codes=codes, start=start, label=label))
+    links = {"treatment": "treats", "body_part": "site"}
+    relations = [
+        Relation(at, len(spans) - 1, links[span.label])
+        for at, span in enumerate(spans[:-1])
+        if random.random() < 0.6
+    ]
+    return Markup(spans, relations, frozenset(random.sample(["therapy", "diagnosis"], 1)))
+
+
+def test_any_proposal_can_be_decided_and_any_dispute_shows_a_difference(
+    layered, mark_twice, reviewer
+):
+    random = Random(0)
+    for _ in range(25):
+        sentence = mark_twice(random_markup(random), random_markup(random))
+        case = case_of(reviewer, sentence)
+        assert bool(disputes(case)) == (case["state"] == "disputed")
+        decide_as(reviewer, sentence, case["proposal"])
+        merged = accepted_markup(sentence)
+        assert len(merged.categories) == 1
+        assert all(len(span.attributes - {"severe"}) < 2 for span in merged.spans)
