@@ -95,21 +95,19 @@ class SentenceIndex:
             if not column:
                 continue
             stored = json_to_stored(column)
-            if isinstance(stored, list):
-                spans, is_layered, reached = stored, False, 0
-                for span in stored:  # nested spans with nothing else are stored as a list too
-                    if span.start < reached:
-                        is_layered = True
-                    reached = span.end
-            else:
-                spans, is_layered = list(stored.spans), True
-            for span in spans:
+            is_layered, reached = not isinstance(stored, list), 0
+            for span in stored if isinstance(stored, list) else stored.spans:
+                start, end = span.start, span.end
+                if start < reached:  # nested spans with nothing else are stored as a list too
+                    is_layered = True
+                reached = end
                 entity_sentence_ids.append(pk)
-                entity_numbers.append(
-                    entity_number[source, span.label, span.end - span.start, is_layered]
-                )
+                entity_numbers.append(entity_number[source, span.label, end - start, False])
             if is_layered:
-                layered.append((pk, stored_to_markup(stored)))
+                layered.append((pk, markup := stored_to_markup(stored)))
+                entity_numbers[len(entity_numbers) - len(markup.spans) :] = [
+                    entity_number[source, s.label, s.end - s.start, True] for s in markup.spans
+                ]
         return [
             Batch.of(sentence_ids, sentence_numbers),
             Batch.of(entity_sentence_ids, entity_numbers),

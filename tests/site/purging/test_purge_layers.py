@@ -2,7 +2,6 @@
 
 import pytest
 
-from annotator.coding.storing import delete_terminologies
 from annotator.corpus.models import Sentence
 from annotator.labelling.acceptance import settle
 from annotator.projects.labels import add_labels
@@ -26,7 +25,6 @@ def accepted(project):
 
 
 def test_a_code_is_masked_in_all_work_on_it(project, worked_sentence, manager, search, purge):
-    delete_terminologies(project)
     assert counts(search("r５2")[1])["codes"] == 1
     assert counts(search("R53")[1])["codes"] == 1  # only an undone fix has it
     for code in ("R52", "R53", "R51"):
@@ -50,7 +48,6 @@ def test_a_name_given_as_a_code_leaves_no_trace(layered, add, annotator, teammat
     sentence = add("头痛")[0]
     for person, code in ((annotator, f"{SECRET}a"), (teammate, f"{SECRET}b")):
         person.save_markup(sentence, Markup([span(0, 2, "symptom", codes=code)]))
-    delete_terminologies(layered)
     assert manager.get("review/agreement").status_code == 200
     assert Sentence.objects.get().state == "disputed"
     purge()
