@@ -95,7 +95,7 @@ PROSE_FIELDS = {"guidelines", "definition", "examples"}
 def describe_change(field: str, old: Any, new: Any) -> Message:
     """As in "Shared sentences: 10% → 25%". Prose is named, and never quoted."""
     name = FIELD_NAMES.get(field, Message("A setting", "设置"))
-    if field in PROSE_FIELDS:
+    if field in PROSE_FIELDS or isinstance(old or new, list):  # other lists hold only ids
         return name
     before, after = _describe_value(field, old), _describe_value(field, new)
     return Message(f"{name.en}: {before.en} → {after.en}", f"{name.zh}：{before.zh} → {after.zh}")

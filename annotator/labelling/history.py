@@ -257,7 +257,7 @@ class History:
         """
         known: list[AnnotationEvent | Answer | None] = [self.current.get(imported.author_id)]
         if imported.repeats == Annotation.Repeats.ANY:
-            known = [*self.current.values(), self.agreed()]
+            known = [*self.current.values(), self.agreed(), self._agreed_before_pass()]
         markup = self.labels.resolve(imported.markup)
         return any(each and self.labels.resolve(each.markup) == markup for each in known)
 

@@ -22,6 +22,7 @@ from annotator.labelling.overlap import update_need
 from annotator.labelling.ownership import hand_over
 from annotator.labelling.pass_work import (
     check_spans_kept,
+    late_pass_work,
     may_be_in_pass,
     pass_work,
     spans_are_fixed,
@@ -97,7 +98,9 @@ def save_annotation(
     agreed = work = in_pass = None
     if is_requeued or may_be_in_pass(claim, previous):
         history = histories(project, [sentence.pk], labels)[sentence.pk]
-        if work := pass_work(history, author.pk, claim, previous):
+        if completes and not claim:
+            work = late_pass_work(history, author.pk, sentence)
+        if work := work or pass_work(history, author.pk, claim, previous):
             in_pass = _in_pass(project, sentence, history, work.from_version, previous)
             agreed = work.start if is_requeued else None
         elif is_requeued and (answer := history.agreed()):
@@ -105,7 +108,7 @@ def save_annotation(
     if completes and agreed:
         from_version = work.from_version if work else sentence.labels_version
         completes = without_defaults(completes, agreed, labels, from_version)
-    earlier = list(filter(None, [previous and previous.markup, agreed]))
+    earlier = [each for each in (previous.markup if previous else None, agreed) if each]
     start = labels.as_shown(earlier[-1], version) if completes is None and earlier else completes
     if start and work and spans_are_fixed(work, labels, version):
         check_spans_kept(start, markup, labels)

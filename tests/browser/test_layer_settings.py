@@ -46,7 +46,7 @@ def test_a_manager_adds_layers_and_has_them_worked_as_a_pass(site, open_page):
     page.reload()
     attribute = page.get_by_role("row").filter(has=page.get_by_text("route", exact=True))
     attribute.get_by_role("button", name="Rename").click()
-    expect(page.get_by_text("Accepted spans with this: 1.")).to_be_visible()
+    expect(page.get_by_text("Accepted spans that have it: 1.")).to_be_visible()
     page.get_by_label("Name in files").fill("way")
     click(page, "Rename")
     expect(page.get_by_text("Renamed the attribute route to way")).to_be_visible()

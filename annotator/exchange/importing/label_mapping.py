@@ -8,8 +8,9 @@ from typing import NamedTuple
 from annotator.exchange.importing.choices import Choices
 from annotator.exchange.layer_marks import layer_marks
 from annotator.exchange.wording import KIND_NAMES, LAYER_NAMES
+from annotator.projects.attributes import NAMES
 from annotator.projects.label_set import LabelSet
-from annotator.projects.labels import MAX_LABELS, NAMES
+from annotator.projects.labels import MAX_LABELS
 from annotator.projects.models import Label
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.layers import LAYER_OF_KIND, LabelKind, attribute_of

@@ -53,7 +53,7 @@ const EFFECTS: Record<Kind, string> = {
 /** What is counted of a label of each kind. */
 const USES: Record<LayerLabel["kind"], string> = {
   span: t("Accepted spans with this label", "带此标签的已采纳实体"),
-  attribute: t("Accepted spans with this", "带此属性的已采纳实体"),
+  attribute: t("Accepted spans that have it", "带此属性的已采纳实体"),
   relation: t("Accepted relations with this label", "带此标签的已采纳关系"),
   category: t("Accepted sentences in this category", "属于此类别的已采纳句子"),
   codes: t("Accepted spans with a code", "带编码的已采纳实体"),

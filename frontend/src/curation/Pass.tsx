@@ -128,8 +128,8 @@ function NewPass({ lacking, onJob }: Pick<Status, "lacking"> & { onJob: (id: num
           : t("The accepted spans are fixed. ", "已采纳的片段固定不变。")}
         {team > 1
           ? t(
-              `${format.percent(project.overlap_share, 0)} of them, and the held-out ones, go to ${team} people, who do not see each other's work.`,
-              `其中 ${format.percent(project.overlap_share, 0)} 以及留出句由 ${team} 人各自独立标注。`,
+              `${format.percent(project.overlap_share, 0)} of the sentences, and the held-out ones, go to ${team} people, who do not see each other's work.`,
+              `${format.percent(project.overlap_share, 0)} 的句子以及留出句由 ${team} 人各自独立标注。`,
             )
           : t(
               "Each goes to one person, so agreement is not measured.",

@@ -1,5 +1,5 @@
 import type { Label, LayerLabel } from "../app/project";
-import { Badge, Button, LabelChip, labelName, Table, t, valueName } from "../ui";
+import { Badge, Button, LabelChip, Table, t, valueName } from "../ui";
 import { isChoiceValue } from "./attributes";
 import { Scope } from "./ScopeFields";
 
@@ -51,7 +51,7 @@ export function LabelRows<L extends Label | LayerLabel>({ title, labels, onEdit 
           title: "",
           numeric: true,
           cell: (label) => (
-            <Button small title={labelName(label)} onClick={() => onEdit(label)}>
+            <Button small onClick={() => onEdit(label)}>
               {t("Edit", "编辑")}
             </Button>
           ),

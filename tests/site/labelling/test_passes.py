@@ -209,15 +209,49 @@ def test_the_sentences_of_someone_who_leaves_can_be_given_again(
     assert len(annotator.next()) == 1
 
 
+@pytest.mark.parametrize("is_first_annotator", [True, False])
 def test_work_that_arrives_after_the_withdrawal_is_kept(
-    site, manager, finished, annotator, teammate
+    site, manager, finished, annotator, teammate, is_first_annotator
+):
+    late, early = (annotator, teammate) if is_first_annotator else (teammate, annotator)
+    site.start(late, early)
+    (task,) = late.next()
+    complete(early, said("absent"))
+    manager.delete("requeue")
+    assert late.next() == []
+    complete(late, said("present"), task)
+    assert (site.accepted()[0], site.waiting()) == (PLAIN, {"disputed": 1})
+
+
+def test_an_inner_span_is_added_without_review(site, project, finished, teammate):
+    add_layers(project, "nesting")
+    site.start(teammate)
+    nested = Markup([*said("absent").spans, Span(1, 2, "body_part")])
+    complete(teammate, nested)
+    assert site.accepted() == (nested, set())
+
+
+def test_a_pass_over_spans_that_are_undone_goes_to_a_reviewer(site, project, add, teammate):
+    (sentence,) = add((TEXT, PLAIN))
+    add_layers(project, "attribute")
+    site.start(teammate)
+    complete(teammate, said("absent"))
+    undo_changeset(sentence.changeset, by=None)
+    assert (site.accepted()[0], site.waiting()) == (None, {"unreviewed": 1})
+
+
+def test_a_dispute_follows_a_merge_of_its_values_and_the_undoing(
+    site, project, manager, finished, annotator, teammate
 ):
     site.start(annotator, teammate)
-    (task,) = teammate.next()
     complete(annotator, said("absent"))
-    manager.delete("requeue")
-    assert teammate.next() == []
-    complete(teammate, said("present"), task)
+    complete(teammate, said("possible"))
+    ids = LabelSet(project).ids_by_kind["attribute"]
+    merge = manager.post(f"labels/{ids['status=possible']}/merge", {"into": ids["status=absent"]})
+    site.run_jobs()
+    assert (site.accepted()[0], site.waiting()) == (said("absent"), {})
+    manager.post(f"label-changes/{merge.json()['id']}/undo")
+    site.run_jobs()
     assert (site.accepted()[0], site.waiting()) == (PLAIN, {"disputed": 1})
 
 
