@@ -229,6 +229,9 @@ class ImportSummarySerializer(Serializer):
         default=list,
         help_text="The project's layers of which some of the files say nothing.",
     )
+    unknown_attributes = MessageField(
+        required=False, help_text="The same for single attributes, as a list in words."
+    )
     misfits = MisfitSerializer(
         many=True, default=list, help_text="What the project's schema does not allow so far."
     )

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Label, Project
+from annotator.projects.scopes import SCOPE_FIELDS, record_scope
 from nermodels.layers import LabelKind
 from nermodels.markup import Markup
 
@@ -50,29 +51,41 @@ def is_allowed(allowance: Allowance, labels: LabelSet) -> bool:
     return allowed is None or allowance[1:] in allowed
 
 
-def set_allowances(project: Project, allowances: Iterable[Allowance], *, allow: bool) -> None:
-    """Give or withdraw resolved allowances. The caller has locked the project's row.
+def change_scopes(
+    labels: LabelSet, allowances: Iterable[Allowance], *, allow: bool, version: int
+) -> list[Label]:
+    """Give or withdraw resolved allowances from `version` on, in memory. Return the changed labels.
 
     A label that applies to all stays so, and none is left applying to nothing.
     """
     by_label = defaultdict(set)
-    for allowance in allowances:
-        if allowance == SEVERAL_CATEGORIES:
-            project.several_categories = allow
-            project.save(update_fields=["several_categories"])
-        else:
-            by_label[allowance[0]].add(allowance[1:])
-    for label in Label.objects.filter(pk__in=by_label):
+    for pk, *ends in filter(None, allowances):
+        by_label[pk].add(tuple(ends))
+    changed = []
+    for label in (labels.by_id[pk] for pk in by_label):
         is_relation = label.kind == LabelKind.RELATION
         if (stored := label.pairs if is_relation else label.applies_to) is None:
             continue
         present = {tuple(each) if is_relation else (each,) for each in stored}
-        changed = present | by_label[label.pk] if allow else present - by_label[label.pk]
-        if changed and is_relation:
-            label.pairs = sorted(map(list, changed))
-        elif changed:
-            label.applies_to = sorted(pk for (pk,) in changed)
-        label.save(update_fields=["pairs", "applies_to"])
+        if not (scope := present | by_label[label.pk] if allow else present - by_label[label.pk]):
+            continue
+        if label.since_version < version:
+            record_scope(label, label, version)
+        if is_relation:
+            label.pairs = sorted(map(list, scope))
+        else:
+            label.applies_to = sorted(pk for (pk,) in scope)
+        changed.append(label)
+    return changed
+
+
+def save_scopes(labels: Iterable[Label]) -> None:
+    Label.objects.bulk_update(labels, [*SCOPE_FIELDS, "earlier_scopes"])
+
+
+def allow_several_categories(project: Project, *, allow: bool) -> None:
+    project.several_categories = allow
+    project.save(update_fields=["several_categories"])
 
 
 def _span_labels(label: Label, labels: LabelSet) -> Iterable[tuple[int, ...]] | None:

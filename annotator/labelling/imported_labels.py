@@ -9,10 +9,12 @@ from django.db import transaction
 from annotator.corpus.models import Changeset, hidden_changesets
 from annotator.labelling.allowances import (
     SEVERAL_CATEGORIES,
+    allow_several_categories,
     allowances_of,
+    change_scopes,
     codes_switch_of,
     resolve_allowances,
-    set_allowances,
+    save_scopes,
 )
 from annotator.labelling.edits import FactEdit
 from annotator.labelling.import_details import import_details
@@ -99,8 +101,9 @@ def narrow_schema(undone: Changeset) -> None:
     used = (each for markup in _markup_by_people(undone) for each in allowances_of(markup, switch))
     if not (unneeded := unneeded - resolve_allowances(used, labels)):
         return
-    raise_labels_version(project)
-    set_allowances(project, unneeded, allow=False)
+    save_scopes(change_scopes(labels, unneeded, allow=False, version=raise_labels_version(project)))
+    if SEVERAL_CATEGORIES in unneeded:
+        allow_several_categories(project, allow=False)
     import_details(undone)["withdrawn"] = sorted(map(list, unneeded))
     for changeset in gone:  # a manager may allow one again, and a later undo must leave that
         details = import_details(changeset)
@@ -155,9 +158,9 @@ def _restore_allowances(undone: Changeset, markup: Markup[int]) -> bool:
     labels = LabelSet(project)
     used = resolve_allowances(allowances_of(markup, codes_switch_of(labels)), labels)
     wanted = used.intersection(map(tuple, details["withdrawn"]))
-    set_allowances(project, wanted - {SEVERAL_CATEGORIES}, allow=True)
+    save_scopes(change_scopes(labels, wanted, allow=True, version=project.labels_version + 1))
     if SEVERAL_CATEGORIES in wanted:  # like the version, it is in the project's row
         project.several_categories = True
-        transaction.on_commit(partial(set_allowances, project, [SEVERAL_CATEGORIES], allow=True))
+        transaction.on_commit(partial(allow_several_categories, project, allow=True))
     details["withdrawn"] = [each for each in details["withdrawn"] if tuple(each) not in wanted]
     return bool(wanted)

@@ -23,7 +23,7 @@ def test_a_yedda_file_is_previewed_mapped_imported_exported_and_released(site, o
         {"notes.ann": "[@左[@肺#B*]#部位*]不舒服，<img onerror=x>\r\n还没有标注\r\n".encode("gbk")},
     )
     expect(page.get_by_text("YEDDA, GBK / GB18030")).to_be_visible()
-    page.get_by_label("Nested spans 1").uncheck()
+    page.get_by_label("Nesting 1").uncheck()
     expect(page.get_by_text("Nested or overlapping spans left out")).to_be_visible()
     expect(page.locator(".file-samples li").first).to_contain_text("左肺不舒服，<img onerror=x>")
     page.get_by_label("What 部位 becomes").select_option("body_part")

@@ -69,10 +69,10 @@ def _planned(upload: Upload, running: RunningJob, *, progress_share: float) -> I
         try:
             running.report(0, _READING)
             fill_plan(plan, lambda fraction: running.report(fraction * progress_share))
+            planned = PlannedLabels(plan)
         except UserError:
             _save_summary(upload, summarise(plan, None), [])
             raise
-        planned = PlannedLabels(plan)
         plan.counts["differing"] = count_differing(plan, planned)
         _save_summary(upload, summarise(plan, planned), whole_report(plan.report))
         yield plan

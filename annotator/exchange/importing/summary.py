@@ -8,7 +8,8 @@ from annotator.exchange.importing.plan import ImportPlan
 from annotator.exchange.importing.planned_labels import PlannedLabels
 from annotator.exchange.importing.shortcuts import describe_keys
 from annotator.exchange.notes import notes_of
-from annotator.labelling.allowances import SEVERAL_CATEGORIES, Allowance, is_allowed
+from annotator.labelling.allowances import SEVERAL_CATEGORIES, Allowance
+from annotator.projects.attributes import describe_labels
 from annotator.projects.label_set import LabelSet
 from nermodels.formats.report import Kind
 from nermodels.formats.source import Source
@@ -45,7 +46,7 @@ def summarise(plan: ImportPlan, planned: PlannedLabels | None) -> dict[str, Any]
         "labels": labels,
         "layer_labels": layer_labels,
         "layers": list(_layers(plan)),
-        "unknown_layers": _unknown_layers(planned) if planned else [],
+        **(_unspoken(planned) if planned else {}),
         "misfits": _misfits(planned) if planned else [],
         "notes": notes_of(plan.report),
         "samples": plan.samples.chosen(),
@@ -70,19 +71,25 @@ def _layers(plan: ImportPlan) -> Iterator[dict[str, Any]]:
             }
 
 
-def _unknown_layers(planned: PlannedLabels) -> list[str]:
-    kinds = {planned.labels.by_id[pk].kind for pk in planned.unspoken}
-    names = {LabelKind.SPAN: "spans", **LAYER_OF_KIND}
-    return [str(name) for kind, name in names.items() if kind in kinds]
+def _unspoken(planned: PlannedLabels) -> dict[str, Any]:
+    """The layers that some file says nothing of and, if it has some attributes, the others."""
+    labels, names = planned.labels, {LabelKind.SPAN: "spans", **LAYER_OF_KIND}
+    layers = [
+        str(names[kind])
+        for kind in names
+        if labels.of_kind[kind] and planned.unspoken.issuperset(labels.ids_by_kind[kind].values())
+    ]
+    values = [each for each in labels.of_kind[LabelKind.ATTRIBUTE] if each.pk in planned.unspoken]
+    shown = [] if Layer.ATTRIBUTES in layers else values
+    return {"unknown_layers": layers, "unknown_attributes": describe_labels(shown)}
 
 
 def _misfits(planned: PlannedLabels) -> list[dict[str, Any]]:
-    rows = [
+    return [
         {"use": _describe(allowance, planned.labels), "count": count}
-        for allowance, count in sorted(planned.needed().items(), key=lambda each: -each[1])
-        if not (planned.is_new(allowance) or is_allowed(allowance, planned.labels))
-    ]
-    return rows[:_MISFITS_LISTED]
+        for allowance, count in planned.needed.most_common()
+        if allowance in planned.misfits
+    ][:_MISFITS_LISTED]
 
 
 def _describe(allowance: Allowance, labels: LabelSet) -> Message:
@@ -90,10 +97,8 @@ def _describe(allowance: Allowance, labels: LabelSet) -> Message:
         return Message("Several categories for one sentence", "一句话有多个类别")
     rows = [labels.by_id[pk] for pk in allowance]
     (en, *ends_en), (zh, *ends_zh) = (
-        [getattr(label, field) or label.name for label in rows] for field in ("name_en", "name_zh")
+        [getattr(label, field) for label in rows] for field in ("name_en", "name_zh")
     )
-    if rows[0].kind == LabelKind.CODES:
-        en, zh = "Codes", "编码"
     return Message(f"{en} ({' → '.join(ends_en)})", f"{zh}（{' → '.join(ends_zh)}）")
 
 

@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { api, ok } from "../api/client";
 import type { paths } from "../api/schema";
 import { inProject, useProject } from "../app/project";
+import { LAYER_NAMES } from "../projects/layerNames";
 import { Card, LabelChip, SelectField, TextField, t } from "../ui";
 import { CheckboxGroup, optionElements } from "./fields";
-import { LAYERS, type Layer } from "./layers";
 
 export type Query = NonNullable<
   paths["/api/projects/{project_id}/export"]["get"]["parameters"]["query"]
@@ -80,7 +80,7 @@ export function ExportChoices({ query, change }: Props) {
   const offered = Object.entries(WRITERS).filter(([name]) => !available || layersOf(name));
   const unheld = project.layers
     .filter((layer) => layersOf(format)?.includes(layer) === false)
-    .map((layer) => LAYERS[layer as Layer].toLowerCase())
+    .map((layer) => LAYER_NAMES[layer].toLowerCase())
     .join(t(", ", "、"));
   const lacking = unheld && t(`It cannot hold: ${unheld}.`, `无法保存：${unheld}。`);
   const split = query.folds

@@ -1,8 +1,10 @@
 import type { Schemas } from "../api/client";
+import { LAYER_NAMES } from "../projects/layerNames";
 import { Badge, Card, CheckField, format, t } from "../ui";
-import { LAYERS, type Layer } from "./layers";
 import type { Editing } from "./UploadSummary";
 import type { Summary } from "./uploads";
+
+type Layer = keyof typeof LAYER_NAMES;
 
 interface Props {
   summary: Summary;
@@ -25,16 +27,19 @@ function Fate({ row, isPreview }: { row: Schemas["ImportLayer"]; isPreview: bool
 export function ImportedLayers({ summary, editing }: Props) {
   const { layers = [], misfits = [], unknown_layers = [] } = summary;
   const choices = editing?.choices;
-  if (layers.length + misfits.length + unknown_layers.length === 0 && !choices?.complete) {
-    return null;
-  }
   const asSuggestions = choices?.mode === "suggestions";
-  const kept = choices?.layers ?? (Object.keys(LAYERS) as Layer[]);
+  const kept = choices?.layers ?? (Object.keys(LAYER_NAMES) as Layer[]);
   const keep = (layer: Layer, wanted: boolean) =>
     editing?.change({ layers: [...kept.filter((k) => k !== layer), ...(wanted ? [layer] : [])] });
   const unknown = joined(
-    unknown_layers.map((name) => (name === "spans" ? t("Entities", "实体") : LAYERS[name])),
+    [
+      ...unknown_layers.map((name) =>
+        name === "spans" ? t("Entities", "实体") : LAYER_NAMES[name],
+      ),
+      summary.unknown_attributes ?? "",
+    ].filter(Boolean),
   );
+  if (layers.length + misfits.length === 0 && !unknown && !choices?.complete) return null;
   return (
     <Card
       title={t("Layers", "标注层")}
@@ -57,7 +62,7 @@ export function ImportedLayers({ summary, editing }: Props) {
                   checked={editing ? !asSuggestions && kept.includes(row.layer) : !row.is_left_out}
                   onChange={({ target }) => keep(row.layer, target.checked)}
                 />
-                {LAYERS[row.layer]} <strong>{format.number(row.count)}</strong>
+                {LAYER_NAMES[row.layer]} <strong>{format.number(row.count)}</strong>
               </label>
               <Fate row={row} isPreview={Boolean(editing)} />
             </li>

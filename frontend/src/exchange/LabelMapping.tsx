@@ -1,7 +1,7 @@
 import { labelsOfKind, useProject } from "../app/project";
+import { LAYER_NAMES } from "../projects/layerNames";
 import { Card, format, labelName, Table, t } from "../ui";
 import { optionElements } from "./fields";
-import { LAYERS } from "./layers";
 import type { Editing } from "./UploadSummary";
 import type { Choices, Summary } from "./uploads";
 
@@ -9,9 +9,9 @@ type Kind = keyof NonNullable<Choices["labels_by_kind"]>;
 
 const TITLES: Record<Kind, string> = {
   span: t("Labels", "标签"),
-  attribute: LAYERS.attributes,
-  relation: LAYERS.relations,
-  category: LAYERS.categories,
+  attribute: LAYER_NAMES.attributes,
+  relation: LAYER_NAMES.relations,
+  category: LAYER_NAMES.categories,
 };
 const LEFT_OUT = t("Leave these out", "不导入");
 

@@ -2,7 +2,6 @@ import { useQuery } from "@tanstack/react-query";
 import { api, ok, type Schemas } from "../api/client";
 import { useProject } from "../app/project";
 import { format, Loaded, labelName, t } from "../ui";
-import { LAYERS } from "./layers";
 
 /** What undoing an import will do, asked for anew each time the dialog opens. */
 export function UndoPreview({ upload }: { upload: number }) {
@@ -23,15 +22,9 @@ export function UndoPreview({ upload }: { upload: number }) {
     layer_labels = [],
   }: Pick<Schemas["UndoPreview"], "labels" | "layer_labels">) {
     const names = [
-      ...project.labels.filter(({ name }) => labels.includes(name)).map(labelName),
-      ...project.layer_labels
-        .filter(({ id }) => layer_labels.includes(id))
-        .map((label) =>
-          label.kind === "nesting" || label.kind === "codes"
-            ? LAYERS[label.kind]
-            : labelName(label),
-        ),
-    ];
+      ...project.labels.filter(({ name }) => labels.includes(name)),
+      ...project.layer_labels.filter(({ id }) => layer_labels.includes(id)),
+    ].map(labelName);
     return names.join(t(", ", "、"));
   }
   return (

@@ -157,6 +157,19 @@ def test_a_value_follows_its_attribute_and_joins_the_projects_choice(project, br
         assert fits(project, "attribute", name) == {"disease", "symptom"}
 
 
+def test_a_preview_refuses_a_flag_that_is_named_like_a_choice(layered, upload):
+    row = {"text": "咳", "spans": [span(0, 1) | {"attributes": {"status": True}}]}
+    error = upload({"a.jsonl": jsonl(row)}, preview=True)["job"]["error"]
+    assert "a.jsonl, line 1: “status” cannot be both a flag and a choice" in error
+
+
+def test_work_from_before_a_widening_does_not_deny_what_it_allows(layered, bring):
+    row = treats("body_part")
+    bring(treats("disease", "药治癌"), row | {"relations": []})
+    assert bring(row, name="b.jsonl")["summary"]["counts"]["differing"] == 0
+    assert len(markups(layered)[1].relations) == 1
+
+
 def test_spans_get_their_keys_first_and_yeddas_keys_displace_any(project, upload, bring):
     bring({"text": "咳", "categories": ["kind"]}, {"text": "痛", "spans": [span(0, 1, "knee")]})
     labels = labels_of(project)
@@ -228,6 +241,9 @@ def test_a_file_speaks_only_of_its_own_layers_attributes_and_format(layered, upl
     row["spans"][1]["attributes"] = {"status": "absent"}
     files = {"a.jsonl": jsonl(row), "b.jsonl": jsonl(FLAT), "c.ann": "[@咳#symptom*]"}
     upload(files | {"d.txt": "发热"})
+    summary = upload({"a.jsonl": files["a.jsonl"]}, preview=True)["summary"]
+    assert summary["unknown_layers"] == ["codes", "categories"]
+    assert summary["unknown_attributes"] == "severe"
     annotator.save(annotator.next()[0]["id"])
     unknown = {"layer:codes", "severe", "therapy", "diagnosis"}
     assert [r.unknown_labels for r in records(layered)] == [unknown, unknown, LAYER_LABELS, set()]

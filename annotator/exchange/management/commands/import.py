@@ -48,7 +48,9 @@ def _schema_lines(summary: dict[str, Any], choices: Choices) -> Iterator[str]:
     for row in summary["misfits"]:
         fate = "added to the schema" if choices.widens_schema else "outside the schema, and kept"
         yield f"{row['use'][0]}: {fate} ({row['count']:,})"
-    if unknown := ", ".join(summary["unknown_layers"]):
+    if unknown := ", ".join(
+        filter(None, [*summary["unknown_layers"], summary["unknown_attributes"][0]])
+    ):
         yield f"not in the files, so unknown in their sentences: {unknown}"
 
 
