@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotator.corpus.models import Sentence, Split
 from annotator.dashboard.layers import accepted_by_version, layer_figures
 from annotator.labelling.authors import overlap_people
-from annotator.labelling.models import Claim
+from annotator.labelling.models import Claim, PassCase
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.queue import LISTS, waiting
@@ -53,9 +53,10 @@ def dashboard_of(project: Project, *, utc_offset: int) -> dict[str, Any]:
 
 def _waiting(project: Project, states: dict[str, int]) -> dict[str, int]:
     """The length of each list on the review page. One that must be empty costs no query."""
+    in_passes = PassCase.objects.filter(project=project).count()
     upper_bounds = {
-        "disputed": states[State.DISPUTED],
-        "unreviewed": states[State.UNREVIEWED] + states[State.PARTIAL],
+        "disputed": states[State.DISPUTED] + in_passes,
+        "unreviewed": states[State.UNREVIEWED] + states[State.PARTIAL] + in_passes,
     }
     return {name: upper_bounds.get(name, 1) and waiting(project, name).count() for name in LISTS}
 

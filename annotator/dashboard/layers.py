@@ -1,6 +1,7 @@
 """What the accepted sentences hold in each layer that is on."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from annotator.corpus.models import Sentence
@@ -19,7 +20,7 @@ Spans = Counter[LayeredSpan]
 def layer_figures(project: Project, counts: Counts, labels: LabelSet) -> dict[str, Any]:
     """Each layer that is on has an entry, named as the layer is."""
     spans, versions = _spans(counts, labels), accepted_by_version(counts)
-    figures = {
+    figures: dict[LabelKind, Callable[[], dict[str, Any]]] = {
         LabelKind.NESTING: lambda: {"nested": sum(n for s, n in spans.items() if s.is_nested)},
         LabelKind.ATTRIBUTE: lambda: {"attributes": _attributes(spans, labels)},
         LabelKind.CODES: lambda: _codes(project, spans, labels),

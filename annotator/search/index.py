@@ -14,7 +14,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Exists, OuterRef, TextField
+from django.db.models import Exists, OuterRef, Q, TextField
 from django.db.models.functions import Cast
 
 from annotator.corpus.clock import changed_since, read_clock
@@ -76,7 +76,13 @@ class SentenceIndex:
 
     def _reload(self, outdated: Ids, ids: Ids) -> None:
         """Forget the `outdated` sentences, and fetch those with these `ids`."""
-        tables = self.sentences, self.entities, self.layered_spans, self.relations, self.categories
+        tables: list[GroupedRows[Any]] = [
+            self.sentences,
+            self.entities,
+            self.layered_spans,
+            self.relations,
+            self.categories,
+        ]
         fields = "document__source", "state", "split", "labels_version", "needed", "answers"
         # Having the ORM build a `Markup` for each row would slow the first request by a third.
         new = [self._batches(rows) for rows in rows_of(ids, *fields, Cast("markup", TextField()))]
@@ -126,10 +132,14 @@ class SentenceIndex:
         earlier = Annotation.objects.filter(
             sentence=OuterRef("sentence"), author=OuterRef("author"), pk__lt=OuterRef("pk")
         )
+        # A later pass follows a change of labels, so its saves have another version.
+        earlier_in_pass = earlier.filter(
+            in_pass__isnull=False, labels_version=OuterRef("labels_version")
+        )
         # Filtering by project, and not by its authors, would make SQLite walk
         # through all of its imported annotations.
         saves = Annotation.objects.filter(
-            ~Exists(earlier),
+            ~Exists(earlier) | (Q(in_pass__isnull=False) & ~Exists(earlier_in_pass)),
             author__in=project.author_set.all(),
             changeset=None,
             is_check=False,

@@ -194,5 +194,7 @@ def _header(project: Project, sentences: int, terminology: Terminology | None) -
         ],
         sentences=sentences,
         agreement_threshold=thresholds.values_list("threshold", flat=True).first(),
-        terminology=terminology and schema.Terminology(terminology.name, terminology.code_count),
+        terminology=schema.Terminology(terminology.name, terminology.code_count)
+        if terminology
+        else None,
     )

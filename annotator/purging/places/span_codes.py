@@ -100,7 +100,8 @@ def _layered(rows: QuerySet[Any], names: list[str]) -> QuerySet[Any]:
     """Leave out the rows of plain spans, whose JSON has numbers and no string."""
     texts = {f"{name}_text": Cast(name, TextField()) for name in names}
     quoting = [(f"{alias}__contains", '"') for alias in texts]
-    return rows.alias(**texts).filter(Q(*quoting, _connector=Q.OR))
+    rows = rows.alias(**texts)
+    return rows.filter(Q(*quoting, _connector=Q.OR))
 
 
 def _map_codes(value: Any, change: Callable[[str], str]) -> Any:

@@ -1,6 +1,7 @@
 """The dashboard's counts for each layer."""
 
 from nermodels.markup import Markup
+from tests.site.labelling.test_passes import complete, finished, reopen, said, site  # noqa: F401
 from tests.site.layers import add_layers
 
 
@@ -57,3 +58,23 @@ def test_a_later_layer_is_unknown_in_earlier_work(project, reviewer, add):
     assert layers(reviewer) == {
         "categories": {"labels": {"therapy": 1, "diagnosis": 0}, "unset": 2, "unknown_in": 2}
     }
+
+
+def test_a_pass_counts_as_work_and_its_disputes_wait(site, finished, annotator, teammate):  # noqa: F811
+    def figures():
+        found = site.manager.get("dashboard").json()
+        lacking = found["layers"]["attributes"]["unknown_in"]
+        return (
+            found["days"][-1]["answers"],
+            found["remaining"],
+            found["waiting"]["disputed"],
+            lacking,
+        )
+
+    site.start(annotator, teammate)
+    assert figures() == (1, 2, 0, 1)
+    complete(annotator, said("absent"))
+    complete(teammate, said("present"))
+    assert figures() == (3, 0, 1, 1)
+    complete(teammate, said("absent"), reopen(teammate))
+    assert figures() == (3, 0, 0, 0)
