@@ -1,6 +1,7 @@
 """Telling managers of a layer, label or person below the project's threshold."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db import transaction
 
@@ -42,7 +43,7 @@ def update_notices(project: Project) -> None:
         update_review_state(project, watched_revision=state.compared_revision)
 
 
-def _figures(project: Project) -> Iterator[tuple[str, FactKind, dict[str, int], float | None, int]]:
+def _figures(project: Project) -> Iterator[tuple[str, FactKind, dict[str, Any], float | None, int]]:
     """For this round: the notice's kind and layer, its label or author, F1, and its sentences."""
     comparisons = stored_comparisons(project).select(round=project.round)
     for layer in FactKind:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotator.corpus.clock import lock
 from annotator.corpus.models import Sentence, Split
 from annotator.corpus.reading import accepted, as_records
-from annotator.labelling.models import Decision
+from annotator.labelling.models import Decision, PassCase
 from annotator.projects.label_set import LabelSet
 from annotator.projects.models import Project
 from annotator.review.models import Suspect, review_state_of, update_review_state
@@ -73,6 +73,8 @@ def open_suspects(project: Project, labels: LabelSet) -> list[Suspect]:
     rows = Suspect.objects.filter(project=project, dismissed=False).filter(
         Exists(accepted(project).exclude(split=Split.TEST).filter(pk=OuterRef("pk"))),
         ~Exists(decided.filter(sentence=OuterRef("pk"))),
+        # Accepting the fix would also decide a pass's answers, which the list does not show.
+        ~Exists(PassCase.objects.filter(sentence=OuterRef("pk"))),
     )
     return [
         row

@@ -1,12 +1,14 @@
 """Agreement and review when a layer is added, in a pass, to spans that were accepted before."""
 
 import pytest
+from django.utils import timezone
 from msgspec.structs import replace
 
 from annotator.corpus.spans import markup_to_api
 from annotator.labelling.authors import author_of
 from annotator.labelling.passes import start_pass
 from annotator.projects.label_set import LabelSet
+from annotator.review.models import Suspect, update_review_state
 from nermodels.markup import Markup
 from tests.site.labelling.test_passes import complete
 from tests.site.layers import DRUG, TEXT, add_layers
@@ -99,3 +101,17 @@ def test_a_value_that_did_not_apply_then_is_no_difference(
     )
     case = manager.get(f"review/cases/{sentence.pk}").json()
     assert [each["kind"] for each in case["differences"]] == ["missing", "agreed"]
+
+
+def test_a_suspect_is_not_listed_while_its_pass_waits_for_review(
+    project, add, pass_by, annotator, teammate, reviewer
+):
+    (sentence,) = add((TEXT, said()))
+    update_review_state(project, suspects_at=timezone.now())
+    row = {"project": project, "sentence": sentence, "markup": sentence.markup, "score": 1}
+    Suspect.objects.create(**row, proposal=Markup())
+    pass_by(annotator, teammate)
+    assert reviewer.get("review/suspects").json()["count"] == 1
+    complete(annotator, said("status=absent"))
+    complete(teammate, said("status=possible"))
+    assert reviewer.get("review/suspects").json()["count"] == 0
