@@ -32,8 +32,8 @@ def plan_keys(
         if label not in plan:
             # A key that was another label's a moment ago would be pressed out of habit.
             taken = set(plan.values())
-            (kind, name), habitual = label, taken | set(present.values())
-            plan[label] = free_key(name, habitual, kind) or free_key(name, taken, kind)
+            key = free_key(label.name, taken | set(present.values()), label.kind)
+            plan[label] = key or free_key(label.name, taken, label.kind)
     return plan
 
 

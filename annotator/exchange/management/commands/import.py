@@ -86,8 +86,10 @@ class Command(ZhupiCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         args = Namespace(**options)
+        reading = asdict(read_options(args))
+        reading["layers"] = sorted(map(str, args.layers))  # the choices are stored as JSON
         choices = Choices(
-            **asdict(read_options(args)) | {"layers": sorted(map(str, args.layers))},
+            **reading,
             strip_html=args.strip_html,
             mask_numbers=not args.no_mask,
             mode=args.mode or ("annotations" if args.annotator else "accepted"),
