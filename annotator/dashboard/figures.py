@@ -43,7 +43,7 @@ def dashboard_of(project: Project, *, utc_offset: int) -> dict[str, Any]:
         "states": states,
         "held_out": held_out,
         "remaining": remaining,
-        "waiting": _waiting(project, states),
+        "waiting": _waiting(project, counts, states),
         **_pace(counts, remaining, timedelta(minutes=utc_offset)),
         "labels": _by_label(counts, labels),
         **({"layers": layer_figures(project, counts, labels)} if labels.layers else {}),
@@ -51,9 +51,11 @@ def dashboard_of(project: Project, *, utc_offset: int) -> dict[str, Any]:
     }
 
 
-def _waiting(project: Project, states: dict[str, int]) -> dict[str, int]:
+def _waiting(project: Project, counts: Counts, states: dict[str, int]) -> dict[str, int]:
     """The length of each list on the review page. One that must be empty costs no query."""
-    in_passes = PassCase.objects.filter(project=project).count()
+    # A sentence whose pass waits for review is still accepted, under its earlier version.
+    has_earlier = any(version < project.labels_version for version in accepted_by_version(counts))
+    in_passes = PassCase.objects.filter(project=project).count() if has_earlier else 0
     upper_bounds = {
         "disputed": states[State.DISPUTED] + in_passes,
         "unreviewed": states[State.UNREVIEWED] + states[State.PARTIAL] + in_passes,

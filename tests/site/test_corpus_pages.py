@@ -25,7 +25,7 @@ def test_annotators_reach_nothing(annotator, add):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("dashboard", 9),
+        ("dashboard", 10),
         ("sentences?text=头痛&limit=5", 7),
         ("sentences?entity=头痛&limit=5", 7),
         ("sentences/{sentence}", 12),

@@ -81,7 +81,7 @@ export function Highlighted(props: Props) {
       .join(t(", ", "、"));
   const tree = markTree(spans);
   return (
-    <span className={depthOf(tree) > 2 ? "highlighted deep" : "highlighted"} lang="zh-Hans">
+    <span className={depthOf(tree) > 1 ? "highlighted deep" : "highlighted"} lang="zh-Hans">
       {stretch({ start: 0, end: characters.length }, tree)}
       {relations.length + categories.length > 0 && (
         <span className="highlighted-layers">
