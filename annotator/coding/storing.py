@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -125,6 +126,6 @@ def delete_terminologies(project: Project) -> None:
     delete_discarded(every)
 
 
-def _delete_rows(rows: QuerySet[IndexPart] | QuerySet[StoredConcept], at_once: int) -> None:
+def _delete_rows(rows: QuerySet[Any], at_once: int) -> None:
     for _ in rest_between(iter(rows.exists, False)):
         rows.model.objects.filter(pk__in=rows.values("pk")[:at_once]).delete()

@@ -50,7 +50,7 @@ def terminology_status(project: Project) -> dict[str, Any]:
     return {
         "terminology": terminology,
         "first_rows": list(islice(concepts_of(terminology), _FIRST_ROWS)) if terminology else [],
-        "notes": own.result["notes"] if own else [],
+        "notes": own.result["notes"] if own and own.result else [],
         "missing_count": len(missing),
         "missing_codes": missing[:10],
         "job": jobs.last(),
@@ -69,8 +69,8 @@ def receive_upload(project: Project, file: UploadedFile[Any], *, by: User, **cho
         with transaction.atomic():
             project.lock_and_refresh()
             _check_no_upload(project)
-            params = {"name": name, "path": path, "choices": choices}
-            return submit(KINDS[UPLOAD_JOB], project.pk, by=by, **params)
+            kind = KINDS[UPLOAD_JOB]
+            return submit(kind, project.pk, by=by, name=name, path=path, choices=choices)
     except Conflict:
         delete_stored(path)
         raise

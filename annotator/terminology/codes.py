@@ -54,7 +54,7 @@ def coded_entities(project: Project) -> QuerySet[Entity]:
 def codes_in_use(project: Project) -> set[str]:
     """The codes of the accepted spans."""
     lists = coded_entities(project).values_list("codes", flat=True).distinct()
-    return {code for codes in lists for code in codes}
+    return {code for codes in lists for code in codes or ()}
 
 
 def codes_outside(project: Project) -> list[str]:
@@ -74,8 +74,9 @@ def unknown_codes(project: Project, codes: Iterable[str]) -> set[str]:
 
 
 def _is_in_use(project: Project, code: str) -> bool:
-    likely = coded_entities(project).filter(codes__icontains=as_json(code))
-    return any(code in codes for codes in likely.values_list("codes", flat=True).iterator(20))
+    likely = coded_entities(project).filter(codes__icontains=as_json(code) or "")
+    lists = likely.values_list("codes", flat=True).iterator(20)
+    return any(code in (codes or ()) for codes in lists)
 
 
 def check_codes(project: Project, codes: Iterable[str]) -> None:

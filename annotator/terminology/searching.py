@@ -4,11 +4,13 @@ import threading
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Count
 
 from annotator.corpus.clock import read_clock
+from annotator.interpreter import release_free_memory
 from annotator.projects.models import Project
 from annotator.terminology.codes import (
     MAY_TEACH,
@@ -25,6 +27,8 @@ if TYPE_CHECKING:  # it loads numpy, which an idle site does without
 
 #: The indexes that are kept, of all projects together. The last one used is kept at any size.
 CACHE_BYTES = 64 << 20
+#: Searching a larger index frees tens of megabytes, which each of the web's threads would keep.
+_LARGE_INDEX_BYTES = 16 << 20
 
 
 class FoundCode(NamedTuple):
@@ -35,7 +39,8 @@ class FoundCode(NamedTuple):
     is_near: bool
 
 
-class _Loaded(NamedTuple):
+@dataclass(frozen=True)
+class _Loaded:
     version: Hashable
     index: TerminologyIndex
     size: int
@@ -67,6 +72,8 @@ def search_codes(project: Project, query: str, limit: int, *, assisted: bool) ->
         now = project.created_at, read_clock(project).revision
         loaded = _cached((project.pk, assisted), now, lambda: _from_spans(project, assisted, now))
         matches, concepts = loaded.index.search(query, limit), loaded.concepts
+    if loaded.size > _LARGE_INDEX_BYTES:
+        release_free_memory()
     return [_found(match, concepts[match.code]) for match in matches if match.code in concepts]
 
 

@@ -66,7 +66,7 @@ class Columns(NamedTuple):
     more_synonyms_from: int | None
 
     def describe(self) -> Message:
-        parts = [
+        parts: list[tuple[str, str, Sequence[int | None]]] = [
             ("codes", "编码", [self.code]),
             ("additional codes", "附加编码", [self.additional_code]),
             ("names", "名称", [self.name]),

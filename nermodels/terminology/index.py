@@ -229,7 +229,7 @@ def _literal(word: str) -> list[Test]:
 
 def _in_any_case(word: str) -> list[Test]:
     def test(unit: int, units: Units) -> NDArray[np.bool_]:
-        return np.equal(units | 0x20 if chr(unit) in ascii_lowercase else units, unit)  # type: ignore[no-any-return]
+        return np.equal(units | 0x20 if chr(unit) in ascii_lowercase else units, unit)
 
     return [partial(test, unit) for unit in to_units(word).tolist()]
 

@@ -20,8 +20,8 @@ export function TerminologySettings() {
     <Card
       title={t("Terminology", "术语集")}
       lead={t(
-        "The codes that annotators choose from, such as ICD-10. Uploading one turns codes on.",
-        "供标注员选用的编码表，如 ICD-10。上传后即启用编码。",
+        "The codes that annotators choose from, such as ICD-10.",
+        "供标注员选用的编码表，如 ICD-10。",
       )}
       actions={terminology && <Actions terminology={terminology} />}
     >
@@ -31,14 +31,12 @@ export function TerminologySettings() {
             {status.terminology ? (
               <InUse status={status} terminology={status.terminology} />
             ) : (
-              project.layers.includes("codes") && (
-                <Notice tone="warn">
-                  {t(
-                    "There is none yet, so annotators can give only the codes that accepted spans already have.",
-                    "尚未上传术语集，标注员只能选用已采纳的标注中已有的编码。",
-                  )}
-                </Notice>
-              )
+              <Notice tone="warn">
+                {t(
+                  "There is none yet, so annotators can give only the codes that accepted spans already have.",
+                  "尚未上传术语集，标注员只能选用已采纳的标注中已有的编码。",
+                )}
+              </Notice>
             )}
             <TerminologyUpload status={status} />
           </>
@@ -86,7 +84,7 @@ function InUse({ status, terminology }: { status: Status; terminology: Terminolo
   return (
     <>
       <p className="terminology-summary">
-        <b>{terminology.name}</b>{" "}
+        <b>{terminology.name}</b>
         <span className="muted">
           {t(
             `Codes: ${codes} · Synonyms: ${synonyms} · Uploaded ${date}`,
@@ -96,7 +94,7 @@ function InUse({ status, terminology }: { status: Status; terminology: Terminolo
       </p>
       <MissingCodes status={status} />
       {status.notes.length > 0 && (
-        <ul className="terminology-notes muted small">
+        <ul className="terminology-notes small">
           {status.notes.map((note) => (
             <li key={note}>{note}</li>
           ))}

@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
 import { inProject, refreshProject, useProject } from "../app/project";
-import { Button, Form, isUnfinished, JobProgress, TextField, t } from "../ui";
+import { Button, Form, format, isUnfinished, JobProgress, Notice, TextField, t } from "../ui";
 
 function withSynonymColumnsSplit(form: HTMLFormElement) {
   const body = new FormData(form);
@@ -10,6 +10,12 @@ function withSynonymColumnsSplit(form: HTMLFormElement) {
   body.delete("synonym_columns");
   for (const column of columns) if (column.trim()) body.append("synonym_columns", column);
   return body;
+}
+
+/** The columns that were chosen for one file say nothing of the next. */
+function forgetColumns(form: HTMLFormElement | null) {
+  for (const input of form?.querySelectorAll<HTMLInputElement>("details input") ?? [])
+    input.value = "";
 }
 
 export function TerminologyUpload({ status }: { status: Schemas["TerminologyStatus"] }) {
@@ -27,10 +33,10 @@ export function TerminologyUpload({ status }: { status: Schemas["TerminologyStat
     onSettled: () => refreshProject(project),
   });
   const isRunning = Boolean(job && isUnfinished(job));
-  function onJobState({ id, state }: Schemas["Job"]) {
-    if (state !== job?.state) void refreshProject(project);
-    if (state === "failed" && id === upload.data?.id) setShowsColumns(true);
-  }
+  const hasJustFailed = job?.state === "failed" && job.id === upload.data?.id;
+  useEffect(() => {
+    if (hasJustFailed) setShowsColumns(true);
+  }, [hasJustFailed]);
   const recognised = t("recognised", "自动识别");
   return (
     <>
@@ -39,6 +45,9 @@ export function TerminologyUpload({ status }: { status: Schemas["TerminologyStat
           type="file"
           name="file"
           required
+          onChange={({ target }) =>
+            upload.isSuccess && !hasJustFailed && forgetColumns(target.form)
+          }
           accept=".csv,.tsv,.txt,.xlsx,.xls,.ods,.zip"
           label={
             terminology
@@ -86,8 +95,21 @@ export function TerminologyUpload({ status }: { status: Schemas["TerminologyStat
           </Button>
         </div>
       </Form>
-      {job && job.state !== "done" && (
-        <JobProgress key={job.id} project={project} id={job.id} onState={onJobState} />
+      {job?.state === "failed" && (
+        <Notice tone="bad">
+          {t(
+            `The upload of ${format.dateTime(job.created_at)} changed nothing. ${job.error}`,
+            `${format.dateTime(job.created_at)} 的上传未生效。${job.error}`,
+          )}
+        </Notice>
+      )}
+      {job && !["done", "failed"].includes(job.state) && (
+        <JobProgress
+          key={job.id}
+          project={project}
+          id={job.id}
+          onState={({ state }) => state !== job.state && refreshProject(project)}
+        />
       )}
     </>
   );
