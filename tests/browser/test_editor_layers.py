@@ -130,6 +130,37 @@ def test_a_save_that_the_schema_no_longer_fits_is_corrected_and_loses_nothing(
     assert saved_facts(site.admin, project) == {TEXT: FACTS - {("布洛芬", "treats", "头痛")}}
 
 
+def test_a_save_from_before_a_layer_was_added_is_corrected_without_erasing_it(site, open_page):
+    before = new_project(site, TEXT)
+    api = f"projects/{before['id']}"
+    site.admin.call("POST", f"{api}/attributes/assertion", {})
+    editor = open_editor(open_page, site, project := site.admin.call("GET", api))
+    editor.label(1, 3, "symptom")
+    editor.press("assertion=absent", "Enter")
+    editor.wait_until_saved()
+    [work] = site.admin.call("GET", f"{api}/my-work")
+    task = site.admin.call("GET", f"{api}/sentences/{work['id']}/annotation")
+    drawn = (1, 3, "symptom"), (5, 8, "treatment")
+    body = {
+        "spans": [{"start": a, "end": b, "label": label_id(project, name)} for a, b, name in drawn],
+        "base": task["save_id"],
+        "labels_version": before["labels_version"],
+    }
+    entry = {"kind": "save", "project": project["id"], "sentence": work["id"], "text": TEXT}
+    key = "zhupi/{id}/{username}/outbox/1/old".format(**site.admin.user)
+    stored = [key, json.dumps({**entry, "body": body})]
+    editor.page.evaluate("([key, value]) => localStorage.setItem(key, value)", stored)
+
+    editor.page.goto(f"/{api}/corpus")
+    editor.click("1 not saved")
+    editor.click("Correct it")
+    editor.shows(TEXT)
+    editor.press("Enter")
+    editor.wait_until_saved()
+    facts = {("头痛", "symptom"), ("头痛", "assertion=absent"), ("布洛芬", "treatment")}
+    assert saved_facts(site.admin, project) == {TEXT: facts}
+
+
 def test_keeping_another_tabs_version_keeps_its_layers(site, open_page, project):
     one, two = (open_editor(open_page, site, project) for _ in range(2))
     two.shows(TEXT)

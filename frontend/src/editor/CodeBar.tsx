@@ -9,6 +9,9 @@ import { addCodes, refuseCodes, removeCode } from "./layerEdits";
 import { spanById } from "./relationEdits";
 import type { Text } from "./text";
 
+/** How long a save waits for an earlier code. After that the picker opens instead. */
+const LOOK_UP_MS = 2000;
+
 export interface CodeBarHandle {
   /** True if the key is one of the codes'. */
   onKey: (key: string) => boolean;
@@ -65,8 +68,10 @@ export function CodeBar({ ref, text, sentenceId, draft, onChange, onOpen, onLeav
     void fetchEarlierCodes(project, sentenceId, termOf(wanting)).then(
       (found) => isWanted && onLookedUp(found),
     );
+    const timer = setTimeout(() => onLookedUp([]), LOOK_UP_MS);
     return () => {
       isWanted = false;
+      clearTimeout(timer);
     };
   }, [waitingFor]);
 

@@ -48,7 +48,7 @@ function layerSections({ nesting, values, categories, codes, relations }: Rules)
           "a…z",
           t(
             "On a span's words, selected again: a second label",
-            "再次选中已标注的文字后按键，可加第二个标签",
+            "再次选中已标文字，可加第二个标签",
           ),
         ]),
         ...only(values.length, [

@@ -6,7 +6,7 @@ import type { Text } from "./text";
 export type KeyPress = Pick<
   KeyboardEvent,
   "key" | "code" | "shiftKey" | "ctrlKey" | "metaKey" | "altKey"
->;
+> & { repeat?: boolean };
 
 export interface KeyContext {
   text: Text;
@@ -76,6 +76,8 @@ export function applyKey(
     const isBrowserShortcut = (control && key !== "Enter") || /^F\d/.test(key);
     return isBrowserShortcut ? undefined : typeCommand(draft, key, context);
   }
+  // A key held too long would toggle its value back, or pick a target and then act as a label's.
+  if (event.repeat && draft.rules.hasLayers && !control && /^[a-z\d/]$/.test(key)) return draft;
   if (draft.relating && !control && !event.altKey)
     return applyRelatingKey(draft, key, event.shiftKey);
 

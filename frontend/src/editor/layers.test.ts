@@ -115,6 +115,12 @@ describe("attributes", () => {
     }
   });
 
+  test("a key that is held down sets its value once", () => {
+    const event = { ...NO_MODIFIER, key: "a", code: "KeyA", repeat: true };
+    const draft = type(open([ache]), "Tab a");
+    expect(applyKey(draft, event, { text, labels, lineFrom: () => 0 })).toBe(draft);
+  });
+
   test("a flag that is on by default stays off once it is turned off", () => {
     const flag = layer(SEVERE, "attribute", "severe", { key: "x", is_default: true });
     const rules = new Rules({ ...SCHEMA, layer_labels: [flag] });
