@@ -158,7 +158,7 @@ def test_a_save_from_before_a_layer_was_added_is_corrected_without_erasing_it(si
     editor.press("Enter")
     editor.wait_until_saved()
     facts = {("头痛", "symptom"), ("头痛", "assertion=absent"), ("布洛芬", "treatment")}
-    assert saved_facts(site.admin, project) == {TEXT: facts}
+    assert saved_facts(site.admin, project) == {TEXT: facts | {("布洛芬", "assertion=present")}}
 
 
 def test_keeping_another_tabs_version_keeps_its_layers(site, open_page, project):
