@@ -15,6 +15,7 @@ _FILES = {
     "cmedqaner": ("train.txt", "dev.txt", "test.txt"),
     "tcm-records": ("train.txt", "dev.txt", "test.txt"),
     "ncbi-disease": ("train.tsv", "devel.tsv", "test.tsv"),
+    "diakg": ("train.jsonl", "dev.jsonl", "test.jsonl"),
 }
 
 

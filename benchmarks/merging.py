@@ -1,61 +1,116 @@
-"""The merge proposal on crowd-opinions, scored against the experts, whose labels it never sees."""
+"""Merging against votes by character, on real and simulated crowds, cross-validated by document."""
 
+import argparse
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from random import Random
-from statistics import mean
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import cycle, product
 
-from benchmarks.corpora import CORPORA
-from nermodels.formats import read_records
-from nermodels.metrics.evaluation import evaluate
+from benchmarks import crowds
+from benchmarks.crowds import MIXES, QUALITIES, UNSEEN_MIXES, Case
+from nermodels.markup import Markup
+from nermodels.metrics.counts import Counts, compare
 from nermodels.metrics.text import percent, table
-from nermodels.quality.files import read_items
 from nermodels.quality.items import Item
-from nermodels.quality.merge import merge_items
-from nermodels.records import Record
-from nermodels.spans import Span
+from nermodels.quality.merge import Merger
+from nermodels.spans import Span, flatten
 from nermodels.tags import spans_to_tags, tags_to_spans
 
-DRAWS = 5
+FOLDS = 3
+#: A name, and the crowds whose counts are added up under it.
+type Row = tuple[str, list[list[Case]]]
 
 
-def plurality(item: Item) -> list[Span]:
-    tags = [spans_to_tags(each.spans, len(item.text)) for each in item.readings.values()]
-    return tags_to_spans([Counter(votes).most_common(1)[0][0] for votes in zip(*tags, strict=True)])
+def vote(item: Item, *, ties_to_spans: bool) -> list[Span]:
+    """Each character takes its commonest tag. A tie goes to the first annotator, or else to any
+    tag but O. Nested spans are voted on level by level."""
+    left = [set(markup.spans) for markup in item.readings.values()]
+    won: list[Span] = []
+    while any(left):
+        level = [flatten(sorted(spans)) for spans in left]
+        left = [spans.difference(outer) for spans, outer in zip(left, level, strict=True)]
+        columns = zip(*(spans_to_tags(spans, len(item.text)) for spans in level), strict=True)
+        won += tags_to_spans(
+            [
+                max(votes, key=lambda tag: (votes[tag], ties_to_spans and tag != "O"))
+                for votes in map(Counter, columns)
+            ]
+        )
+    return won
 
 
 def majority(item: Item) -> list[Span]:
     votes = Counter(span for each in item.readings.values() for span in each.spans)
-    return sorted(span for span, count in votes.items() if 2 * count > len(item.readings))
+    return [span for span, count in votes.items() if 2 * count > len(item.readings)]
 
 
-def scores(items: Sequence[Item], experts: dict[object, Record]) -> dict[str, float]:
-    gold = [experts[item.id] for item in items]
-    each = [(experts[item.id], markup.spans) for item in items for markup in item.readings.values()]
-    results = {
-        "one worker": evaluate([record for record, _ in each], [spans for _, spans in each]),
-        "majority on exact spans": evaluate(gold, list(map(majority, items))),
-        "plurality by character": evaluate(gold, list(map(plurality, items))),
-        "nermodels merge": evaluate(gold, [record.spans or () for record in merge_items(items)]),
-    }
-    return {name: result.overall.f1 or 0 for name, result in results.items()}
+def cross_validate(crowd: Sequence[Case]) -> Iterator[tuple[Markup, Iterable[Span]]]:
+    """Each case's gold, and the proposal of a merger that was fitted to other documents."""
+    documents = dict.fromkeys(case.document for case in crowd)
+    fold_of = dict(zip(documents, cycle(range(FOLDS)), strict=False))
+    for fold in set(fold_of.values()):
+        merger = Merger.fit(case.item for case in crowd if fold_of[case.document] != fold)
+        for item, gold, document in crowd:
+            if fold_of[document] == fold:
+                yield gold, merger.merge(item.text, item.readings).spans
 
 
-def two_workers(items: Sequence[Item], seed: int) -> list[Item]:
-    random = Random(seed)
-    return [replace(i, readings=dict(random.sample(list(i.readings.items()), 2))) for i in items]
+def f1(answers: Iterable[tuple[Markup, Iterable[Span]]]) -> float:
+    return sum((compare(gold.spans, spans) for gold, spans in answers), Counts()).f1 or 0
+
+
+def measure(group: Sequence[Sequence[Case]]) -> list[str]:
+    cases = [case for crowd in group for case in crowd]
+    alone = f1((c.gold, markup.spans) for c in cases for markup in c.item.readings.values())
+    exact = f1((c.gold, majority(c.item)) for c in cases)
+    votes = [f1((c.gold, vote(c.item, ties_to_spans=t)) for c in cases) for t in (False, True)]
+    ours = f1(answer for crowd in group for answer in cross_validate(crowd))
+    margins = (f"{100 * (ours - other):+.1f}" for other in (votes[0], max(exact, *votes)))
+    return [*map(percent, (alone, exact, *votes, ours)), *margins]
+
+
+def real() -> Iterator[Row]:
+    everyone = crowds.opinion_crowd()
+    yield "opinions, all workers", [everyone]
+    for people in (3, 2):
+        yield f"opinions, {people} workers", [crowds.some_of(everyone, people)]
+    yield "opinions, better half", [crowds.half_of(everyone, better=True)]
+    yield "opinions, worse half", [crowds.half_of(everyone, better=False)]
+    yield "YEDDA, 4 against the fifth", list(crowds.yedda_crowds())
+    yield "YEDDA, 2 against a third", [crowds.some_of(each, 2) for each in crowds.yedda_crowds()]
+
+
+def simulated(corpora: Sequence[str], mixes: dict[str, crowds.Errors]) -> Iterator[Row]:
+    """Every mix, quality and size of crowd, with the corpora taken in turn."""
+    settings = product(mixes, QUALITIES, (2, 3, 5))
+    for (mix, quality, people), corpus in zip(settings, cycle(corpora), strict=False):
+        crowd = crowds.simulated_crowd(corpus, mixes[mix], quality, people)
+        yield f"{mix}, {quality}, {people}, {corpus}", [crowd]
+
+
+def taggers() -> Iterator[Row]:
+    for quality, corpus in product(QUALITIES, ("tcm-records", "ncbi-disease")):
+        five = crowds.tagger_crowd(corpus, quality, 5)
+        for people in (2, 3, 5):
+            yield f"taggers, {quality}, {people}, {corpus}", [crowds.some_of(five, people)]
+
+
+SUITES: dict[str, Callable[[], Iterator[Row]]] = {
+    "real": real,
+    "development": lambda: simulated(("cmedqaner", "tcm-records"), MIXES),
+    "unseen": lambda: simulated(
+        ("ncbi-disease", "diakg"), {"mixed": MIXES["mixed"], **UNSEEN_MIXES}
+    ),
+    "taggers": taggers,
+}
 
 
 def main() -> None:
-    items = read_items([CORPORA / "crowd-opinions/crowd.jsonl"])
-    experts: dict[object, Record] = {
-        record.id: record for record in read_records(CORPORA / "crowd-opinions/expert.jsonl")
-    }
-    everyone = scores(items, experts)
-    pairs = [scores(two_workers(items, seed), experts) for seed in range(DRAWS)]
-    rows = [(k, percent(f1), percent(mean(p[k] for p in pairs))) for k, f1 in everyone.items()]
-    print(table([("F1", "all workers", f"two workers, mean of {DRAWS} draws"), *rows]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", choices=SUITES)
+    columns = "one person", "exact majority", "vote", "vote, ties to spans", "merge"
+    for suite in parser.parse_args().suites or SUITES:
+        rows = [(name, *measure(group)) for name, group in SUITES[suite]()]
+        print(table([(suite, *columns, "over vote", "over best"), *rows]), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

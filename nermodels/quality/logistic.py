@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import exp
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +11,25 @@ Features = dict[str, float]
 Vector = NDArray[np.float64]
 
 
+def feature_matrix[N](rows: Sequence[Mapping[N, float]], names: Sequence[N]) -> Any:
+    """A sparse matrix with a column for each name."""
+    from scipy import sparse  # slow to import, and seldom needed
+
+    column = {name: number for number, name in enumerate(names)}
+    columns = [column[name] for row in rows for name in row]
+    values = [value for row in rows for value in row.values()]
+    starts = np.cumsum([0, *map(len, rows)])
+    return sparse.csr_array((values, columns, starts), shape=(len(rows), len(names)))
+
+
 def fit_logistic(
     examples: Sequence[Features], targets: Sequence[bool], *, prior: Features, penalty: float
 ) -> tuple[Features, Vector]:
     """Return the weights, and the chance that they give each example."""
-    from scipy import optimize, sparse, special  # slow to import, and seldom needed
+    from scipy import optimize, special  # slow to import, and seldom needed
 
-    names = {name: number for number, name in enumerate(prior)}
-    columns = [names.setdefault(name, len(names)) for example in examples for name in example]
-    values = [value for example in examples for value in example.values()]
-    starts = np.cumsum([0, *map(len, examples)])
-    matrix = sparse.csr_array((values, columns, starts), shape=(len(examples), len(names)))
+    names = list(dict.fromkeys(name for example in (prior, *examples) for name in example))
+    matrix = feature_matrix(examples, names)
     centre = np.array([prior.get(name, 0.0) for name in names])
     wanted = np.array(targets, dtype=np.float64)
 

@@ -2,31 +2,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nermodels.facts import Fact
-from nermodels.markup import Markup, Relation, facts_to_markup
+from nermodels.markup import Markup, Relation
 from nermodels.quality.disputes import find_disputes, settle
 from nermodels.spans import Span
 from tests.markups import markup_of
+from tests.random_markups import markups
 
 HEADACHE, DRUG = Span(1, 3, "symptom"), Span(5, 8, "drug")
-
-spans = st.builds(
-    lambda start, length, label: Span(start, start + length, label),
-    st.integers(0, 3),
-    st.integers(1, 3),
-    st.sampled_from("ab"),
-)
-
-
-@st.composite
-def markups(draw):
-    own = draw(st.lists(spans, unique=True, max_size=5))
-    facts = [Fact(label=each) for each in draw(st.sets(st.sampled_from("ab"), max_size=1))]
-    for span in own:
-        facts += [Fact(span), Fact(span, draw(st.sampled_from([None, "s=1", "s=2"])))]
-        facts.append(Fact(span, code=draw(st.sampled_from([None, "R50", "R51"]))))
-        if (tail := draw(st.sampled_from(own))) != span:
-            facts.append(Fact(span, draw(st.sampled_from("rq")), tail))
-    return facts_to_markup(facts)
 
 
 def said(span, *values):
