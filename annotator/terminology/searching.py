@@ -3,6 +3,7 @@
 import threading
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db.models import Count
 
 from annotator.corpus.clock import read_clock
-from annotator.interpreter import release_free_memory
 from annotator.projects.models import Project
 from annotator.terminology.codes import (
     MAY_TEACH,
@@ -27,7 +27,8 @@ if TYPE_CHECKING:  # it loads numpy, which an idle site does without
 
 #: The indexes that are kept, of all projects together. The last one used is kept at any size.
 CACHE_BYTES = 64 << 20
-#: Searching a larger index frees tens of megabytes, which each of the web's threads would keep.
+#: Searching a larger index takes tens of megabytes, and the allocator keeps them for each thread
+#: that has done so. One thread therefore does all such searches.
 _LARGE_INDEX_BYTES = 16 << 20
 
 
@@ -47,6 +48,11 @@ class _Loaded:
     #: By code, unless the database has them.
     concepts: dict[str, Concept]
 
+    def search(self, query: str, limit: int) -> list[Match]:
+        if self.size > _LARGE_INDEX_BYTES:
+            return _large_searches.submit(self.index.search, query, limit).result()
+        return self.index.search(query, limit)
+
 
 class _Replaced(Exception):
     """The terminology was replaced or removed while its index was being read."""
@@ -54,6 +60,7 @@ class _Replaced(Exception):
 
 _cache: OrderedDict[Hashable, _Loaded] = OrderedDict()
 _lock = threading.Lock()
+_large_searches = ThreadPoolExecutor(1)
 
 
 def search_codes(project: Project, query: str, limit: int, *, assisted: bool) -> list[FoundCode]:
@@ -66,14 +73,12 @@ def search_codes(project: Project, query: str, limit: int, *, assisted: bool) ->
             loaded = _index_of(terminology)
         except _Replaced:
             return search_codes(project, query, limit, assisted=assisted)
-        matches = loaded.index.search(query, limit)
+        matches = loaded.search(query, limit)
         concepts = look_up(project, (match.code for match in matches))
     else:
         now = project.created_at, read_clock(project).revision
         loaded = _cached((project.pk, assisted), now, lambda: _from_spans(project, assisted, now))
-        matches, concepts = loaded.index.search(query, limit), loaded.concepts
-    if loaded.size > _LARGE_INDEX_BYTES:
-        release_free_memory()
+        matches, concepts = loaded.search(query, limit), loaded.concepts
     return [_found(match, concepts[match.code]) for match in matches if match.code in concepts]
 
 

@@ -36,6 +36,12 @@ def test_a_search_gives_names_and_the_synonym_that_matched(annotator, found):
     assert names == [{"code": "R51", "name": "头痛"}]
 
 
+def test_a_large_index_answers_the_same(found, monkeypatch):
+    usual = found("头痛")
+    monkeypatch.setattr(searching, "_LARGE_INDEX_BYTES", 0)
+    assert found("头痛") == usual != []
+
+
 def test_another_projects_terminology_is_not_seen(project, found):
     add_terminology(create_project("其他"), "Z99")
     assert (found("Z99"), unknown_codes(project, ["Z99", "R51"])) == ([], {"Z99"})
