@@ -122,16 +122,20 @@ def _edit_extents(
         there = at_extent[edit.start, edit.end]
         seen = [span for span in there if labels.counted_as(span.label, version)]
         for span in seen or there:
-            del now[span]
+            now.pop(span, None)
         if edit.label is not None:
             drawn[Span(edit.start, edit.end, edit.label)] = seen
+    #: For each character, the span of a live label that has it, as a key of `now`.
+    holders = {} if nests else {at: s for s in now if s.label in live for at in _positions(s)}
     for span, previous in drawn.items():
-        if span.label in live and not (nests or any(each.label in live for each in previous)):
-            in_the_way = [old for old, s in now.items() if s.label in live and overlap(s, span)]
-            if in_the_way and not displace:
-                continue
-            for old in in_the_way:
-                del now[old]
+        if span.label in live and not nests:
+            in_the_way = {holders[at] for at in _positions(span) if at in holders} & now.keys()
+            if in_the_way and not any(each.label in live for each in previous):
+                if not displace:
+                    continue
+                for old in in_the_way:
+                    del now[old]
+            holders |= dict.fromkeys(_positions(span), previous[0] if previous else span)
         now |= dict.fromkeys(previous or [span], span)
     moved = (
         replace(fact, span=fact.span and now[fact.span], tail=fact.tail and now[fact.tail])
@@ -184,6 +188,10 @@ def _edit_facts(
         elif all(span in spans_now or span not in before for span in fact.rests_on):
             said.pop(key(fact), None)
     return facts_to_markup([*map(Fact, spans_now), *(f for same in said.values() for f in same)])
+
+
+def _positions(span: Span[int]) -> range:
+    return range(span.start, span.end)
 
 
 def _by_extent(spans: Iterable[Span[int]]) -> defaultdict[tuple[int, int], list[Span[int]]]:
