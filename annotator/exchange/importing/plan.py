@@ -1,7 +1,9 @@
 """`ImportPlan`: all that importing an upload would do."""
 
 from collections.abc import Sequence
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
+
+from msgspec import Struct
 
 from annotator.exchange.importing.choices import Choices
 from annotator.exchange.importing.file_schema import FileSchema
@@ -25,7 +27,7 @@ COUNTS = (
 )  # fmt: skip
 
 
-class PlannedAnnotation(NamedTuple):
+class PlannedAnnotation(Struct, frozen=True, gc=False):
     markup: Markup
     #: The file's names for the labels that its author could not use.
     unknown_labels: Sequence[str]

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from annotator.bulk import batched
 from annotator.corpus.hashes import shuffle_key_of
@@ -23,7 +24,7 @@ from nermodels.suggestions.proposals import map_candidates
 ACCEPTED = ""
 
 
-class StoredAnswer(NamedTuple):
+class StoredAnswer(Struct, frozen=True, gc=False):
     """An annotation that the project has, or a sentence's accepted markup."""
 
     markup: Markup[int]
