@@ -8,7 +8,7 @@ import numpy as np
 
 from annotator.bulk import batched
 from annotator.corpus.models import Sentence
-from annotator.labelling.models import Author
+from annotator.labelling.models import Annotation, Author
 from annotator.projects.models import Project
 from annotator.review.cases import Case, describe_cases
 from annotator.review.comparisons import stored_comparisons
@@ -167,6 +167,13 @@ def pair_report(
         *([Message(f"Round {round}.", f"第 {round} 轮。")] if round else []),
         *([ASSISTANCE_NAMES[assistance]] if assistance else []),
     ]
+    if Annotation.objects.filter(author__in=people, in_pass__isnull=False).exists():
+        scope.append(
+            Message(
+                "Answers given in a pass are left out: the Agreement page counts them, by layer.",
+                "不含补标中的标注：它们按标注层计入“一致性”页面。",
+            )
+        )
     return pair_to_html(
         items,
         *names.values(),

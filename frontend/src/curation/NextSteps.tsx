@@ -1,8 +1,8 @@
 import { can, useProject } from "../app/project";
-import { LAYER_NAMES } from "../projects/layerNames";
 import { LISTS } from "../review/wording";
-import { Empty, format, LinkButton, labelName, Notice, t } from "../ui";
+import { Empty, format, LinkButton, Notice, t } from "../ui";
 import type { Dashboard } from "./useDashboard";
+import { useLackingParts, usePass } from "./usePass";
 
 export function NoText() {
   const project = useProject();
@@ -65,17 +65,28 @@ function ReviewStep({ waiting }: { waiting: Dashboard["waiting"] }) {
   );
 }
 
+function PassStep() {
+  const project = useProject();
+  const parts = useLackingParts(usePass().data?.lacking ?? []);
+  if (parts.length === 0) return null;
+  const names = parts.map(({ title }) => title);
+  return (
+    <Step href={`/projects/${project.id}/maintenance`} action={t("Start a pass", "安排补标")}>
+      {t(
+        `Some accepted sentences still lack what was added later: ${names.join(", ")}.`,
+        `部分已采纳的句子还缺少后来添加的内容：${names.join("、")}。`,
+      )}
+    </Step>
+  );
+}
+
 export function NextSteps({ figures }: { figures: Dashboard }) {
   const { states, labels, layers = {}, days, waiting } = figures;
   const project = useProject();
   const base = `/projects/${project.id}`;
   const manages = can(project, "manager");
-  const addedLater = project.labels
-    .filter(({ id }) => labels.some((row) => row.label === id && row.unknown_in > 0))
-    .map(labelName);
-  const laterLayers = project.layers
-    .filter((layer) => layers[layer]?.unknown_in)
-    .map((layer) => `${LAYER_NAMES[layer]} (${format.number(layers[layer]?.unknown_in)})`);
+  // Only these projects can have work for a pass, which costs a scan to count.
+  const mayLack = project.layers.length > 0 || labels.some((row) => row.unknown_in > 0);
   const canLabel = labels.length > 0 || Boolean(layers.categories);
   return (
     <>
@@ -90,22 +101,7 @@ export function NextSteps({ figures }: { figures: Dashboard }) {
         </Step>
       )}
       <ReviewStep waiting={waiting} />
-      {manages && addedLater.length > 0 && (
-        <Step href={`${base}/maintenance`} action={t("Requeue", "重新分配")}>
-          {t(
-            `Some sentences were accepted while the project lacked these labels: ${addedLater.join(", ")}.`,
-            `部分句子采纳时，项目中没有“${addedLater.join("、")}”标签。`,
-          )}
-        </Step>
-      )}
-      {manages && laterLayers.length > 0 && (
-        <Step href={`${base}/maintenance`} action={t("Start a pass", "安排补标")}>
-          {t(
-            `Some accepted sentences still lack a layer that came later: ${laterLayers.join(", ")}.`,
-            `部分已采纳的句子还缺少后来添加的标注层：${laterLayers.join("、")}。`,
-          )}
-        </Step>
-      )}
+      {manages && mayLack && <PassStep />}
     </>
   );
 }

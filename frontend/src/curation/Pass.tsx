@@ -1,19 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok, type Schemas } from "../api/client";
-import {
-  allLabels,
-  inProject,
-  type LayerLabel,
-  labelsOfKind,
-  refreshProject,
-  useProject,
-} from "../app/project";
+import { inProject, labelsOfKind, refreshProject, useProject } from "../app/project";
 import { useUser } from "../app/session";
-import { groupBy, isChoiceValue } from "../projects/attributes";
-import { LAYER_NAMES } from "../projects/layerNames";
 import {
-  attributeName,
   Button,
   Card,
   CheckField,
@@ -22,16 +12,14 @@ import {
   format,
   JobProgress,
   LinkButton,
-  labelName,
   Table,
   t,
 } from "../ui";
-import { usePass } from "./usePass";
+import { countSentences, lackingAny, useLackingParts, usePass } from "./usePass";
 import "../projects/projects.css";
 
 type Status = Schemas["Pass"];
 
-const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
 const sentences = (count: number) =>
   t(
     `${format.number(count)} ${count === 1 ? "sentence" : "sentences"}`,
@@ -39,20 +27,6 @@ const sentences = (count: number) =>
   );
 const toggled = <T,>(items: T[], item: T) =>
   items.includes(item) ? items.filter((each) => each !== item) : [...items, item];
-
-/** What some sentence lacks: a span label, an attribute, or the labels of another layer. */
-function useLackingParts(lacking: Status["lacking"]) {
-  const project = useProject();
-  const ids = new Set(lacking.flatMap(({ labels }) => labels));
-  const labels = allLabels(project).filter(({ id }) => ids.has(id));
-  const layers = { relation: LAYER_NAMES.relations, category: LAYER_NAMES.categories };
-  const parts = groupBy(labels, (label) => {
-    const { kind } = label as Partial<LayerLabel>;
-    if (kind === "relation" || kind === "category") return layers[kind];
-    return isChoiceValue(label) ? attributeName(label) : labelName(label);
-  });
-  return [...parts].map(([name, labels]) => ({ name, ids: labels.map(({ id }) => id) }));
-}
 
 function NewPass({ lacking, onJob }: Pick<Status, "lacking"> & { onJob: (id: number) => void }) {
   const project = useProject();
@@ -69,13 +43,9 @@ function NewPass({ lacking, onJob }: Pick<Status, "lacking"> & { onJob: (id: num
   const users = chosen ?? (annotators.length > 0 ? annotators : [me.id]);
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const labels = parts.filter(({ name }) => !leftOut.includes(name)).flatMap(({ ids }) => ids);
-  const lackingAny = (ids: number[]) =>
-    lacking.filter((row) => row.labels.some((id) => ids.includes(id)));
-  const count = (ids: number[]) => sum(lackingAny(ids).map((row) => row.sentences));
+  const rows = lackingAny(lacking, labels);
   const drawn = [...project.labels, ...labelsOfKind(project, "nesting")];
-  const needsDrawing = lackingAny(labels).some((row) =>
-    drawn.some(({ id }) => row.labels.includes(id)),
-  );
+  const needsDrawing = rows.some((row) => drawn.some(({ id }) => row.labels.includes(id)));
   const team = Math.min(project.overlap_people ?? 2, users.length);
   const start = useMutation({
     mutationFn: () =>
@@ -92,13 +62,10 @@ function NewPass({ lacking, onJob }: Pick<Status, "lacking"> & { onJob: (id: num
       <fieldset className="field">
         <legend>{t("Accepted sentences that lack", "缺少以下内容的已采纳句子")}</legend>
         <div className="choices">
-          {parts.map(({ name, ids }) => (
+          {parts.map(({ name, title }) => (
             <CheckField
               key={name}
-              label={t(
-                `${name} (${format.number(count(ids))})`,
-                `${name}（${format.number(count(ids))}）`,
-              )}
+              label={title}
               checked={!leftOut.includes(name)}
               onChange={() => setLeftOut(toggled(leftOut, name))}
             />
@@ -144,8 +111,8 @@ function NewPass({ lacking, onJob }: Pick<Status, "lacking"> & { onJob: (id: num
           disabled={users.length === 0 || labels.length === 0}
         >
           {t(
-            `Start a pass over ${sentences(count(labels))}`,
-            `开始补标 ${sentences(count(labels))}`,
+            `Start a pass over ${sentences(countSentences(rows))}`,
+            `开始补标 ${sentences(countSentences(rows))}`,
           )}
         </Button>
       </div>

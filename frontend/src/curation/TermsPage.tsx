@@ -47,7 +47,10 @@ export default function TermsPage() {
           "已采纳实体的文本，按频次排序。同一术语若有多个标签，可能存在误标。",
         ) +
         (project.layers.includes("nesting")
-          ? t(" Every span counts, nested ones too.", "嵌套的片段也逐个计入。")
+          ? t(
+              " Every span counts: nested ones too, and two labels on the same words count twice.",
+              "嵌套的片段也逐个计入；同一处文字有两个标签时计两次。",
+            )
           : "")
       }
     >

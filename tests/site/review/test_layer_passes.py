@@ -50,6 +50,18 @@ def test_a_pass_counts_in_the_agreement_of_its_layer_alone(
     assert [each["kind"] for each in first["differences"]] == ["agreed", "agreed", "label"]
 
 
+def test_a_pairs_report_says_that_it_leaves_passes_out(
+    project, add, pass_by, annotator, teammate, reviewer
+):
+    add((TEXT, said()))
+    pass_by(annotator, teammate)
+    first, second = (author_of(project, each.user).pk for each in (annotator, teammate))
+    address = f"review/agreement/report?first={first}&second={second}"
+    assert "in a pass" not in reviewer.get(address).text
+    complete(annotator, said("status=absent"))
+    assert "Answers given in a pass are left out" in reviewer.get(address).text
+
+
 def test_a_dispute_in_a_pass_asks_about_its_layer_alone(
     project, pass_by, mark_twice, annotator, teammate, reviewer
 ):
