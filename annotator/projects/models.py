@@ -107,6 +107,8 @@ class Label(models.Model):
     since_version = models.PositiveIntegerField(default=1)
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True)
+    #: An active label has them too: past retirements, and the version of any import that knew
+    #: nothing of it.
     absences = StructListField[list[Absence] | None, list[Absence] | None](Absence, null=True)
     #: For an attribute's value, or the switch of codes: the ids of the span labels that take it.
     #: None means all.
