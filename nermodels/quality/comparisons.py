@@ -90,6 +90,8 @@ class Pair(NamedTuple):
     def comparable_markup(self, names: Names = NO_NAMES) -> tuple[Markup[int], Markup[int]]:
         """Each side's markup, without the labels and layers that either person did not have."""
         first, second, unknown = self.first.markup, self.second.markup, self.unknown_labels
+        if not unknown:
+            return first, second
         return (
             without_unknown(first, unknown, beside=second, names=names),
             without_unknown(second, unknown, beside=first, names=names),
@@ -129,13 +131,18 @@ def compare_sentence(
     characters: list[bytes] = []
     for pair in pairs:
         first, second = pair.comparable_markup(names)
-        span_rows, character_rows = [], []
+        is_layered = bool(first.layers() or second.layers())
+        span_rows: list[bytes] = []
+        character_rows: list[bytes] = []
         if not (pair.first.spans_given or pair.second.spans_given):
             span_rows += _span_rows(text, first, second)
-            character_rows += _character_rows(len(text), first, second)
-        if first.layers() or second.layers():
+            labelling = _nested_character_labels if is_layered else _character_labels
+            character_rows = _character_rows(
+                labelling(len(text), first), labelling(len(text), second)
+            )
+        if is_layered:
             span_rows += _fact_rows(text, first, second, names)
-        if first.categories or second.categories or set(categories) - pair.unknown_labels:
+        if first.categories or second.categories or not pair.unknown_labels.issuperset(categories):
             chosen = (_combined_label(list(each.categories)) for each in (first, second))
             span_rows.append(_SPAN_ROW.pack(*chosen, _kind_number(CATEGORY_SETS), 0, 0, 0))
         who = (pair.first.person, pair.second.person, ASSISTANCE.index(pair.assistance))
@@ -189,24 +196,26 @@ def _kind_number(layer: str, kind: Kind = "agreed") -> int:
     return _ROW_LAYERS.index(layer) * len(KINDS) + KINDS.index(kind)
 
 
-def _character_rows(length: int, first: Markup[int], second: Markup[int]) -> list[bytes]:
+def _character_rows(first: list[int], second: list[int]) -> list[bytes]:
     counts = Counter({(NO_LABEL, NO_LABEL): 0})
-    counts.update(zip(*(_character_labels(length, each) for each in (first, second)), strict=True))
+    counts.update(zip(first, second, strict=True))
     return [_CHARACTER_ROW.pack(*labels, count) for labels, count in counts.items()]
 
 
 def _character_labels(length: int, markup: Markup[int]) -> list[int]:
-    """Each character's label. Inside several spans, their labels together count as one."""
-    if markup.layers():
-        covering: list[list[int]] = [[] for _ in range(length)]
-        for span in markup.spans:
-            for labels in covering[span.start : span.end]:
-                labels.append(span.label)
-        return [_combined_label(labels) for labels in covering]
     labels = [NO_LABEL] * length
     for span in markup.spans:
         labels[span.start : span.end] = [span.label] * (span.end - span.start)
     return labels
+
+
+def _nested_character_labels(length: int, markup: Markup[int]) -> list[int]:
+    """Inside several spans, their labels together count as one."""
+    covering: list[list[int]] = [[] for _ in range(length)]
+    for span in markup.spans:
+        for labels in covering[span.start : span.end]:
+            labels.append(span.label)
+    return [_combined_label(labels) for labels in covering]
 
 
 def _combined_label(labels: list[int]) -> int:

@@ -213,8 +213,8 @@ class _Softmax:
     def gradient(self, counts: Vector) -> Vector:
         """Of the loss, given how often each outcome is expected in each row."""
         errors = np.exp(self.log_chances) * counts.sum(axis=1, keepdims=True) - counts
-        slopes: Vector = self._matrix.T @ errors + self._penalty * self._weights
-        return (slopes * self._scale).ravel()
+        slopes: Vector = (self._matrix.T @ errors + self._penalty * self._weights) * self._scale
+        return slopes.ravel()
 
 
 def _weighted(weights: _Weights, features: Iterable[tuple[str, float]]) -> Vector | int:

@@ -39,11 +39,13 @@ def find_disputes[L: (str, int)](
 
     Attributes, codes and relations are disputed only among those who have their spans.
     """
-    views = [
+    views: list[Viewpoint[L]] = [
         Viewpoint(markup, lacked, names)
         for markup, lacked in zip(readings, unknown or [()] * len(readings), strict=True)
     ]
-    return [*_span_disputes(readings, views), *_question_disputes(views, names)]
+    disputes: list[Dispute[L]] = list(_span_disputes(readings, views))
+    disputes.extend(_question_disputes(views, names))
+    return disputes
 
 
 def settle[L: (str, int)](draft: Markup[L], dispute: Dispute[L], reading: int) -> Markup[L]:

@@ -18,6 +18,7 @@ from nermodels.quality.differences import Difference, Kind, compare_readings
 from nermodels.quality.disputes import Dispute, find_disputes
 from nermodels.quality.items import Item
 from nermodels.quality.layer_agreement import measure_layers
+from nermodels.quality.resampling import Estimate
 from nermodels.quality.span_table import SpanAgreement, SpanTable
 from nermodels.spans import Span, flatten
 
@@ -108,7 +109,9 @@ def pair_to_html[L: (str, int)](
     for layer in measure_layers(compared.comparisons, person=int, label=int, names=named):
         headings = [say(*LAYER_NAMES[layer.layer]), "F1", say("95% interval", "95% 区间")]
         yield f'<p><table class="scores"><tr><th>{"<th>".join(headings)}'
-        figures = [(escape(shown[compared.labels[n]]), a.f1) for n, a in layer.by_label.items()]
+        figures: list[tuple[str, Estimate]] = [
+            (escape(shown[compared.labels[n]]), a.f1) for n, a in layer.by_label.items()
+        ]
         for name, f1 in [*figures, (say("All", "全部"), layer.overall.f1)]:
             yield f"<tr><th>{name}<td>{percent(f1.value)}<td>{_range(f1.interval)}"
         yield "</table>"

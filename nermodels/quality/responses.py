@@ -84,4 +84,6 @@ class Votes:
         """What each person did with an extent: the label that they gave it, or else a response."""
         for spans in self.by_person.values():
             labels = [span.label for span in spans if span.start == start and span.end == end]
-            yield from labels or [self._response(Span(start, end, ""), spans)]
+            yield from labels
+            if not labels:
+                yield self._response(Span(start, end, ""), spans)
