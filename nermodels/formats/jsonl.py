@@ -60,6 +60,8 @@ def _read_layers(row: Row, record: RawRecord, place: Place, source: Source) -> s
     read = set()
     if "categories" in row:
         categories = layer_fields.categories_in(row["categories"])
+        if categories is None and layer_fields.names_in(row["categories"]):
+            source.report.note(Kind.UNREAD_FIELD, place)  # one is too long, or has a line break
         if categories:
             categories = layer_fields.kept_categories(categories, place, source) or None
         elif categories is not None and row.get("spans") is None:

@@ -11,7 +11,7 @@ from nermodels.formats.raw import span_to_suggestion
 from nermodels.formats.report import Kind, Place, Report
 from nermodels.formats.source import Source
 from nermodels.layers import Layer
-from nermodels.messages import Message
+from nermodels.messages import Message, UserError
 from nermodels.spans import Span, Suggestion
 
 
@@ -70,7 +70,13 @@ def with_layers(span: Span, item: Row, place: Place, report: Report) -> Span:
         attributes = _attributes(given, place, report)
     elif (attributes := categories_in(given)) is None:  # a list of labels, as in ["negated"]
         _note_unread("attributes", place, report)
-    if (codes := names_in(item.get("codes") or None)) is None:
+    listed = item.get("codes") or None
+    if float in map(type, listed if type(listed) is list else (listed,)):
+        raise UserError(
+            'A code with a point needs quotation marks, as in "45.10": as a number it is 45.1.',
+            '带小数点的编码须加引号，如 "45.10"：写成数字会变为 45.1。',
+        )
+    if (codes := names_in(listed)) is None:
         _note_unread("codes", place, report)
     return replace(span, attributes=attributes or frozenset(), codes=codes or frozenset())
 

@@ -85,6 +85,7 @@ def test_a_relation_to_a_missing_span_is_a_faulty_record(read, refusal, row, cau
         (lines(OURS | {"relations": relations((0, 1, "长" * 101))}), "at most 100"),
         (lines({"text": TEXT, "categories": list(range(1001))}), "limit is 1,000"),
         (one_span(codes=list(range(51))), "51 codes on a span, and the limit is 50"),
+        (one_span(codes=[45.10]), "needs quotation marks"),
         (one_span(codes=["1" * 101]), "A code must be one line"),
         (one_span(attributes={"a": list(range(101))}), "limit is 100"),
     ],
@@ -161,6 +162,11 @@ def test_correcting_offsets_keeps_the_layers(read):
 def test_fields_of_another_shape_stay_metadata(read, more, spans):
     (record,) = read(lines({"text": TEXT} | spans | more)).records
     assert (record.markup, record.meta) == (Markup() if spans else None, more)
+
+
+def test_categories_that_stay_metadata_for_their_length_are_reported(read):
+    found = read(lines(OURS | {"categories": ["问", "长" * 101]}))
+    assert found.notes == {"UNREAD_FIELD": (1, [1])}
 
 
 def test_categories_make_a_row_labelled_unless_their_layer_is_left_out(read):
