@@ -43,5 +43,6 @@ def run(args: argparse.Namespace) -> None:
     predicted = pair_predictions(gold, answers)
     evaluation = evaluate(gold, predicted, examples=args.examples)
     layers = evaluate_layers(gold, predicted)
-    text = "\n\n".join([evaluation_to_text(evaluation), *map(layer_score_to_text, layers)])
+    spans = [evaluation_to_text(evaluation)] if evaluation.by_label or not layers else []
+    text = "\n\n".join([*spans, *map(layer_score_to_text, layers)])
     write_report(args, asdict(evaluation) | ({"layers": layers} if layers else {}), text)

@@ -74,4 +74,7 @@ def _score(records: Sequence[_Sides], labels: Collection[str] | None = None) -> 
     def chosen(facts: Collection[Fact]) -> Iterator[Fact]:
         return (fact for fact in facts if labels is None or counted_under(fact) in labels)
 
-    return score_sentences(Counter[Counts](compare(*map(chosen, sides)) for sides in records))
+    outcomes = Counter[Counts](compare(*map(chosen, sides)) for sides in records)
+    if outcomes.total() - outcomes[Counts()] < 2:  # resampling one record would claim certainty
+        del outcomes[Counts()]
+    return score_sentences(outcomes)

@@ -46,6 +46,12 @@ def test_each_layer_is_scored_on_matching_spans_and_end_to_end():
     assert [list(layers[0].by_attribute), list(layers[1].by_label)] == [["status"], ["symptom"]]
 
 
+def test_a_layer_that_one_record_has_gets_no_interval():
+    gold = [Record(TEXT, GOLD), Record(TEXT, Markup())]
+    score = evaluate_layers(gold, [PREDICTED, Markup()])[0].end_to_end
+    assert (score.f1, score.f1_interval) == (2 / 4, None)
+
+
 def test_a_layer_that_gold_did_not_have_is_not_scored():
     unknown = frozenset({"status=absent", "treats", "therapy", "layer:codes", "layer:nesting"})
     gold = [Record(TEXT, GOLD.flat(), unknown_labels=unknown)]
