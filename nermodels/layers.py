@@ -44,3 +44,8 @@ SWITCH_NAMES = {LabelKind.NESTING: "layer:nesting", LabelKind.CODES: "layer:code
 def attribute_of(value: str) -> str:
     """The attribute that a value belongs to: `status` for `status=absent`. A flag is its own."""
     return value.partition("=")[0]
+
+
+def qualified_name(kind: str, name: str) -> str:
+    """How `unknown_labels` names a value, relation or category that has another kind's name."""
+    return f"{kind}:{name}"

@@ -9,7 +9,14 @@ from django.db.models import Q, QuerySet
 from annotator.prepared import prepared
 from annotator.projects.models import Absence, Label, Project
 from nermodels.facts import Fact
-from nermodels.layers import LAYER_OF_KIND, SWITCH_NAMES, LabelKind, Layer, attribute_of
+from nermodels.layers import (
+    LAYER_OF_KIND,
+    SWITCH_NAMES,
+    LabelKind,
+    Layer,
+    attribute_of,
+    qualified_name,
+)
 from nermodels.markup import Markup
 from nermodels.records import Record
 
@@ -164,11 +171,7 @@ class LabelSet:
         """The library's `Record` for a text and its stored markup, drawn under `version`."""
         if markup is None:
             return Record(text)
-        unknown = self.unknown_at(version)
-        if self.layers and unknown:  # models would take a new category for its namesake span label
-            ids = self.unknown_ids(version)
-            unknown -= {name for name, pk in self.ids.items() if pk not in ids}
-        return Record(text, self.named(markup), unknown_labels=unknown)
+        return Record(text, self.named(markup), unknown_labels=self.unknown_at(version))
 
     def counted_as(self, label_id: int, version: int) -> int | None:
         """The id of the label that `label_id` showed as under a version. None if deleted then."""
@@ -227,8 +230,16 @@ class LabelSet:
         """The names of the `unknown_ids`."""
         if version not in self._unknown_names:
             ids = self.unknown_ids(version)
-            self._unknown_names[version] = frozenset(self.names[pk] for pk in ids)
+            self._unknown_names[version] = frozenset(map(self.distinct_name, ids))
         return self._unknown_names[version]
+
+    def distinct_name(self, label_id: int) -> str:
+        """An active label's name for `unknown_labels`, where every kind stands in one list."""
+        label = self.by_id[label_id]
+        is_shared = sum(label.name in ids for ids in self.ids_by_kind.values()) > 1
+        if is_shared and label.kind != LabelKind.SPAN:
+            return qualified_name(label.kind, label.name)
+        return label.name
 
     def lacking(self, label_ids: Iterable[int]) -> Q:
         """Selects the rows whose `labels_version` lacked at least one of these active labels."""

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from nermodels.facts import Fact
-from nermodels.layers import ALL_LAYERS, SWITCH_NAMES, Layer
+from nermodels.layers import ALL_LAYERS, SWITCH_NAMES, LabelKind, Layer, qualified_name
 from nermodels.markup import Markup
 from nermodels.spans import keep_disjoint, overlap
 
@@ -25,6 +25,29 @@ def unknown_layers[L: (str, int)](unknown: Collection[L], names: Names) -> set[L
     return {_SWITCHED[name] for label in unknown if (name := name_of(label, names)) in _SWITCHED}
 
 
+def had_a_category[L: (str, int)](
+    categories: Collection[L], unknown: Collection[L], names: Names
+) -> bool:
+    """Whether one of the categories was on offer."""
+    if not (categories and unknown):
+        return bool(categories)
+    listed = {name_of(label, names) for label in unknown}
+    return any(
+        qualified_name(LabelKind.CATEGORY, name_of(label, names)) not in listed
+        for label in categories
+        if label not in unknown
+    )
+
+
+def _unknown_by_kind[L: (str, int)](
+    markup: Markup[L], unknown: Collection[L], names: Names
+) -> set[tuple[LabelKind, L]]:
+    """The markup's labels that are listed with their kind, since another kind has their name."""
+    listed = {name_of(label, names) for label in unknown}
+    used = markup.labels_by_kind()
+    return {(kind, a) for kind, a in used if qualified_name(kind, name_of(a, names)) in listed}
+
+
 def without_unknown[L: (str, int)](
     markup: Markup[L], unknown: Collection[L], *, beside: Markup[L], names: Names = NO_NAMES
 ) -> Markup[L]:
@@ -35,6 +58,9 @@ def without_unknown[L: (str, int)](
     if not unknown:
         return markup
     markup, layers = markup.without(unknown), unknown_layers(unknown, names)
+    if markup.layers() and (lacked := _unknown_by_kind(markup, unknown, names)):
+        kept = markup.labels_by_kind() - lacked
+        markup = markup.map_kinds({k: {a: a for kind, a in kept if kind == k} for k in LabelKind})
     if Layer.CODES in layers:
         markup = markup.flat(keep=ALL_LAYERS - {Layer.CODES})
     if Layer.NESTING in layers:
@@ -65,7 +91,8 @@ class Viewpoint[L: (str, int) = str]:
         if fact.code is not None:
             return Layer.CODES not in self._unknown_layers
         if fact.label is not None or fact.span is None:
-            return fact.label not in self._unknown
+            qualified = qualified_name(fact.kind, str(fact.label))
+            return fact.label not in self._unknown and qualified not in self._unknown
         had_no_room = nested and Layer.NESTING in self._unknown_layers
         if had_no_room and any(overlap(fact.span, span) for span in self._markup.spans):
             return False

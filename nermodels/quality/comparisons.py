@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from nermodels.facts import Fact, FactKind, facts_on
 from nermodels.markup import Markup
 from nermodels.metrics.layer_scores import counted_under
-from nermodels.metrics.unknown import NO_NAMES, Names, without_unknown
+from nermodels.metrics.unknown import NO_NAMES, Names, had_a_category, without_unknown
 from nermodels.quality.differences import KINDS, Kind, compare_readings
 from nermodels.quality.questions import LAYERS, facts_by_question
 from nermodels.spans import Span
@@ -142,7 +142,11 @@ def compare_sentence(
             )
         if is_layered:
             span_rows += _fact_rows(text, first, second, names)
-        if first.categories or second.categories or not pair.unknown_labels.issuperset(categories):
+        if (
+            first.categories
+            or second.categories
+            or had_a_category(categories, pair.unknown_labels, names)
+        ):
             chosen = (_combined_label(list(each.categories)) for each in (first, second))
             span_rows.append(_SPAN_ROW.pack(*chosen, _kind_number(CATEGORY_SETS), 0, 0, 0))
         who = (pair.first.person, pair.second.person, ASSISTANCE.index(pair.assistance))

@@ -24,7 +24,6 @@ from annotator.projects.models import Project
 from nermodels.formats import WRITERS
 from nermodels.formats.schema import SchemaLabel
 from nermodels.layers import LAYER_OF_KIND, Layer
-from nermodels.markup import Markup
 from nermodels.messages import UserError
 from nermodels.records import Record
 
@@ -197,9 +196,8 @@ class SelectedCorpus:
 
         @cache
         def unknown_at(version: int) -> frozenset[str]:
-            unknown = labels.record("", Markup(), version).unknown_labels
             ids = labels.unknown_ids(version).intersection(self.written)
-            return unknown.intersection(labels.names[pk] for pk in ids)
+            return frozenset(map(labels.distinct_name, ids))
 
         def record(
             pk: int,

@@ -77,12 +77,21 @@ class UnknownLabels:
         return {author: ids[each] for author, each in formats.items()}
 
     def _listed(self, names: frozenset[str], labels: LabelSet) -> frozenset[int]:
-        """A name that two kinds share means both labels, but for one that the records use."""
+        """A name that two kinds share means both labels, but for one that the records use.
+
+        One with its kind before it, as `qualified_name` writes it, means just that label.
+        """
         unknown: set[int] = set()
         for name in names:
+            kinds = self._mapping.of_kind
+            prefix, colon, bare = name.partition(":")
+            if colon and prefix in kinds:
+                kind = LabelKind(prefix)
+                if pk := labels.ids_by_kind[kind].get(kinds[kind].target_of(bare)):
+                    unknown.add(pk)
             meant = {
                 LabelName(kind, target): pk
-                for kind, mapping in self._mapping.of_kind.items()
+                for kind, mapping in kinds.items()
                 if (pk := labels.ids_by_kind[kind].get(target := mapping.target_of(name)))
             }
             unused = [pk for label, pk in meant.items() if label not in self._used_with[names]]

@@ -92,7 +92,7 @@ def test_a_later_layer_counts_only_in_a_format_that_holds_it(project, add, manag
     add_labels(project, [{"kind": "category", "name": "symptom"}])
     assert [summary(manager, format=f)["before_a_label"] for f in ("bio", "jsonl")] == [0, 1]
     assert read_back("bio")[0].markup == FULL.flat()
-    assert read_back()[0].unknown_labels == {"treats", "site"}
+    assert read_back()[0].unknown_labels == {"treats", "site", "category:symptom"}
 
 
 def test_sentences_with_only_categories_are_not_written_as_having_no_entity(
