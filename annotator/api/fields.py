@@ -20,9 +20,15 @@ class StrictSerializer(Serializer):
     def to_internal_value(self, data: Any) -> Any:
         values = super().to_internal_value(data)
         if unknown := data.keys() - self.fields.keys() - set(self.ignored):
-            problem = say("The site does not know this field.", "网站不认识这个字段。")
-            raise serializers.ValidationError({name: [problem] for name in sorted(unknown)[:10]})
+            raise serializers.ValidationError(
+                {name: [_unknown(name)] for name in sorted(unknown)[:10]}
+            )
         return values
+
+
+def _unknown(field: str) -> str:
+    shown = ascii(field[:50])  # it may hold half of a surrogate pair, which JSON cannot
+    return say(f"The site does not know the field {shown}.", f"网站不认识字段 {shown}。")
 
 
 class IdField(serializers.IntegerField):

@@ -103,8 +103,8 @@ class Trial(VersionView):
             version = serving.get(Tier.MAIN) or serving[Tier.QUICK]
         else:
             raise Conflict(
-                "No model is served yet. Label a few sentences first.",
-                "还没有启用的模型。请先标注几句。",
+                "No model is served yet. Mark spans in a few sentences first.",
+                "还没有启用的模型。请先在几句话中标注实体。",
             )
         spans = predict_in_worker(version, data["text"], by=self.user)
         return {"version": version.number, "model": version.model, "spans": spans}
