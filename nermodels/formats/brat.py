@@ -1,7 +1,7 @@
 """brat's standoff format: a `.txt`, and an `.ann` of offsets into it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import PurePath
@@ -64,7 +64,7 @@ def read(source: Source) -> Iterator[RawLocated]:
             faults.append((place, error.message))
             continue
         if span and returns:
-            start, end = (at - bisect_right(returns, at) for at in (span.start, span.end))
+            start, end = (at - bisect_left(returns, at) for at in (span.start, span.end))
             span = Span(start, end, label)
         if span:
             positions[span_id] = len(spans)

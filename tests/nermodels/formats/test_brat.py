@@ -40,6 +40,12 @@ def test_crlf_whether_or_not_the_offsets_count_it(tmp_path, read_path, annotatio
     assert (result.texts, result.entities) == ([TEXT], ENTITIES)
 
 
+def test_a_span_that_ends_a_crlf_line_keeps_its_last_character(tmp_path, read_path):
+    annotations = "T1\tSymptom 1 3\t发热\nT2\tSymptom 5 7\t咳嗽\n"
+    (record,) = read_path(save(tmp_path, "无发热\r\n咳嗽\r\n", annotations)).records
+    assert [record.text[span.start : span.end] for span in record.spans] == ["发热", "咳嗽"]
+
+
 def test_extensions_in_capitals(tmp_path, read_path):
     for path in list(save(tmp_path).iterdir()):
         path.rename(path.with_suffix(path.suffix.upper()))
