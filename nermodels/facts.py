@@ -52,10 +52,10 @@ class Fact[L: (str, int) = str](
         return used if self.label is None else used | {self.label}
 
     def map_labels[M: (str, int)](self, mapping: Mapping[L, M]) -> Fact[M] | None:
-        """Replace each label. None if `mapping` lacks one."""
+        """Replace each label. None if `mapping` lacks one, or makes a relation's two spans one."""
         span, label, tail = self.span, self.label, self.tail
         try:
-            return Fact(
+            mapped = Fact(
                 None if span is None else Span(span.start, span.end, mapping[span.label]),
                 None if label is None else mapping[label],
                 None if tail is None else Span(tail.start, tail.end, mapping[tail.label]),
@@ -63,6 +63,7 @@ class Fact[L: (str, int) = str](
             )
         except KeyError:
             return None
+        return None if mapped.tail is not None and mapped.tail == mapped.span else mapped
 
 
 def facts_on[L: (str, int)](facts: Iterable[Fact[L]], matched: Container[Span[L]]) -> set[Fact[L]]:

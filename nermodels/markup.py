@@ -244,7 +244,8 @@ def _span_error[L: (str, int)](span: Span[L], en: str, zh: str) -> UserError:
 def _rebuilt[L: (str, int)](
     spans: Mapping[int, Span[L]], relations: Iterable[Relation[L]], categories: frozenset[L]
 ) -> Markup[L]:
-    """Markup from changed spans, by their old positions. Spans that now match become one."""
+    """Markup from changed spans, by their old positions. Spans that now match become one,
+    and a relation between them goes, since none may join a span to itself."""
     merged: dict[Span[L], Span[L]] = {}
     for span in spans.values():
         if (twin := merged.setdefault(span.bare(), span)) is not span:
@@ -257,6 +258,6 @@ def _rebuilt[L: (str, int)](
     kept = [
         Relation(position[spans[r.head].bare()], position[spans[r.tail].bare()], r.label)
         for r in relations
-        if r.head in spans and r.tail in spans
+        if r.head in spans and r.tail in spans and spans[r.head].bare() != spans[r.tail].bare()
     ]
     return Markup(list(merged.values()), kept or (), categories)

@@ -130,3 +130,12 @@ def test_validate_names_what_is_wrong(markup, rules, words):
     FULL.validate(TEXT, labels=FULL.labels(), layers=set(Layer))
     with pytest.raises(UserError, match=words):
         markup.validate(TEXT, **rules)
+
+
+def test_a_relation_between_spans_that_become_one_goes():
+    spans = [Span(0, 2, "disease"), Span(0, 2, "symptom"), Span(2, 3, "drug")]
+    markup = Markup(spans, [Relation(0, 1, "same"), Relation(2, 0, "treats")])
+    mapping = {a: a for a in markup.labels()} | {"disease": "symptom"}
+    merged = markup.map_labels(mapping)
+    assert {fact.map_labels(mapping) for fact in markup.facts()} == {*merged.facts(), None}
+    assert merged == Markup(spans[1:], [Relation(1, 0, "treats")])
