@@ -13,14 +13,18 @@ import httpx
 AHEAD = 4
 
 
-def save_and_next(call, tasks, spans, save_id):
-    """Save the first of the tasks as the editor does, and return those that are held afterwards."""
+def save_and_next(call, tasks, spans, save_id, layers=None):
+    """Save the first of the tasks as the editor does, and return those that are held afterwards.
+
+    `layers` are fields that replace the plain spans.
+    """
     shown = tasks[1:2]
     body = {
         "save_id": str(save_id),
         "spans": [{key: span[key] for key in ("start", "end", "label")} for span in spans],
         "suggested": tasks[0]["suggestions"],
         "next": {"count": AHEAD, "exclude": [task["id"] for task in shown]},
+        **(layers or {}),
     }
     return shown + call("PUT", f"sentences/{tasks[0]['id']}/annotation", body)["next"]["sentences"]
 

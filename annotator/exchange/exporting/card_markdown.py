@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from annotator.exchange.wording import LAYER_NAMES
-from nermodels.layers import LAYER_OF_KIND, SWITCH_NAMES, Layer
+from nermodels.layers import LAYER_OF_KIND, SWITCH_NAMES, LabelKind, Layer
 from nermodels.metrics.text import percent
 
 
@@ -51,6 +51,8 @@ def _layer_title(layer: str) -> str:
 
 
 def _applies_to(label: Mapping[str, Any]) -> str:
+    if label["kind"] == LabelKind.CATEGORY:
+        return "句子 Sentences"
     ends = label["applies_to"] if label["pairs"] is None else map(" → ".join, label["pairs"])
     return "全部 All" if ends is None else ", ".join(ends) or "-"
 

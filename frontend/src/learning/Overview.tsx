@@ -21,8 +21,8 @@ function ServedModel({ tier, version }: { tier: Version["tier"]; version?: Versi
       <Figure title={tierNames[tier]} value={t("None yet", "暂无")}>
         {tier === "quick"
           ? t(
-              "It is trained seconds after three sentences are accepted.",
-              "确认三句后数秒内自动训练。",
+              "It is trained seconds after three sentences with spans are accepted.",
+              "确认三句含实体的句子后数秒内自动训练。",
             )
           : t("It joins the quick model once it is trained.", "训练完成后与快速模型一同给出建议。")}
       </Figure>

@@ -26,8 +26,8 @@ export function Versions() {
         }
       >
         {t(
-          "The first comes seconds after three sentences are accepted.",
-          "确认三句后，数秒内就会有第一个模型。",
+          "The first comes seconds after three sentences with spans are accepted.",
+          "确认三句含实体的句子后，数秒内就会有第一个模型。",
         )}
       </Empty>
     );

@@ -129,7 +129,7 @@ def test_one_record_is_enough(name):
     [
         ("crf", [Record("头痛", Markup()), Record("咳嗽")], {}, "nothing to learn"),
         ("crf", [Record("头痛", Markup([Span(0, 9, "x")]))], {}, "Record 1"),
-        ("crf", [Record("头痛", Markup([Span(0, 2, "x"), Span(1, 2, "x")]))], {}, "Record 1"),
+        ("crf", [Record("头痛", Markup(categories=frozenset({"x"})))], {}, "nothing to learn"),
         ("gpt", None, {}, "no model called"),
         ("lstm-med", None, {}, "needs character vectors"),
     ],
@@ -137,6 +137,12 @@ def test_one_record_is_enough(name):
 def test_what_cannot_be_trained_says_why(corpus, name, records, options, message):
     with pytest.raises(UserError, match=message):
         nermodels.train(name, records or corpus, **options)
+
+
+def test_of_nested_spans_the_outer_is_learnt():
+    outer = Span(0, 2, "symptom", frozenset({"status=absent"}))
+    tagger = nermodels.train("crf", [Record("头痛三天", Markup([Span(0, 1, "part"), outer]))] * 5)
+    assert [each.span for each in tagger.tag("头痛三天")] == [outer.bare()]
 
 
 @pytest.mark.parametrize("name", list(NEURAL_CONFIGS))
