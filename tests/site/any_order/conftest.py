@@ -112,3 +112,11 @@ def label(site):
 def shared(project):
     project.overlap_people, project.overlap_share = 2, 1
     project.save()
+
+
+@pytest.fixture
+def people(project, admin, annotator, teammate, reviewer, monkeypatch):
+    monkeypatch.setattr("annotator.labelling.pacing.REST", 0)
+    monkeypatch.setattr("annotator.purging.purges.vacuum", lambda report: None)
+    project.all_labels.filter(name="examination").delete()
+    return {"admin": admin, "annotator": annotator, "teammate": teammate, "reviewer": reviewer}

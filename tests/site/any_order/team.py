@@ -60,6 +60,8 @@ class NothingToActOn(Exception):
 
 
 class Team:
+    weights = WEIGHTS
+
     def __init__(self, people, run_jobs, random, *, overlap, review, alone, layered):
         self.people, self.run_jobs, self.random = people, run_jobs, random
         self.ask(
@@ -88,7 +90,7 @@ class Team:
         """Take one action that is possible, and return its name."""
         self.random = random
         while True:
-            (name,) = random.choices(list(WEIGHTS), WEIGHTS.values())
+            (name,) = random.choices(list(self.weights), self.weights.values())
             try:
                 return getattr(self, name)() or name
             except NothingToActOn:
@@ -363,7 +365,11 @@ class Team:
 
     def undo(self):
         kind = self.one_of(["import", "decision", "fix", "label change", "label change"])
-        _, pk, *more = action = self.one_of(each for each in self.done if each[0] == kind)
+        self.take_back(self.one_of(each for each in self.done if each[0] == kind))
+        return f"undo {kind}"
+
+    def take_back(self, action):
+        kind, pk, *more = action
         self.done.remove(action)
         if kind == "import":
             self.ask("POST", f"imports/{pk}/undo")
@@ -371,10 +377,9 @@ class Team:
         elif kind == "label change":
             self.ask("POST", f"label-changes/{pk}/undo")
             del self.model.retired[more[0]]
-        elif kind == "fix" or more[0] in self.model.sentences:
+        elif kind == "fix" or Sentence.objects.filter(pk=more[0]).exists():
             self.ask("DELETE", f"review/{'fixes' if kind == 'fix' else 'decisions'}/{pk}")
             self.model.undo(action)
-        return f"undo {kind}"
 
     # What comes out
 
@@ -393,11 +398,16 @@ class Team:
             assert said >= unknown if self.has_deleted else said == unknown
 
     def move_by_archive(self):
+        with self.moved() as moved:
+            assert _contents(moved) == _contents(self.project)
+
+    @contextmanager
+    def moved(self):
         content = b"".join(self.people["admin"].get("archive").streaming_content)
         with rolled_back():
             form = {"file": SimpleUploadedFile("a.zhupi", content), "name": "moved"}
             self.ask("POST", "/api/archives", form, format="multipart")
-            assert _contents(Project.objects.get(name="moved")) == _contents(self.project)
+            yield Project.objects.get(name="moved")
 
 
 def _contents(project):

@@ -9,7 +9,6 @@ from collections import Counter
 from contextlib import ExitStack
 from random import Random
 
-import pytest
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -106,14 +105,6 @@ class Site(RuleBasedStateMachine):
 
     def listed(self, name):
         return set(waiting(self.team.project, name).values_list("pk", flat=True))
-
-
-@pytest.fixture
-def people(project, admin, annotator, teammate, reviewer, monkeypatch):
-    monkeypatch.setattr("annotator.labelling.pacing.REST", 0)
-    monkeypatch.setattr("annotator.purging.purges.vacuum", lambda report: None)
-    project.all_labels.filter(name="examination").delete()
-    return {"admin": admin, "annotator": annotator, "teammate": teammate, "reviewer": reviewer}
 
 
 def test_the_rules_hold_whatever_order_people_act_in(people, run_jobs):
