@@ -32,17 +32,14 @@ def present(
     # They are folded afresh, since a label that is coming back may not have reached its row yet.
     given = [pk for pk, claim in claims.items() if claim.kind == Claim.Kind.REQUEUED]
     wanted = [pk for pk in ids if pk in given or may_be_in_pass(claims.get(pk), own.get(pk))]
-    requeued: dict[int, tuple[Markup[int], int | None]] = {}
-    fixed = set()
+    requeued: dict[int, Markup[int]] = {}
+    works = {}
     for pk, history in histories(project, wanted, labels).items() if wanted else ():
-        work = pass_work(history, author.pk, claims.get(pk), own.get(pk))
-        if work and spans_are_fixed(work, labels, project.labels_version):
-            fixed.add(pk)
+        works[pk] = work = pass_work(history, author.pk, claims.get(pk), own.get(pk))
         if work and pk in given:
-            start = with_defaults(labels.resolve(work.start), labels, work.from_version)
-            requeued[pk] = start, work.from_version
+            requeued[pk] = with_defaults(labels.resolve(work.start), labels, work.from_version)
         elif pk in given and (agreed := history.agreed()):
-            requeued[pk] = agreed.markup, None
+            requeued[pk] = agreed.markup
     unlabelled = [s for s in sentences if s.assisted and s.pk not in own and s.pk not in requeued]
     suggestions = suggestions_for(project, labels, unlabelled, author) if unlabelled else {}
     context = surroundings(list(sentences))
@@ -51,9 +48,10 @@ def present(
         mine, claim = own.get(sentence.pk), claims.get(sentence.pk)
         markup = mine.markup if mine else None
         note = claim.note if claim and claim.kind in Claim.GIVEN else ""
+        work = works.get(sentence.pk)
         if sentence.pk in requeued:
-            markup, version = requeued[sentence.pk]
-            version = sentence.labels_version if version is None else version
+            markup = requeued[sentence.pk]
+            version = work.from_version if work else sentence.labels_version
             note = note or _why_requeued(labels.resolve(markup), version, labels)
         tasks.append(
             {
@@ -67,7 +65,8 @@ def present(
                 "save_id": mine and mine.save_id,
                 "note": note,
                 "requeued": sentence.pk in requeued,
-                "spans_fixed": sentence.pk in fixed,
+                "spans_fixed": bool(work and spans_are_fixed(work, labels, project.labels_version)),
+                **({"pass_from": work.from_version} if work else {}),
                 "flags": [flag for flag in flags if flag.sentence_id == sentence.pk],
             }
         )

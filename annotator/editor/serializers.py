@@ -39,6 +39,7 @@ class TaskSerializer(NeighbourSerializer, ShowsMarkup):
     note = serializers.CharField(help_text="From whoever assigned it or sent it back.")
     requeued = serializers.BooleanField(help_text="Whether `spans` are the accepted ones.")
     spans_fixed = serializers.BooleanField(help_text="Only its other layers may be changed.")
+    pass_from = serializers.IntegerField(required=False, help_text="Names its pass, if it has one.")
     flags = OwnFlagSerializer(many=True)
 
 
@@ -83,6 +84,9 @@ class SaveSerializer(QueuedSerializer, TakesMarkup):
     )
     completes = MarkupValueField(
         required=False, help_text="A `requeued` task's markup, as it came."
+    )
+    pass_from = serializers.IntegerField(
+        min_value=0, required=False, help_text="As it came with the task."
     )
     unless_taken = serializers.BooleanField(
         required=False, help_text="Refuse this with 409 if colleagues have finished the sentence."

@@ -10,6 +10,7 @@ while they differ or wait for review. Later work finds them applied, as it would
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from annotator.corpus.models import Sentence
@@ -55,6 +56,29 @@ class DecisionEvent(Protocol):
     def edits(self) -> Sequence[AnyEdit] | None: ...
 
 
+@dataclass
+class OpenPass:
+    """The work of a sentence's last pass, until a decision or other work comes after it."""
+
+    #: As `InPass.from_version`.
+    from_version: int
+    #: By their author's id.
+    answers: dict[int, Answer] = field(default_factory=dict)
+    #: Those of all of its saves.
+    edits: list[AnyEdit] = field(default_factory=list)
+    _was_review_required: bool = False
+
+    def add(self, save: AnnotationEvent, answer: Answer) -> None:
+        self.answers[save.author_id] = answer
+        self.edits += save.edits or ()
+        self._was_review_required |= bool(save.in_pass and save.in_pass.needs_review)
+
+    @property
+    def needs_review(self) -> bool:
+        """Even if its answers agree."""
+        return self._was_review_required and len(self.answers) == 1
+
+
 class History:
     """Replays one sentence's live annotations and decisions, to find the answers that count.
 
@@ -91,11 +115,7 @@ class History:
         #: Whether the last answer completed a requeued sentence whose accepted spans have been
         #: undone since. Nobody vouches for the spans that it kept, so a reviewer must.
         self._completes_undone = False
-        #: The `from_version` of the last pass, unless a decision or other work has come since.
-        self.open_pass: int | None = None
-        #: The open pass's answers by their author's id, and its annotations.
-        self.pass_answers: dict[int, Answer] = {}
-        self._pass_saves: list[AnnotationEvent] = []
+        self.open_pass: OpenPass | None = None
         #: The `from_version` of each pass that is no longer open.
         self.closed_passes: set[int] = set()
         #: Those who have answered only in passes, and so do not vouch for the spans.
@@ -114,9 +134,9 @@ class History:
         """Those that must agree. In an open pass: what it completes, and then its own."""
         if self.open_pass is None or not (start := self._agreed_before_pass()):
             return self._answers_before_pass
-        if self.open_pass not in self.closed_passes:
+        if self.open_pass.from_version not in self.closed_passes:
             # A reviewer who has mended a span since the pass began did not do the pass's work.
-            start = start._replace(versions=(self.open_pass,))
+            start = start._replace(versions=(self.open_pass.from_version,))
         return [start, *self.pass_answers.values()]
 
     @property
@@ -127,18 +147,30 @@ class History:
         return consensus(self._answers_before_pass, self.labels)
 
     @property
+    def pass_answers(self) -> dict[int, Answer]:
+        return self.open_pass.answers if self.open_pass else {}
+
+    def continues_pass(self, from_version: int) -> bool:
+        """Whether work in the pass of this version joins the open pass.
+
+        That of another pass does so while a reviewer is wanted: closing it would reopen the spans.
+        """
+        if self.open_pass is None:
+            return False
+        return self.open_pass.from_version == from_version or self.pass_state is not None
+
+    @property
     def pass_state(self) -> str | None:
         """Why the open pass's answers need a reviewer, if they do."""
         if self.open_pass is None:
             return None
         if not self.agreed():
             return Sentence.State.DISPUTED
-        wanted = any(each.in_pass and each.in_pass.needs_review for each in self._pass_saves)
-        return Sentence.State.UNREVIEWED if wanted and len(self.pass_answers) == 1 else None
+        return Sentence.State.UNREVIEWED if self.open_pass.needs_review else None
 
     def pass_start(self, author_id: int, from_version: int) -> Answer | None:
         """What a person builds on in a pass. It has nobody else's work in that pass."""
-        if self.open_pass != from_version:
+        if not self.continues_pass(from_version):
             return self.agreed()
         return self.pass_answers.get(author_id) or self._agreed_before_pass()
 
@@ -156,7 +188,7 @@ class History:
         needs_reviewer = self._completes_undone or (require_review and self._is_changed_alone)
         if needs_reviewer and found.markup is not None:
             return Acceptance(Sentence.State.UNREVIEWED)
-        if self.pass_answers and found.markup is not None and not self.pass_state:
+        if self.open_pass and found.markup is not None and not self.pass_state:
             return acceptance_of(self.answers, self.labels, **rules, require_review=False)
         return found
 
@@ -205,13 +237,12 @@ class History:
 
     def _join_pass(self, annotation: AnnotationEvent, from_version: int) -> bool:
         """Return False if no agreed spans are there to complete, as after an undo."""
-        if self.open_pass != from_version:
+        if not self.continues_pass(from_version):
             self._apply_pass()
         if not (start := self.pass_start(annotation.author_id, from_version)):
             return False
-        self.open_pass = from_version
-        self.pass_answers[annotation.author_id] = self._revised(start, annotation)
-        self._pass_saves.append(annotation)
+        self.open_pass = self.open_pass or OpenPass(from_version)
+        self.open_pass.add(annotation, self._revised(start, annotation))
         return True
 
     def _apply_pass(self) -> None:
@@ -220,7 +251,7 @@ class History:
             return
         if agreed := self.agreed():
             self._is_changed_alone |= bool(self.pass_state)
-            self._fix(agreed, [edit for each in self._pass_saves for edit in each.edits or ()])
+            self._fix(agreed, self.open_pass.edits)
         else:
             self.decided = self.answers[:1]
             self.since_decided = self.pass_answers
@@ -228,8 +259,8 @@ class History:
 
     def _close_pass(self) -> None:
         if self.open_pass is not None:
-            self.closed_passes.add(self.open_pass)
-            self.open_pass, self.pass_answers, self._pass_saves = None, {}, []
+            self.closed_passes.add(self.open_pass.from_version)
+            self.open_pass = None
 
     def _revised(self, start: Answer, annotation: AnnotationEvent) -> Answer:
         """Apply a revision's edits to the answer that it started from, as that answer now stands.
@@ -286,7 +317,7 @@ class History:
 
         if before := self._agreed_before_pass():
             self._fix(fixed(before), fix.edits or ())
-            self.pass_answers = {author: fixed(a) for author, a in self.pass_answers.items()}
+            self.pass_answers.update({who: fixed(a) for who, a in self.pass_answers.items()})
             self.outcomes[fix.pk] = [self.agreed() or self.decided[0]]
 
     def _fix(self, outcome: Answer, edits: Sequence[AnyEdit]) -> None:

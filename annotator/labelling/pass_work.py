@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from annotator.api.errors import Conflict
-from annotator.corpus.models import Sentence
 from annotator.labelling.history import History
 from annotator.labelling.models import Annotation, Claim
 from annotator.projects.label_set import LabelSet
@@ -37,19 +36,10 @@ def pass_work(
         from_version = previous.in_pass.from_version
     else:
         return None
-    return _work_from(history, author_id, from_version)
+    return work_from(history, author_id, from_version)
 
 
-def late_pass_work(history: History, author_id: int, sentence: Sentence) -> PassWork | None:
-    """For a sentence that was withdrawn while it was in a browser, but that others have begun."""
-    if history.open_pass is None:
-        return None
-    is_lacking = history.labels.unknown_ids(sentence.labels_version)
-    from_version = sentence.labels_version if is_lacking else history.open_pass
-    return _work_from(history, author_id, from_version)
-
-
-def _work_from(history: History, author_id: int, from_version: int) -> PassWork | None:
+def work_from(history: History, author_id: int, from_version: int) -> PassWork | None:
     start = history.pass_start(author_id, from_version)
     return start and PassWork(from_version, start.markup)
 

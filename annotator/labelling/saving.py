@@ -22,11 +22,11 @@ from annotator.labelling.overlap import update_need
 from annotator.labelling.ownership import hand_over
 from annotator.labelling.pass_work import (
     check_spans_kept,
-    late_pass_work,
     may_be_in_pass,
     pass_work,
     spans_are_fixed,
     without_defaults,
+    work_from,
 )
 from annotator.labelling.validation import check_markup, check_nothing_unseen
 from annotator.prepared import delete_row, insert_row, prepared, update_row
@@ -52,12 +52,14 @@ def save_annotation(
     seconds: float | None = None,
     labels_version: int | None = None,
     completes: Markup[int] | None = None,
+    pass_from: int | None = None,
     unless_taken: bool = False,
 ) -> Annotation:
     """Store a person's markup as a new annotation, and settle the sentence.
 
     `base` is the `save_id` of the person's earlier annotation that they were revising, if any.
-    `completes` is the accepted markup as it was shown, if the sentence came as requeued.
+    `completes` is the accepted markup as it was shown, if the sentence came as requeued, and
+    `pass_from` names the pass that it came in, which may have been withdrawn since.
 
     Work is never refused for arriving late: not after its reservation has expired, its label has
     been retired or its import has been undone. But `unless_taken` asks for a refusal if colleagues
@@ -98,8 +100,8 @@ def save_annotation(
     agreed = work = in_pass = None
     if is_requeued or may_be_in_pass(claim, previous):
         history = histories(project, [sentence.pk], labels)[sentence.pk]
-        if completes and not claim:
-            work = late_pass_work(history, author.pk, sentence)
+        if completes and pass_from is not None:
+            work = work_from(history, author.pk, min(pass_from, project.labels_version))
         if work := work or pass_work(history, author.pk, claim, previous):
             in_pass = _in_pass(project, sentence, history, work.from_version, previous)
             agreed = work.start if is_requeued else None
@@ -111,7 +113,10 @@ def save_annotation(
     earlier = [each for each in (previous.markup if previous else None, agreed) if each]
     start = labels.as_shown(earlier[-1], version) if completes is None and earlier else completes
     if start and work and spans_are_fixed(work, labels, version):
-        check_spans_kept(start, markup, labels)
+        # A page from before the pass let its author change spans. That goes to a reviewer.
+        may_predate_pass = previous or version <= work.from_version
+        if pass_from == work.from_version or not may_predate_pass:
+            check_spans_kept(start, markup, labels)
     if start:
         check_nothing_unseen(start, markup, labels, labels_version)
     check_markup(
@@ -163,7 +168,7 @@ def _in_pass(
     earlier = previous and previous.in_pass
     could_have_seen = (
         from_version in history.closed_passes
-        or (sentence.is_exposed and history.open_pass == from_version)
+        or (sentence.is_exposed and history.continues_pass(from_version))
         or (earlier and earlier.from_version == from_version and not earlier.is_independent)
     )
     return InPass(from_version, not could_have_seen, needs_review=project.require_review)

@@ -93,6 +93,7 @@ export function saveRequest(shown: ShownTask, save_id: string, labelsVersion: nu
     // The server carries over the spans that this version hid, so it must not be too new.
     labels_version: Math.min(labelsVersion, spansVersion),
     completes: task.requeued && task.spans ? toApi(initialMarkup(task)) : undefined,
+    pass_from: task.pass_from,
     unless_taken: task.save_id === null && !shown.secondOpinion,
   } satisfies Schemas["SaveRequest"];
 }

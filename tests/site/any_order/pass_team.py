@@ -70,7 +70,7 @@ class PassTeam(Team):
     weights = {
         "import_file": 4, "add_label": 6, "start_pass": 14, "withdraw": 3, "open_a_sentence": 10,
         "save": 34, "decide": 7, "fix": 4, "send_back": 2, "switch_review": 2, "merge_label": 2,
-        "delete_label": 2, "undo": 10, "save_around_a_detour": 6, "move_by_archive": 1,
+        "delete_label": 2, "undo": 10, "save_around_a_detour": 12, "move_by_archive": 1,
     }  # fmt: skip
 
     def __init__(self, *args, **rules):
@@ -81,13 +81,17 @@ class PassTeam(Team):
         #: For each sentence, the terms to which saves in passes gave their first span.
         self.drawn_in_passes = defaultdict(set)
         super().__init__(*args, **rules, layered=False)
-        self.layered, self.unused = True, list(LAYER_LABELS)
-        self.import_file()
+        self.unused = list(LAYER_LABELS)
+        self.import_file(["file"])
         self.add_label()
         self.start_pass()
 
     def corpus(self):
         return corpus(self.project)
+
+    def on_offer(self):
+        """A merged label can still be marked, as the one that it was merged into."""
+        return [label for label in self.model.labels if self.model.now(label)]
 
     def release(self, pk, slots):
         """Someone has changed these slots knowingly."""
@@ -113,7 +117,7 @@ class PassTeam(Team):
         self.done.append(action)
         for pk, row in self.corpus().items():
             if author and row.text in texts:
-                self.offers[pk][action].update(offered)
+                self.offers[pk][action].update(self.on_offer())
 
     def add_label(self):
         """A whole layer, or one more label."""
@@ -126,6 +130,7 @@ class PassTeam(Team):
         for label in add_labels(self.project, wanted):
             self.ids[label.name], self.kinds[label.name] = label.pk, kind
             self.model.labels.append(label.name)
+        self.layered |= kind == "nesting"  # `Team` then draws inner spans
         if kind == "codes":
             add_terminology(self.project, *CODES)
 
@@ -155,7 +160,9 @@ class PassTeam(Team):
 
     def saves(self):
         saved = Annotation.objects.current(self.project).values_list("sentence", "author")
-        return sorted((pk, who) for pk, by in saved for who, a in self.authors.items() if a.pk == by)
+        return sorted(
+            (pk, who) for pk, by in saved for who, a in self.authors.items() if a.pk == by
+        )
 
     def task(self, pk, who):
         return self.ask("GET", f"sentences/{pk}/annotation", who=who)
@@ -169,7 +176,7 @@ class PassTeam(Team):
             return who
         queue = self.ask("POST", "queue", {"count": 2}, who=who)
         saved = [pk for pk, author in self.saves() if author == who]
-        if (task := self.one_of(queue["sentences"] * 2 + saved)) in saved:
+        if (task := self.one_of(queue["sentences"] * 3 + saved)) in saved:
             task = self.task(task, who)
         text, offered = task["text"], self.model.active()
         shown = None if task["spans"] is None else self.received(text, task)
@@ -179,9 +186,10 @@ class PassTeam(Team):
         body = self.sent(text, chosen) | {"base": task["save_id"], "save_id": str(uuid4())}
         body |= {"labels_version": queue["labels_version"]}
         if task["requeued"]:
-            body |= {"completes": self.sent(text, shown), "in_pass": task.get("in_pass", False)}
+            body["completes"] = self.sent(text, shown)
+        body |= {key: task[key] for key in task.keys() & {"pass_from"}}
         in_pass = task["requeued"] and (task["id"], who) in self.claims()
-        self.open[who] = Tab(task, in_pass, offered, shown or {}, chosen, body)
+        self.open[who] = Tab(task, in_pass, self.on_offer(), shown or {}, chosen, body)
         return who
 
     def send(self, who, tab):
@@ -196,13 +204,13 @@ class PassTeam(Team):
         waiting = [each for each in self.claims() if each[0] == tab.task["id"]]
         given = {each: self.task(*each) for each in waiting if each[1] != who}
         if not self.send(who, tab):
-            return
+            return None
         pk = Annotation.objects.get(save_id=tab.body["save_id"]).sentence_id
         edits = differences(tab.shown, tab.chosen)
         self.offers[pk][None].update(tab.offered)
         self.release(pk, {*edits, *tab.shown.keys() - tab.chosen.keys()})
         self.release(pk, [slot for slot in tab.shown if self.is_default(slot, tab)])
-        if tab.in_pass or tab.task["spans_fixed"]:
+        if "pass_from" in tab.task:
             self.promised[pk] |= {slot: label for slot, label in edits.items() if label}
             self.drawn_in_passes[pk] |= spans_in(tab.chosen).keys() - tab.shown.keys()
             if (was := before.get(pk)) and was.labels is not None:
@@ -222,7 +230,8 @@ class PassTeam(Team):
 
     def save_around_a_detour(self):
         """Another action that is undone, before or after the save, leaves the save's outcome."""
-        who = self.one_of(who for who, tab in self.open.items() if tab.in_pass)
+        who = self.at_a_tab()
+        self.one_of([who] * self.open[who].in_pass)
         tab, before, outcomes = self.open[who], self.corpus(), []
         self.one_of({tab.task["id"]} & {pk for pk, row in before.items() if row.labels is not None})
         detour = self.one_of(["decide", "fix", "import_file", "merge_label", "delete_label"])
@@ -240,7 +249,7 @@ class PassTeam(Team):
         assert outcomes[0] == outcomes[1], order
 
     def copy(self):
-        shared = self.people, self.run_jobs, self.random, self.project, self.authors
+        shared = self.people, self.run_jobs, self.random, self.project, self.authors, self.places
         return deepcopy(self, {id(each): each for each in shared})
 
     # Reviewers
@@ -254,7 +263,7 @@ class PassTeam(Team):
         body["labels_version"] = self.ask("GET", "")["labels_version"]
         action = "decision", self.ask("POST", f"review/cases/{pk}", body, who="reviewer")["id"], pk
         self.done.append(action)
-        self.offers[pk][action].update(self.model.active())
+        self.offers[pk][action].update(self.on_offer())
         self.release(pk, [s for s, a in self.promised[pk].items() if chosen.get(s) != a])
 
     def fix(self):
@@ -276,10 +285,5 @@ class PassTeam(Team):
         self.ask("POST", f"review/cases/{pk}/send-back", body, who="reviewer")
 
     def move_by_archive(self):
-        def contents(project):
-            claims = Claim.objects.of(project).filter(pass_from__isnull=False)
-            given = claims.values_list("sentence__text", "author__name", "pass_from")
-            return list(corpus(project).values()), sorted(given)
-
         with self.moved() as moved:
-            assert contents(moved) == contents(self.project)
+            assert list(corpus(moved).values()) == list(self.corpus().values())

@@ -65,6 +65,7 @@ def complete(person, markup, task=None):
     task = task or person.next()[0]
     shown = {key: task[key] for key in ("spans", "relations", "categories") if key in task}
     more = {"completes": shown} if task["requeued"] else {}
+    more |= {key: task[key] for key in task.keys() & {"pass_from"}}
     return person.save_markup(task["id"], markup, base=task["save_id"], **more)
 
 
@@ -221,6 +222,54 @@ def test_work_that_arrives_after_the_withdrawal_is_kept(
     assert late.next() == []
     complete(late, said("present"), task)
     assert (site.accepted()[0], site.waiting()) == (PLAIN, {"disputed": 1})
+
+
+@pytest.mark.parametrize("require_review", [True, False])
+def test_a_withdrawn_pass_that_nobody_had_begun_still_leaves_the_spans_accepted(
+    site, project, manager, finished, annotator, teammate, require_review
+):
+    change_project(project, {"require_review": require_review})
+    site.start(annotator, teammate)
+    (ours,), (theirs,) = annotator.next(), teammate.next()
+    manager.delete("requeue")
+    assert complete(teammate, Markup([DRUG]), theirs).status_code == 409
+    complete(teammate, said("absent"), theirs)
+    complete(annotator, said("present"), ours)
+    assert (site.accepted()[0], site.waiting()) == (PLAIN, {"disputed": 1})
+
+
+def test_a_span_drawn_for_an_earlier_pass_is_not_refused_by_a_later_one(
+    site, project, manager, finished, teammate
+):
+    add_labels(project, [{"name": "time"}])
+    site.start(teammate)
+    (task,) = teammate.next()
+    manager.delete("requeue")
+    site.decide(PLAIN)
+    add_layers(project, "category")
+    site.start(teammate)
+    complete(teammate, timed := Markup([*PLAIN.spans, Span(0, 1, "time")]), task)
+    assert (site.accepted()[0], site.waiting()) == (timed, {})
+
+
+def test_a_revision_begun_before_the_pass_goes_to_a_reviewer(site, finished, annotator):
+    task = reopen(annotator)
+    site.start(annotator)
+    assert complete(annotator, Markup([DRUG]), task).status_code == 200
+    assert (site.accepted()[0], site.waiting()) == (PLAIN, {"disputed": 1})
+
+
+def test_revising_an_earlier_pass_leaves_a_disputed_later_one_accepted(
+    site, project, finished, annotator, teammate, reviewer
+):
+    site.start(reviewer)
+    complete(reviewer, said("absent"))
+    add_layers(project, "category")
+    site.start(annotator, teammate)
+    complete(annotator, Markup(said("absent").spans, (), frozenset({"therapy"})))
+    complete(teammate, said("absent"))
+    complete(reviewer, said("possible"), reopen(reviewer))
+    assert (site.accepted()[0], site.waiting()) == (said("absent"), {"disputed": 1})
 
 
 def test_an_inner_span_is_added_without_review(site, project, finished, teammate):
