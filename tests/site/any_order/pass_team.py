@@ -122,7 +122,8 @@ class PassTeam(Team):
     def add_label(self):
         """A whole layer, or one more label."""
         if not self.unused or self.random.random() < 0.2:
-            return super().add_label()
+            super().add_label()
+            return
         kind = self.one_of(self.unused)["kind"]
         wanted = [each for each in self.unused if each["kind"] == kind]
         self.unused = [each for each in self.unused if each not in wanted]
