@@ -96,6 +96,9 @@ def _settle(
         if found.state == State.OPEN and sentence.state != State.OPEN:
             # A requeue asks someone to complete the accepted spans, and those are gone.
             sentence.claims.filter(kind=Claim.Kind.REQUEUED).delete()
+        elif reopened and found.state == State.PARTIAL:
+            # A pass waits for accepted spans, and would keep its people from labelling them.
+            sentence.claims.filter(pass_from__isnull=False).delete()
         update_row(sentence, **changes)
         if sentence.pk in in_passes:
             _update_pass_case(sentence, history)

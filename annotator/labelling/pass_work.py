@@ -81,14 +81,18 @@ def with_defaults(markup: Markup[int], labels: LabelSet, from_version: int) -> M
 
 
 def without_defaults(
-    shown: Markup[int], accepted: Markup[int], labels: LabelSet, from_version: int
+    shown: Markup[int], saved: Markup[int], accepted: Markup[int], labels: LabelSet, version: int
 ) -> Markup[int]:
-    """Undo `with_defaults`, so that a default which a person leaves in place is their edit."""
+    """Undo `with_defaults`, so that a default which a person leaves in place is their edit.
+
+    It is so even if someone has added the same value since, as their work may be undone.
+    """
     stored = labels.resolve(accepted).facts()
     offered = {
         fact
-        for fact in shown.facts()
+        for fact in shown.facts() & saved.facts()
         if fact.kind == FactKind.ATTRIBUTE and (today := labels.resolve_fact(fact))
-        if today not in stored and _is_new(today, labels, from_version)
+        if today.label and _is_new(today, labels, version)
+        if today not in stored or labels.by_id[today.label].is_default
     }
     return facts_to_markup(shown.facts() - offered) if offered else shown

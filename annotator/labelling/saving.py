@@ -100,16 +100,21 @@ def save_annotation(
     agreed = work = in_pass = None
     if is_requeued or may_be_in_pass(claim, previous):
         history = histories(project, [sentence.pk], labels)[sentence.pk]
-        if completes and pass_from is not None:
-            work = work_from(history, author.pk, min(pass_from, project.labels_version))
-        if work := work or pass_work(history, author.pk, claim, previous):
-            in_pass = _in_pass(project, sentence, history, work.from_version, previous)
-            agreed = work.start if is_requeued else None
+        # The page names its pass, which holds even in a dispute, since that may be undone.
+        named = pass_from and min(pass_from, project.labels_version) if completes else None
+        if named is None:
+            work = pass_work(history, author.pk, claim, previous)
+        else:
+            work = work_from(history, author.pk, named)
+        if (from_version := work.from_version if work else named) is not None:
+            in_pass = _in_pass(project, sentence, history, from_version, previous)
+        if is_requeued and work:
+            agreed = work.start
         elif is_requeued and (answer := history.agreed()):
             agreed = answer.markup
-    if completes and agreed:
-        from_version = work.from_version if work else sentence.labels_version
-        completes = without_defaults(completes, agreed, labels, from_version)
+    if completes and (agreed or in_pass):
+        from_version = in_pass.from_version if in_pass else sentence.labels_version
+        completes = without_defaults(completes, markup, agreed or Markup(), labels, from_version)
     earlier = [each for each in (previous.markup if previous else None, agreed) if each]
     start = labels.as_shown(earlier[-1], version) if completes is None and earlier else completes
     if start and work and spans_are_fixed(work, labels, version):
@@ -150,9 +155,9 @@ def save_annotation(
     if sentence.review_waived and not (is_same or annotation.is_check or in_pass):
         update_row(sentence, review_waived=False)
     # A sentence that a decision or an import got accepted may reopen when that is undone, so its
-    # `needed` is kept up to date too.
+    # `needed` is kept up to date too. Work in a pass gives no reason to ask for more people.
     is_vouched_for = sentence.is_decided or sentence.is_imported
-    if sentence.state in Sentence.UNFINISHED or (is_vouched_for and not previous):
+    if sentence.state in Sentence.UNFINISHED or (is_vouched_for and not (previous or in_pass)):
         update_need(project, sentence)
     settle(project, [sentence.pk], labels)
     return annotation

@@ -68,9 +68,9 @@ def spans_in(labels):
 
 class PassTeam(Team):
     weights = {
-        "import_file": 4, "add_label": 6, "start_pass": 14, "withdraw": 3, "open_a_sentence": 10,
-        "save": 34, "decide": 7, "fix": 4, "send_back": 2, "switch_review": 2, "merge_label": 2,
-        "delete_label": 2, "undo": 10, "save_around_a_detour": 12, "move_by_archive": 1,
+        "import_file": 4, "add_label": 7, "start_pass": 30, "withdraw": 3, "open_a_sentence": 10,
+        "save": 44, "decide": 7, "fix": 4, "send_back": 2, "switch_review": 2, "merge_label": 2,
+        "delete_label": 2, "undo": 10, "save_around_a_detour": 16, "move_by_archive": 1,
     }  # fmt: skip
 
     def __init__(self, *args, **rules):
@@ -81,6 +81,7 @@ class PassTeam(Team):
         #: For each sentence, the terms to which saves in passes gave their first span.
         self.drawn_in_passes = defaultdict(set)
         super().__init__(*args, **rules, layered=False)
+        self.names = {author.pk: who for who, author in self.authors.items()}
         self.unused = list(LAYER_LABELS)
         self.import_file(["file"])
         self.add_label()
@@ -153,17 +154,14 @@ class PassTeam(Team):
 
     def claims(self):
         """Those of passes, as `(sentence, who)`."""
-        names = {author.pk: who for who, author in self.authors.items()}
         rows = Claim.objects.of(self.project).filter(pass_from__isnull=False).order_by("pk")
-        return [(pk, names[author]) for pk, author in rows.values_list("sentence", "author")]
+        return [(pk, self.names[author]) for pk, author in rows.values_list("sentence", "author")]
 
     # Annotators
 
     def saves(self):
         saved = Annotation.objects.current(self.project).values_list("sentence", "author")
-        return sorted(
-            (pk, who) for pk, by in saved for who, a in self.authors.items() if a.pk == by
-        )
+        return sorted((pk, self.names[by]) for pk, by in saved if by in self.names)
 
     def task(self, pk, who):
         return self.ask("GET", f"sentences/{pk}/annotation", who=who)
@@ -172,7 +170,9 @@ class PassTeam(Team):
         self.at_a_tab()
 
     def at_a_tab(self):
-        who = self.one_of([*self.authors, *(who for _, who in self.claims())])
+        in_passes = [who for _, who in self.claims()]
+        in_passes += [who for who, tab in self.open.items() if tab.in_pass]
+        who = self.one_of(in_passes if self.random.random() < 0.6 else self.authors)
         if who in self.open:
             return who
         queue = self.ask("POST", "queue", {"count": 2}, who=who)
@@ -236,7 +236,7 @@ class PassTeam(Team):
         tab, before, outcomes = self.open[who], self.corpus(), []
         self.one_of({tab.task["id"]} & {pk for pk, row in before.items() if row.labels is not None})
         detour = self.one_of(["decide", "fix", "import_file", "merge_label", "delete_label"])
-        for order in (["send"], self.random.sample(["send", detour], 2) + ["undo"]):
+        for order in (["send"], [*self.random.sample(["send", detour], 2), "undo"]):
             with rolled_back():
                 copy = self.copy()
                 for name in order:

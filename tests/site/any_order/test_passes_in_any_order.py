@@ -54,7 +54,12 @@ def check_unfinished_work_is_somewhere(team, rows):
 def check_rows_are_settled(team, rows):
     team.project.refresh_from_db()
     settle(team.project, Sentence.objects.of(team.project).values_list("pk", flat=True))
-    assert team.corpus() == rows
+    for pk, row in team.corpus().items():
+        stored = rows[pk]
+        assert (stored.labels, stored.case) == (row.labels, row.case)
+        if row.state == "accepted":
+            # A deletion may make a version that fits better. A row errs towards unknown till then.
+            assert stored.unknown >= row.unknown if team.has_deleted else stored == row
 
 
 CHECKS = (

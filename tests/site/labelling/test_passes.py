@@ -1,6 +1,9 @@
 """A layer that is added to a finished corpus, and worked as a pass."""
 
+import json
+
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.corpus.models import Sentence
 from annotator.labelling.authors import author_of
@@ -11,7 +14,9 @@ from annotator.labelling.models import Annotation
 from annotator.projects.actions import change_project
 from annotator.projects.label_set import LabelSet
 from annotator.projects.labels import add_labels
+from nermodels.formats.jsonl import record_to_row
 from nermodels.markup import Markup
+from nermodels.records import Record
 from nermodels.spans import Span
 from tests.site.layers import add_layers
 
@@ -270,6 +275,45 @@ def test_revising_an_earlier_pass_leaves_a_disputed_later_one_accepted(
     complete(teammate, said("absent"))
     complete(reviewer, said("possible"), reopen(reviewer))
     assert (site.accepted()[0], site.waiting()) == (said("absent"), {"disputed": 1})
+
+
+@pytest.mark.parametrize("imported", [Markup([DRUG]), said("present")], ids=["dispute", "same"])
+def test_a_default_that_is_saved_outlasts_an_import_that_is_undone(
+    site, finished, teammate, imported
+):
+    site.start(teammate)
+    (task,) = teammate.next()
+    row = json.dumps(record_to_row(Record(TEXT, imported)))
+    form = {"files": [SimpleUploadedFile("a.jsonl", row.encode())], "choices": '{"complete": true}'}
+    upload = site.manager.post("imports", form, format="multipart").json()["id"]
+    site.run_jobs()
+    assert site.accepted()[0] == (imported if imported == said("present") else None)
+    complete(teammate, said("present"), task)
+    site.manager.post(f"imports/{upload}/undo")
+    site.run_jobs()
+    assert (site.accepted(), site.waiting()) == ((said("present"), set()), {})
+
+
+def test_removing_a_value_outlasts_a_decision_that_did_so_too(site, finished, teammate):
+    site.start(teammate)
+    site.decide(said("absent"))
+    (task,) = teammate.next()
+    decision = site.decide(PLAIN)
+    complete(teammate, PLAIN, task)
+    undo_decision(decision)
+    assert site.waiting() == {"disputed": 1}
+
+
+def test_a_sentence_that_wants_a_second_person_again_is_dealt_to_the_passs_people(
+    site, project, add, annotator, teammate
+):
+    change_project(project, {"overlap_people": 2, "overlap_share": 1})
+    annotator.save_markup(*add(TEXT), PLAIN)
+    decision = site.decide(PLAIN)
+    add_layers(project, "attribute")
+    site.start(teammate)
+    undo_decision(decision)
+    assert [task["spans"] for task in teammate.next()] == [None]
 
 
 def test_an_inner_span_is_added_without_review(site, project, finished, teammate):
