@@ -66,12 +66,15 @@ class OpenPass:
     answers: dict[int, Answer] = field(default_factory=dict)
     #: Those of all of its saves.
     edits: list[AnyEdit] = field(default_factory=list)
+    #: The `from_version` of each pass whose work has joined it, its own included.
+    joined: set[int] = field(default_factory=set)
     _was_review_required: bool = False
 
-    def add(self, save: AnnotationEvent, answer: Answer) -> None:
+    def add(self, save: AnnotationEvent, in_pass: InPass, answer: Answer) -> None:
         self.answers[save.author_id] = answer
         self.edits += save.edits or ()
-        self._was_review_required |= bool(save.in_pass and save.in_pass.needs_review)
+        self._was_review_required |= in_pass.needs_review
+        self.joined.add(in_pass.from_version)
 
     @property
     def needs_review(self) -> bool:
@@ -157,7 +160,7 @@ class History:
         """
         if self.open_pass is None:
             return False
-        return self.open_pass.from_version == from_version or self.pass_state is not None
+        return from_version in self.open_pass.joined or self.pass_state is not None
 
     @property
     def pass_state(self) -> str | None:
@@ -207,7 +210,7 @@ class History:
             # versions of their earlier saves count too.
             self._versions[author] = (*self._versions.get(author, ()), *versions)
             versions = self._versions[author]
-        if annotation.in_pass and self._join_pass(annotation, annotation.in_pass.from_version):
+        if annotation.in_pass and self._join_pass(annotation, annotation.in_pass):
             if is_newcomer:
                 self._only_in_passes.add(author)
             return
@@ -235,14 +238,15 @@ class History:
         if before and annotation.edits and self.agreed():
             self._is_changed_alone = True
 
-    def _join_pass(self, annotation: AnnotationEvent, from_version: int) -> bool:
+    def _join_pass(self, annotation: AnnotationEvent, in_pass: InPass) -> bool:
         """Return False if no agreed spans are there to complete, as after an undo."""
+        from_version = in_pass.from_version
         if not self.continues_pass(from_version):
             self._apply_pass()
         if not (start := self.pass_start(annotation.author_id, from_version)):
             return False
         self.open_pass = self.open_pass or OpenPass(from_version)
-        self.open_pass.add(annotation, self._revised(start, annotation))
+        self.open_pass.add(annotation, in_pass, self._revised(start, annotation))
         return True
 
     def _apply_pass(self) -> None:
@@ -259,7 +263,7 @@ class History:
 
     def _close_pass(self) -> None:
         if self.open_pass is not None:
-            self.closed_passes.add(self.open_pass.from_version)
+            self.closed_passes |= self.open_pass.joined
             self.open_pass = None
 
     def _revised(self, start: Answer, annotation: AnnotationEvent) -> Answer:

@@ -95,13 +95,15 @@ def save_annotation(
     if bring_back_schema(project, markup, labels, version):
         labels = LabelSet(project)
     keep_if_undone(sentence)
-    is_requeued = claim is not None and claim.kind == Claim.Kind.REQUEUED
+    # A page that names its pass stays in it, whatever has become of the claim or the spans since.
+    own_pass = previous.in_pass.from_version if previous and previous.in_pass else None
+    named = pass_from and min(pass_from, project.labels_version)
+    named = named if completes or named == own_pass else None
+    is_requeued = claim is not None and claim.kind == Claim.Kind.REQUEUED and named is None
     is_requeued |= completes is not None
     agreed = work = in_pass = None
     if is_requeued or may_be_in_pass(claim, previous):
         history = histories(project, [sentence.pk], labels)[sentence.pk]
-        # The page names its pass, which holds even in a dispute, since that may be undone.
-        named = pass_from and min(pass_from, project.labels_version) if completes else None
         if named is None:
             work = pass_work(history, author.pk, claim, previous)
         else:

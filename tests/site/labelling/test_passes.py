@@ -39,6 +39,13 @@ class Site:
         assert answer.status_code == 202, answer.json()
         self.run_jobs()
 
+    def import_file(self, record, **choices):
+        file = SimpleUploadedFile("a.jsonl", json.dumps(record_to_row(record)).encode())
+        form = {"files": [file], "choices": json.dumps({"complete": True, **choices})}
+        upload = self.manager.post("imports", form, format="multipart").json()["id"]
+        self.run_jobs()
+        return upload
+
     def status(self):
         return self.manager.get("pass").json()
 
@@ -283,10 +290,7 @@ def test_a_default_that_is_saved_outlasts_an_import_that_is_undone(
 ):
     site.start(teammate)
     (task,) = teammate.next()
-    row = json.dumps(record_to_row(Record(TEXT, imported)))
-    form = {"files": [SimpleUploadedFile("a.jsonl", row.encode())], "choices": '{"complete": true}'}
-    upload = site.manager.post("imports", form, format="multipart").json()["id"]
-    site.run_jobs()
+    upload = site.import_file(Record(TEXT, imported))
     assert site.accepted()[0] == (imported if imported == said("present") else None)
     complete(teammate, said("present"), task)
     site.manager.post(f"imports/{upload}/undo")
@@ -314,6 +318,19 @@ def test_a_sentence_that_wants_a_second_person_again_is_dealt_to_the_passs_peopl
     site.start(teammate)
     undo_decision(decision)
     assert [task["spans"] for task in teammate.next()] == [None]
+
+
+def test_a_revision_stays_in_its_pass_though_it_is_sent_back_meanwhile(
+    site, project, manager, finished, teammate
+):
+    site.start(teammate)
+    complete(teammate, said("absent"))
+    task = reopen(teammate)
+    site.decide(said("present"))
+    body = {"authors": [author_of(project, teammate.user).pk], "note": "再看看"}
+    assert manager.post(f"review/cases/{task['id']}/send-back", body).status_code < 300
+    complete(teammate, said("possible"), task)
+    assert (site.accepted()[0], site.waiting()) == (said("present"), {"disputed": 1})
 
 
 def test_an_inner_span_is_added_without_review(site, project, finished, teammate):
@@ -416,3 +433,12 @@ def test_a_widened_attribute_is_worked_where_it_newly_fits(site, project, manage
     sentence.refresh_from_db()
     assert LabelSet(project).named(sentence.markup) == wider
     assert site.status()["lacking"] == []
+
+
+def test_a_pass_is_offered_for_what_an_import_has_widened(site, project, add, teammate):
+    add_layers(project, "attribute")
+    (sentence,) = add((TEXT, said("absent")))
+    drug = Span(0, 3, "treatment", frozenset({"status=absent"}))
+    site.import_file(Record("布洛芬", Markup([drug])), create_labels=True)
+    site.start(teammate)
+    assert [task["id"] for task in teammate.next(5)] == [sentence.pk]
