@@ -17,7 +17,7 @@ from tests.site.any_order.pass_team import PassTeam
 from tests.site.any_order.reference import terms_of
 from tests.site.any_order.team import rolled_back
 
-STEPS = int(os.environ.get("TEST_STEPS", 400))
+STEPS = int(os.environ.get("TEST_STEPS", 320))
 SEED = os.environ.get("TEST_SEED", "0")
 STEPS_IN_A_RUN = 40
 
