@@ -88,11 +88,14 @@ def without_defaults(
     It is so even if someone has added the same value since, as their work may be undone.
     """
     stored = labels.resolve(accepted).facts()
-    offered = {
-        fact
-        for fact in shown.facts() & saved.facts()
-        if fact.kind == FactKind.ATTRIBUTE and (today := labels.resolve_fact(fact))
-        if today.label and _is_new(today, labels, version)
-        if today not in stored or labels.by_id[today.label].is_default
-    }
+
+    def was_filled_in(fact: Fact[int]) -> bool:
+        today = labels.resolve_fact(fact)
+        is_default = bool(fact.label and labels.by_id[fact.label].is_default)
+        if today is None:  # one of its labels has been deleted since, and may come back
+            return is_default
+        return _is_new(today, labels, version) and (is_default or today not in stored)
+
+    kept = shown.facts() & saved.facts()
+    offered = {fact for fact in kept if fact.kind == FactKind.ATTRIBUTE and was_filled_in(fact)}
     return facts_to_markup(shown.facts() - offered) if offered else shown

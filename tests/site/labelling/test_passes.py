@@ -333,6 +333,20 @@ def test_a_revision_stays_in_its_pass_though_it_is_sent_back_meanwhile(
     assert (site.accepted()[0], site.waiting()) == (said("present"), {"disputed": 1})
 
 
+def test_a_default_on_a_span_whose_label_is_away_returns_with_it(
+    site, project, manager, finished, teammate
+):
+    site.start(teammate)
+    (task,), version = teammate.next(), manager.get("").json()["labels_version"]
+    change = manager.post(f"labels/{LabelSet(project).ids['symptom']}/retire").json()["id"]
+    site.run_jobs()
+    body = {"spans": task["spans"], "completes": task["spans"], "pass_from": task["pass_from"]}
+    teammate.put(f"sentences/{task['id']}/annotation", body | {"labels_version": version})
+    manager.post(f"label-changes/{change}/undo")
+    site.run_jobs()
+    assert site.accepted() == (said("present"), set())
+
+
 def test_an_inner_span_is_added_without_review(site, project, finished, teammate):
     add_layers(project, "nesting")
     site.start(teammate)
