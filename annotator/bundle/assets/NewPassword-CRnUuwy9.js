@@ -1,1 +1,0 @@
-import{Et as e,X as t,gt as n}from"./index-Gj1prkJu.js";var r=e();function i({label:e}){return r.jsx(t,{label:e,hint:n(`At least 8 characters, and not a common one.`,`至少 8 个字符，不要使用常见密码。`),name:`password`,type:`password`,autoComplete:`new-password`,required:!0})}export{i as t};

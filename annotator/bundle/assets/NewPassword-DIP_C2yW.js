@@ -1,0 +1,1 @@
+import{It as e,Kt as t,ht as n}from"./index-BYJS3kfc.js";var r=t();function i({label:t}){return r.jsx(n,{label:t,hint:e(`At least 8 characters, and not a common one.`,`至少 8 个字符，不要使用常见密码。`),name:`password`,type:`password`,autoComplete:`new-password`,required:!0})}export{i as t};

@@ -1,0 +1,1 @@
+import{D as e,G as t,H as n,Kt as r,k as i}from"./index-BYJS3kfc.js";var a=r();function o({job:r,title:o}){let s=i();return r===null?null:a.jsx(n,{title:o,children:a.jsx(t,{project:s,id:r,onState:({state:t})=>t===`done`&&e(s)},r)})}export{o as t};

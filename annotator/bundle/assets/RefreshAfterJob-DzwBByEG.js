@@ -1,1 +1,0 @@
-import{Et as e,M as t,T as n,f as r,u as i}from"./index-Gj1prkJu.js";var a=e();function o({job:e,title:o}){let s=r();return e===null?null:a.jsx(n,{title:o,children:a.jsx(t,{project:s,id:e,onState:({state:e})=>e===`done`&&i(s)},e)})}export{o as t};

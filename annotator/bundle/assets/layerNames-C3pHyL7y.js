@@ -1,0 +1,1 @@
+import{It as e}from"./index-BYJS3kfc.js";var t={nesting:e(`Nesting`,`嵌套`),attributes:e(`Attributes`,`属性`),codes:e(`Codes`,`编码`),relations:e(`Relations`,`关系`),categories:e(`Categories`,`类别`)};export{t};

@@ -1,1 +1,0 @@
-import{f as e,ft as t,pt as n,wt as r}from"./index-Gj1prkJu.js";function i(){let{id:i}=e(),a={utc_offset:-new Date().getTimezoneOffset()};return r({queryKey:[`project`,i,`dashboard`],queryFn:()=>n(t.GET(`/api/projects/{project_id}/dashboard`,{params:{path:{project_id:i},query:a}})),refetchInterval:3e4})}export{i as t};

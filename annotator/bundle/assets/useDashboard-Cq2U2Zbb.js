@@ -1,0 +1,1 @@
+import{Mt as e,Wt as t,jt as n,k as r}from"./index-BYJS3kfc.js";function i(){let{id:i}=r(),a={utc_offset:-new Date().getTimezoneOffset()};return t({queryKey:[`project`,i,`dashboard`],queryFn:()=>e(n.GET(`/api/projects/{project_id}/dashboard`,{params:{path:{project_id:i},query:a}})),refetchInterval:3e4})}export{i as t};
