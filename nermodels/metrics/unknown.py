@@ -39,13 +39,21 @@ def had_a_category[L: (str, int)](
     )
 
 
-def _unknown_by_kind[L: (str, int)](
+def _without_namesakes[L: (str, int)](
     markup: Markup[L], unknown: Collection[L], names: Names
-) -> set[tuple[LabelKind, L]]:
-    """The markup's labels that are listed with their kind, since another kind has their name."""
+) -> Markup[L]:
+    """Leave out the labels that are listed with their kind, since another kind has their name."""
     listed = {name_of(label, names) for label in unknown}
-    used = markup.labels_by_kind()
-    return {(kind, a) for kind, a in used if qualified_name(kind, name_of(a, names)) in listed}
+    return markup.map_kinds(
+        {
+            kind: {
+                a: a
+                for a in markup.labels()
+                if qualified_name(kind, name_of(a, names)) not in listed
+            }
+            for kind in LabelKind
+        }
+    )
 
 
 def without_unknown[L: (str, int)](
@@ -58,9 +66,8 @@ def without_unknown[L: (str, int)](
     if not unknown:
         return markup
     markup, layers = markup.without(unknown), unknown_layers(unknown, names)
-    if markup.layers() and (lacked := _unknown_by_kind(markup, unknown, names)):
-        kept = markup.labels_by_kind() - lacked
-        markup = markup.map_kinds({k: {a: a for kind, a in kept if kind == k} for k in LabelKind})
+    if markup.layers():
+        markup = _without_namesakes(markup, unknown, names)
     if Layer.CODES in layers:
         markup = markup.flat(keep=ALL_LAYERS - {Layer.CODES})
     if Layer.NESTING in layers:
