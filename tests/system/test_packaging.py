@@ -47,6 +47,6 @@ def test_an_installed_site_runs(tmp_path, source):
         client = Api(site.url)
         script = re.search(r'src="(/static/[^"]+\.js)"', client.get(site.url).text)[1]
         assert client.get(site.url + script).status_code == 200
-        assert len(site.create_admin().call("GET", "projects")) == 2
+        assert len(site.create_admin().call("GET", "projects")) == 3
         where = site.command("shell", "-c", "import annotator; print(annotator.__file__)").stdout
         assert os.fspath(home) in where
