@@ -13,8 +13,11 @@ import msgspec
 from benchmarks.corpora import CORPORA
 from benchmarks.endpoints import milliseconds
 from nermodels.formats import read_records
+from nermodels.formats.jsonl import record_to_row
 from nermodels.layers import LabelKind
 from nermodels.markup import Markup
+from nermodels.records import Record
+from nermodels.spans import Suggestion
 from tests.crowd import AHEAD, save_and_next
 from tests.livesite import Api, LiveSite, wait_for
 
@@ -49,11 +52,16 @@ def time_saves(admin: Api, project: int, answers: dict[str, Markup]) -> float:
     return statistics.median(times)
 
 
+def is_idle(admin: Api) -> bool:
+    return not any(q["waiting"] + q["running"] for q in admin.call("GET", "status")["queues"])
+
+
 def measure(admin: Api, folder: Path, *, is_flat: bool) -> tuple[float, float, float]:
     project = admin.call("POST", "projects", {"name": uuid4().hex})["id"]
     api = f"projects/{project}"
     admin.call("PATCH", f"{api}/learning", {"schedule": "manual"})
     content, layers = (folder / "train.jsonl").read_bytes(), {"layers": []} if is_flat else {}
+    wait_for(partial(is_idle, admin), seconds=300, pause=1)
     imported = milliseconds(lambda: admin.load(project, content, create_labels=True, **layers))
     for table in [] if is_flat else folder.glob("*.tsv"):
         files = {"file": (table.name, table.read_bytes())}
@@ -64,15 +72,18 @@ def measure(admin: Api, folder: Path, *, is_flat: bool) -> tuple[float, float, f
         for record in read_records(folder / "dev.jsonl")
         if (markup := record.markup) and (markup.spans or markup.categories)
     }
-    # A predicted record is imported whole, even if nothing was found in it.
-    whole = [{"text": text, "spans": [], "model": "none"} for text in answers]
-    admin.load(project, whole, mask_numbers=False)
-
-    def is_idle() -> bool:
-        return not any(q["waiting"] + q["running"] for q in admin.call("GET", "status")["queues"])
+    # A record that has a suggestion is imported whole, and so is one that is a single sentence.
+    whole = [
+        Record(text, suggestions=[Suggestion(s.start, s.end, s.label) for s in markup.spans[:1]])
+        for text, markup in answers.items()
+        if markup.spans or text.isalnum()
+    ]
+    admin.load(project, list(map(record_to_row, whole)), mask_numbers=False)
 
     if any(markup.spans for markup in answers.values()):
-        wait_for(lambda: admin.call("GET", f"{api}/models") and is_idle(), seconds=300, pause=1)
+        wait_for(
+            lambda: admin.call("GET", f"{api}/models") and is_idle(admin), seconds=300, pause=1
+        )
     return imported, exported, time_saves(admin, project, answers)
 
 
