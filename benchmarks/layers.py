@@ -91,13 +91,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="*", default=NAMES)
     print(f"{'milliseconds':28} {'import':>8} {'export':>8} {'save':>8}")
-    with tempfile.TemporaryDirectory() as folder, LiveSite(Path(folder)) as site:
-        site.create_admin()
-        for name in parser.parse_args().corpora:
-            for is_flat in (False,) if name in WITHOUT_SPANS else (False, True):
-                times = measure(site.admin, CORPORA / name, is_flat=is_flat)
-                title = f"{name}, {'flat' if is_flat else 'layers'}"
-                print(f"{title:28}", *(f"{each:8.1f}" for each in times), flush=True)
+    for name in parser.parse_args().corpora:
+        for is_flat in (False,) if name in WITHOUT_SPANS else (False, True):
+            # A new site each time, since an import is paced while anyone holds a sentence.
+            with tempfile.TemporaryDirectory() as folder, LiveSite(Path(folder)) as site:
+                times = measure(site.create_admin(), CORPORA / name, is_flat=is_flat)
+            title = f"{name}, {'flat' if is_flat else 'layers'}"
+            print(f"{title:28}", *(f"{each:8.1f}" for each in times), flush=True)
 
 
 if __name__ == "__main__":
