@@ -1,6 +1,6 @@
 """Whether the answers to a sentence agree, and which state that puts it in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -72,12 +72,38 @@ def consensus(answers: Sequence[Answer], labels: LabelSet) -> Answer | None:
     if _overlap_by_different_authors(union, readings):
         return None
     drawn_spans = {fact.span: drawn.span for fact, drawn in union.items() if not fact.rests_on}
-    markup = facts_to_markup(
+    facts = {
         replace(drawn, span=drawn_spans[fact.span], tail=drawn_spans.get(fact.tail))
         for fact, drawn in union.items()
-    )
+    }
+    if labels.retired:
+        _add_hidden_layers(facts, answers, labels)
+    markup = facts_to_markup(facts)
     versions = tuple({version for answer in answers for version in answer.versions})
     return Answer(markup, versions, any(answer.is_trusted for answer in answers))
+
+
+def _add_hidden_layers(facts: set[Fact[int]], answers: Sequence[Answer], labels: LabelSet) -> None:
+    """Add the spans of deleted labels that have values, codes or relations, with those.
+
+    A later fix or decision may have given such a span another label, and it keeps them then.
+    """
+    live = labels.successors
+    standing = {(span.start, span.end, live[span.label]): span for span in _spans(facts)}
+    taken = {(span.start, span.end) for span in standing.values()}
+
+    def kept(span: Span[int] | None) -> Span[int] | None:
+        if span is None or span.label not in live:
+            return span
+        return standing.get((span.start, span.end, live[span.label]), span)
+
+    for answer in reversed(answers):
+        for fact in answer.markup.facts():
+            hidden = [span for span in fact.rests_on if span.label not in live]
+            if hidden and taken.isdisjoint((span.start, span.end) for span in hidden):
+                fact = replace(fact, span=kept(fact.span), tail=kept(fact.tail))
+                if facts.isdisjoint(labels.rival_facts(fact)):
+                    facts.update([fact, *map(Fact, hidden)])
 
 
 def _drawn_by_resolved(markup: Markup[int], labels: LabelSet) -> Reading:
@@ -111,5 +137,5 @@ def _overlap_by_different_authors(union: Reading, readings: Sequence[Reading]) -
     )
 
 
-def _spans(reading: Reading) -> list[Span[int]]:
-    return [fact.span for fact in reading if fact.span and not fact.rests_on]
+def _spans(facts: Iterable[Fact[int]]) -> list[Span[int]]:
+    return [fact.span for fact in facts if fact.span and not fact.rests_on]

@@ -171,6 +171,12 @@ class Reference:
                 could = label in known and all(each in own for each in terms_of(term))
                 if own.get(term) != label and (term in own or could):
                     return None
+        live = set(labels)
+        for answer in answers:  # what rests on a hidden span stays, in case that is relabelled
+            for slot, label in answer.labels.items():
+                hidden = [t for t in terms_of(slot) if not self.now(answer.labels[t])]
+                if hidden and live.isdisjoint(hidden):
+                    labels |= {slot: label} | {term: answer.labels[term] for term in hidden}
         knows = frozenset().union(*(answer.knows for answer in answers))
         return Answer(labels, knows, any(answer.trusted for answer in answers))
 
