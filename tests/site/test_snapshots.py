@@ -29,6 +29,7 @@ def is_open():
             cursor.execute("PRAGMA busy_timeout=0")
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         else:
+            cursor.execute("SELECT pg_sleep(0.3)")  # a backend outlives its connection by a moment
             cursor.execute(
                 "SELECT count(*) FROM pg_stat_activity"
                 " WHERE state = 'idle in transaction' AND datname = current_database()"

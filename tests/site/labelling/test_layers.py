@@ -66,7 +66,6 @@ def test_relations_index_the_spans_in_the_order_sent(project, sentence, annotato
         (Markup([replace(DRUG, attributes=frozenset({"severe"}))]), "does not apply to “布洛芬”"),
         (Markup([replace(DRUG, codes=frozenset({"R51"}))]), "does not apply"),
         (Markup(PLAIN.spans, [Relation(0, 1, "treats")]), "cannot lead from “头痛”"),
-        (Markup(PLAIN.spans, [Relation(0, 0, "treats")]), "to itself"),
         (Markup(categories=frozenset({"therapy", "diagnosis"})), "not both"),
     ],
 )
@@ -85,6 +84,7 @@ def test_a_missing_span_or_a_label_of_the_wrong_kind_is_refused(project, sentenc
     span = {"start": 1, "end": 3, "label": ids["symptom"]}
     for body, words in [
         ({"relations": [{"head": 0, "tail": 1, "label": ids["treats"]}]}, "span that is missing"),
+        ({"relations": [{"head": 0, "tail": 0, "label": ids["treats"]}]}, "to itself"),
         ({"categories": [ids["treats"]]}, "not a label for a category"),
         ({"categories": [10**9]}, "not this project's"),
         ({"spans": [span | {"label": ids["therapy"]}]}, "not a label for a span"),
@@ -174,3 +174,19 @@ def test_a_fix_of_a_label_keeps_the_other_layers_and_is_undone_alone(
     assert accepted(sentence).categories == {"diagnosis"}
     undo_changeset(fix, by=None)
     assert accepted(sentence) == replace(FULL, categories=frozenset({"diagnosis"}))
+
+
+def test_deleting_a_label_spares_the_layers_of_spans_that_were_relabelled(
+    project, sentence, annotator, teammate, manager
+):
+    project.overlap_people, project.overlap_share = 2, 1
+    project.save()
+    for person in (annotator, teammate):
+        person.save_markup(sentence, FULL)
+    edits = {sentence.pk: [Edit(1, 3, LabelSet(project).ids["disease"])]}
+    author = author_of(project, manager.user)
+    fix_in_bulk(project, author, "头痛", edits, revision=10**6, details={})
+    delete_label(project.all_labels.get(name="symptom"), by=None)
+    settle_label_changes(project, lambda _: None)
+    as_disease = {label: label for label in FULL.labels()} | {"symptom": "disease"}
+    assert accepted(sentence) == FULL.map_labels(as_disease)
