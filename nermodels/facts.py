@@ -66,6 +66,11 @@ class Fact[L: (str, int) = str](
         return None if mapped.tail is not None and mapped.tail == mapped.span else mapped
 
 
+def spans_among[L: (str, int)](facts: Iterable[Fact[L]]) -> list[Span[L]]:
+    """The spans that are themselves facts, and not merely named by one."""
+    return [fact.span for fact in facts if fact.span and not fact.rests_on]
+
+
 def facts_on[L: (str, int)](facts: Iterable[Fact[L]], matched: Container[Span[L]]) -> set[Fact[L]]:
     """Keep attributes, codes and relations only on the spans that both sides have.
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from msgspec.structs import replace
 
 from annotator.projects.label_set import LabelSet
-from nermodels.facts import Fact
+from nermodels.facts import Fact, spans_among
 from nermodels.layers import Layer
 from nermodels.markup import Markup, facts_to_markup
 from nermodels.spans import Span, overlap
@@ -67,11 +67,9 @@ def _successors(
 
     `reading` has its facts as they were shown, and `chosen` the new spans as they are stored.
     """
-    spans = {
-        f.span: shown and shown.span for f, shown in reading.items() if f.span and not f.rests_on
-    }
+    spans = {span: (seen := reading[Fact(span)]) and seen.span for span in spans_among(reading)}
     new = {(s.start, s.end): kept for s, kept in sorted(chosen.items()) if s not in spans.values()}
-    standing = [fact.span for fact in facts if fact.span and not fact.rests_on]
+    standing = spans_among(facts)
     successors = {}
     for span, shown in spans.items():
         if shown:

@@ -1,6 +1,6 @@
 """Whether the answers to a sentence agree, and which state that puts it in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from annotator.corpus.models import Sentence
 from annotator.projects.label_set import LabelSet
 from annotator.projects.scopes import came_by_widening
-from nermodels.facts import Fact
+from nermodels.facts import Fact, spans_among
 from nermodels.layers import Layer
 from nermodels.markup import Markup, facts_to_markup
 from nermodels.spans import Span, overlap
@@ -89,7 +89,7 @@ def _add_hidden_layers(facts: set[Fact[int]], answers: Sequence[Answer], labels:
     A later fix or decision may have given such a span another label, and it keeps them then.
     """
     live = labels.successors
-    standing = {(span.start, span.end, live[span.label]): span for span in _spans(facts)}
+    standing = {(span.start, span.end, live[span.label]): span for span in spans_among(facts)}
     taken = {(span.start, span.end) for span in standing.values()}
 
     def kept(span: Span[int] | None) -> Span[int] | None:
@@ -124,7 +124,7 @@ def _was_on_offer(fact: Fact[int], reading: Reading, labels: LabelSet, version: 
     if fact.code is not None:
         return labels.was_on(Layer.CODES, version)
     if (span := fact.span) and fact.label is None and not labels.was_on(Layer.NESTING, version):
-        return not any(overlap(span, other) for other in _spans(reading))
+        return not any(overlap(span, other) for other in spans_among(reading))
     return True
 
 
@@ -133,9 +133,5 @@ def _overlap_by_different_authors(union: Reading, readings: Sequence[Reading]) -
         return False
     return any(
         overlap(a, b) and not any(Fact(a) in each and Fact(b) in each for each in readings)
-        for a, b in combinations(_spans(union), 2)
+        for a, b in combinations(spans_among(union), 2)
     )
-
-
-def _spans(facts: Iterable[Fact[int]]) -> list[Span[int]]:
-    return [fact.span for fact in facts if fact.span and not fact.rests_on]
